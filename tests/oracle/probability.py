@@ -1,0 +1,54 @@
+"""Bayes' rule, counting and normal densities (SPEC 2.4 to 2.6, 4.1)."""
+
+from fractions import Fraction
+
+from . import linalg
+from .exact import PI, first_largest, ln, matrix, rational, require, vector
+from .sample import classes_of
+
+
+def conditional(both, given):
+    require(given != 0, "unseen-value")
+    return rational(both) / rational(given)
+
+
+def bayes_rule(priors, likelihoods):
+    joint = [p * f for p, f in zip(vector(priors), vector(likelihoods, len(priors)))]
+    return [conditional(term, sum(joint)) for term in joint]
+
+
+def bayes_classifier(posteriors):
+    """The index of the class to choose, and the chance that the choice is wrong."""
+    posteriors = vector(posteriors)
+    return first_largest(posteriors), 1 - max(posteriors)
+
+
+def log_density(x, mu, sigma, deviations=frozenset()):
+    """log N(x; mu, sigma), where sigma is a covariance matrix."""
+    precision, volume = linalg.inverse_and_determinant(matrix(sigma))
+    if "no-sigma-factor" in deviations:
+        volume = 1
+    d = linalg.minus(vector(x), vector(mu))
+    return -(linalg.dot(d, linalg.apply(precision, d)) + ln(volume * (2 * PI) ** len(d))) / 2
+
+
+class Classifier:
+    """Anything with `classes` and `proba`."""
+
+    def predict(self, x):
+        return self.classes[first_largest(self.proba(x))]
+
+
+class Counting(Classifier):
+    """Priors and likelihoods cancel: the posterior is a class's share of the matching rows."""
+
+    def __init__(self, X, y, deviations=frozenset()):
+        require(X and all(len(row) == len(X[0]) for row in X), "bad-shape")
+        self.classes = classes_of(X, y)
+        self.X, self.y = X, y
+
+    def proba(self, x):
+        require(len(x) == len(self.X[0]), "bad-shape")
+        labels = [label for row, label in zip(self.X, self.y) if list(row) == list(x)]
+        require(labels, "unseen-value")
+        return [Fraction(labels.count(k), len(labels)) for k in self.classes]

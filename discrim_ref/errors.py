@@ -1,0 +1,53 @@
+"""The one error type, and the wording that its messages share (SPEC 1.3)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+class DiscrimError(ValueError):
+    """Bad input. `code` is stable for programs; the message names the cause for people.
+
+    >>> error = DiscrimError("one-class", "every row is 'SUV'")
+    >>> error.code, str(error)
+    ('one-class', "every row is 'SUV'")
+    """
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def quote(value: object) -> str:
+    """A user's value as it stands in a message: quoted, with controls escaped, and short."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def listing(values: Iterable[object], most: int = 8) -> str:
+    """Quoted values for a message, with a long list cut short.
+
+    >>> listing("abcd", most=2)
+    "'a', 'b' and 2 more"
+    """
+    values = list(values)
+    rest = f" and {len(values) - most} more" if len(values) > most else ""
+    return ", ".join(map(quote, values[:most])) + rest
+
+
+def suggestion(name: object, choices: Iterable[object]) -> str:
+    """The end of a message about an unknown name: the nearest choice, or else all of them.
+
+    >>> suggestion("specis", ["island", "Species"])
+    "did you mean 'Species'?"
+    """
+    from difflib import get_close_matches
+
+    choices = list(choices)
+    folded = {str(choice).casefold(): choice for choice in choices}
+    close = get_close_matches(str(name).casefold(), folded, n=1)
+    return f"did you mean {quote(folded[close[0]])}?" if close else f"there are {listing(choices)}"

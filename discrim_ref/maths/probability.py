@@ -1,0 +1,101 @@
+"""Conditional probability, Bayes' rule and the Bayes classifier."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import exp, fsum, log1p
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+P = TypeVar("P", float, "Fraction")  # a probability: Fractions in, Fractions out
+
+TIE = 1e-12  # log-probabilities closer than this differ by rounding alone
+
+
+def conditional(p_a_and_b: P, p_b: P) -> P:
+    """P(A | B) = P(A and B) / P(B)  (SPEC 2.4)
+
+    A die shows a six, given that it shows an even number:
+
+    >>> from fractions import Fraction
+    >>> conditional(Fraction(1, 6), Fraction(3, 6))
+    Fraction(1, 3)
+    """
+    return p_a_and_b / p_b
+
+
+def bayes_rule(priors: Sequence[P], likelihoods: Sequence[P]) -> list[P]:
+    """P(Y = k | x) = π_k f_k(x) / Σ_j π_j f_j(x)  (SPEC 2.4)
+
+    Three patients in seven have heart disease. A heart rate of 140 is seen in two of those
+    three, and in one of the other four:
+
+    >>> from fractions import Fraction as F
+    >>> bayes_rule(priors=[F(3, 7), F(4, 7)], likelihoods=[F(2, 3), F(1, 4)])
+    [Fraction(2, 3), Fraction(1, 3)]
+    """
+    joint = [pi_k * f_k for pi_k, f_k in zip(priors, likelihoods)]
+    p_x = sum(joint)
+    return [p_k_and_x / p_x for p_k_and_x in joint]
+
+
+def bayes_by_counting(matches: Sequence[P], counts: Sequence[P]) -> list[P]:
+    """Bayes' rule with π_k = n_k / n and f_k(x) = (rows of class k equal to x) / n_k  (SPEC 2.6)
+
+    >>> bayes_by_counting(matches=[3, 1], counts=[4, 4])
+    [0.75, 0.25]
+    """
+    n = sum(counts)
+    priors = [n_k / n for n_k in counts]
+    likelihoods = [m_k / n_k for m_k, n_k in zip(matches, counts)]
+    return bayes_rule(priors, likelihoods)
+
+
+def bayes_classifier(scores: Sequence[float]) -> int:
+    """argmax_k of the posteriors, or of their logs; a tie goes to the first class  (SPEC 2.5)
+
+    >>> bayes_classifier([0.4, 0.6])
+    1
+    """
+    good_enough = max(scores) - TIE
+    k = 0
+    while scores[k] < good_enough:
+        k += 1
+    return k
+
+
+def bayes_error(posteriors: Sequence[P]) -> P:
+    """1 − max_k P(Y = k | x): how often even the Bayes classifier is wrong at x  (SPEC 2.5)
+
+    >>> bayes_error([0.4, 0.6])
+    0.4
+    """
+    return 1 - max(posteriors)
+
+
+def posteriors(scores: Sequence[float]) -> list[float]:
+    """Bayes' rule from scores s_k = log(π_k f_k(x)) + any constant  (SPEC 4.3)
+
+    P(Y = k | x) = exp(s_k) / Σ_j exp(s_j). Far from the data every exp(s_k) is too small for a
+    float, so the largest score is taken from all of them first: that constant cancels.
+
+    >>> posteriors([-5000.0, -5000.0])
+    [0.5, 0.5]
+    """
+    top = max(scores)
+    joint = [exp(s_k - top) for s_k in scores]
+    p_x = fsum(joint)
+    return [p_k_and_x / p_x for p_k_and_x in joint]
+
+
+def log_posteriors(scores: Sequence[float]) -> list[float]:
+    """log P(Y = k | x) = s_k − log Σ_j exp(s_j), finite where P underflows  (SPEC 4.3)
+
+    >>> log_posteriors([0.0, -5000.0])
+    [0.0, -5000.0]
+    """
+    *others, top = sorted(scores)
+    log_p_x = log1p(fsum([exp(s_j - top) for s_j in others]))  # the top's own term is the 1
+    return [s_k - top - log_p_x for s_k in scores]

@@ -1,0 +1,81 @@
+"""Numbers and tables as aligned plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import floor, isfinite, log10
+from unicodedata import combining, east_asian_width
+
+WIDTH = 100
+
+
+def printable(value: object) -> str:
+    """A user's text with its control characters written out, so that a terminal obeys none."""
+    text = str(value)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def shown_width(text: str) -> int:
+    """The columns that text takes up on a terminal."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
+
+
+def figure(value: float | None, digits: int = 7) -> str:
+    """A number to so many significant digits, which is 7 in R. None is a dash."""
+    return "-" if value is None else f"{value + 0:.{digits}g}"
+
+
+def figures(values: Sequence[float], digits: int = 7) -> list[str]:
+    """A column of numbers with the same decimals, enough to show each to so many digits.
+
+    >>> figures([17.75, 169 / 6]), figures([0.5, 0.25]), figures([1e-9, 2.0])
+    (['17.75000', '28.16667'], ['0.50', '0.25'], ['1e-09', '2'])
+    """
+    sizes = [floor(log10(abs(v))) for v in values if v and isfinite(v)] or [0]
+    if min(sizes) < -5 or max(sizes) > 11:
+        return [figure(v, digits) for v in values]
+    decimals = max(digits - 1 - min(sizes), 0)
+    while decimals and all(f"{v:.{decimals}f}".endswith("0") for v in values):
+        decimals -= 1
+    return [f"{v + 0.0:.{decimals}f}" for v in values]
+
+
+def count(n: int, thing: str) -> str:
+    """'1 row', '1,200 rows', '3 classes'."""
+    return f"{n:,} {thing}" + ("" if n == 1 else "es" if thing.endswith("s") else "s")
+
+
+def table(rows: Sequence[Sequence[object]], left: int = 1, width: int = WIDTH) -> str:
+    """The first `left` columns align left, the rest right. A wide table wraps, as R's do.
+
+    >>> print(table([["", "n"], ["SUV", 4], ["Compact", 16]]))
+              n
+    SUV       4
+    Compact  16
+    """
+    columns = []
+    for j, column in enumerate(zip(*rows)):
+        cells = list(map(printable, column))
+        size = max(map(shown_width, cells))
+        pads = [" " * (size - shown_width(cell)) for cell in cells]
+        columns.append([cell + pad if j < left else pad + cell for cell, pad in zip(cells, pads)])
+    blocks, used = [[columns[0]]], shown_width(columns[0][0])
+    for cells in columns[1:]:
+        used += 2 + shown_width(cells[0])
+        if used > width and len(blocks[-1]) > 1:
+            blocks.append([columns[0]])
+            used = shown_width(columns[0][0]) + 2 + shown_width(cells[0])
+        blocks[-1].append(cells)
+    return "\n\n".join("\n".join("  ".join(row).rstrip() for row in zip(*b)) for b in blocks)
+
+
+def matrix(
+    values: Sequence[Sequence[float]], row_names: Sequence[object], column_names: Sequence[object]
+) -> str:
+    """A labelled table of numbers."""
+    cells = zip(*[figures(column) for column in zip(*values)])
+    return table([["", *column_names], *[[name, *row] for name, row in zip(row_names, cells)]])

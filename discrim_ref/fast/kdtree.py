@@ -1,0 +1,62 @@
+"""A k-d tree: the points near a query, without measuring the distance to all of them.
+
+Each node cuts its points in half across their widest column. With many columns little can be
+skipped, so the leaves grow and the search becomes a plain scan.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import repeat
+from math import dist, inf
+from typing import Any
+
+from ..maths.linalg import Matrix
+
+Point = tuple[float, ...]
+Node = tuple[Any, ...]  # a cut (column, value, lower half, upper half) or a leaf (numbers, points)
+
+
+def build(points: Sequence[Point], columns: Matrix, numbers: list[int], leaf_size: int) -> Node:
+    """The tree over the points with these numbers. `columns` holds the same points."""
+    if len(numbers) <= leaf_size or not columns:
+        return numbers, [points[i] for i in numbers]
+    sample = [points[i] for i in numbers[:: len(numbers) // 6 or 1]]
+    widths = [max(column) - min(column) for column in zip(*sample)]
+    j = widths.index(max(widths))
+    numbers = sorted(numbers, key=columns[j].__getitem__)
+    half = len(numbers) // 2
+    lower = build(points, columns, numbers[:half], leaf_size)
+    upper = build(points, columns, numbers[half:], leaf_size)
+    return j, columns[j][numbers[half]], lower, upper
+
+
+def near(tree: Node, query: Point, k: int, stretch: float, slack: float) -> list[tuple[float, int]]:
+    """Sorted (distance, number) of every point within stretch × the k-th distance + slack."""
+    found: list[tuple[float, int]] = []
+    radius = inf
+    # Each half that was passed over, with the cut, and its parent's nearest corner to the query.
+    waiting: list[tuple[Node, int, float, Point]] = []
+    node, corner = tree, query
+    while True:
+        while len(node) == 4:
+            j, cut, lower, upper = node
+            node, other = (lower, upper) if query[j] < cut else (upper, lower)
+            waiting.append((other, j, cut, corner))
+        numbers, points = node
+        distances = map(dist, points, repeat(query))
+        closer = [(d, i) for d, i in zip(distances, numbers) if d <= radius]
+        found += closer
+        if closer and len(found) >= k:
+            found.sort()
+            radius = found[k - 1][0] * stretch + slack
+            del found[bisect(found, (radius, inf)) :]
+        while waiting:
+            node, j, cut, corner = waiting.pop()
+            if abs(query[j] - cut) <= radius:
+                corner = (*corner[:j], cut, *corner[j + 1 :])
+                if dist(query, corner) <= radius:
+                    break
+        else:
+            return sorted(found) if len(found) < k else found

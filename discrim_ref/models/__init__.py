@@ -1,0 +1,33 @@
+"""The fit/predict classes. They check their input once, then put `maths` together."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .base import Model
+
+# A model's name in commands and saved files: its module and class.
+MODELS = {
+    "lda": ("discriminant", "LDA"),
+    "qda": ("discriminant", "QDA"),
+    "rda": ("discriminant", "RDA"),
+    "knn": ("knn", "KNNClassifier"),
+    "knn-regression": ("knn", "KNNRegressor"),
+    "logistic": ("logistic", "LogisticRegression"),
+    "counting": ("counting", "CountingBayes"),
+}
+
+
+def model_class(name: str) -> type[Model]:
+    """The class of the model with this name, importing no other."""
+    from importlib import import_module
+
+    from ..errors import DiscrimError, quote, suggestion
+
+    if name not in MODELS:
+        problem = f"there is no model {quote(name)}; {suggestion(name, MODELS)}"
+        raise DiscrimError("bad-parameter", problem)
+    module, attribute = MODELS[name]
+    found: type[Model] = getattr(import_module(f".{module}", __name__), attribute)
+    return found

@@ -1,0 +1,111 @@
+"""A checked table of predictors, and the coding of its text columns as numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
+from typing import Any
+
+from ..errors import DiscrimError, listing, quote
+from .limits import check_size
+
+Levels = Mapping[str, Sequence[str]]  # the sorted values of each text column, by its name
+
+
+def pick(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
+    """The values at these positions."""
+    return itemgetter(*rows)(values) if len(rows) > 1 else tuple(values[i] for i in rows)
+
+
+class Frame(Sequence[Any]):
+    """Reads as a sequence of rows, and is stored as columns that need no further checks.
+
+    >>> X = Frame([(1.0, 2.0), ("dry", "wet")], ["size", "soil"], {"soil": ["dry", "wet"]})
+    >>> list(X)
+    [[1.0, 'dry'], [2.0, 'wet']]
+    >>> coded = X.coded(every_level=False)
+    >>> coded.names, list(coded)
+    (['size', 'soil=wet'], [[1.0, 0.0], [2.0, 1.0]])
+    """
+
+    def __init__(
+        self,
+        columns: Sequence[Sequence[Any]],
+        names: Sequence[str] | None = None,
+        levels: Levels | None = None,
+    ) -> None:
+        self.columns = columns
+        self.names = names
+        self.levels = levels or {}
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def __iter__(self) -> Iterator[list[Any]]:
+        return map(list, zip(*self.columns))
+
+    def __getitem__(self, i: Any) -> Any:
+        if isinstance(i, slice):
+            return self.take(range(len(self))[i])
+        return [column[i] for column in self.columns]
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} rows of {listing(self.names or range(len(self.columns)))}>"
+
+    def take(self, rows: Sequence[int]) -> Frame:
+        """These rows."""
+        return Frame([pick(column, rows) for column in self.columns], self.names, self.levels)
+
+    def select(self, names: Sequence[str]) -> Frame:
+        """These columns."""
+        columns = dict(zip(self.names or (), self.columns))
+        require_columns(names, list(columns))
+        levels = {name: self.levels[name] for name in names if name in self.levels}
+        return Frame([columns[name] for name in names], list(names), levels)
+
+    def coded(self, every_level: bool) -> Frame:
+        """Each text column as 0/1 columns, one per level. The first level may be left implicit."""
+        if not self.levels or self.names is None:
+            return self
+        widest = max(self.levels, key=lambda name: len(self.levels[name]))
+        check_size(
+            len(self),
+            len(coded_names(self.names, self.levels, every_level)),
+            f"leave out the text column {quote(widest)} ({len(self.levels[widest]):,} levels)",
+        )
+        columns: list[Sequence[Any]] = []
+        for name, column in zip(self.names, self.columns):
+            if name in self.levels:
+                for level in shown_levels(self.levels[name], every_level):
+                    columns.append([1.0 if cell == level else 0.0 for cell in column])
+            else:
+                columns.append(column)
+        return Frame(columns, coded_names(self.names, self.levels, every_level))
+
+
+def shown_levels(levels: Sequence[str], every_level: bool) -> Sequence[str]:
+    """The levels that get a column. A lone level keeps its own, to be reported as constant."""
+    return levels if every_level or len(levels) == 1 else levels[1:]
+
+
+def coded_names(names: Sequence[str], levels: Levels, every_level: bool) -> list[str]:
+    """The names of the predictors after coding."""
+    coded = []
+    for name in names:
+        if name in levels:
+            coded += [f"{name}={level}" for level in shown_levels(levels[name], every_level)]
+        else:
+            coded.append(name)
+    return coded
+
+
+def require_columns(wanted: Sequence[str], present: Sequence[str]) -> None:
+    missing = sorted(set(wanted) - set(present), key=list(wanted).index)
+    if missing:
+        problem = f"X lacks the column {listing(missing)}; it has {listing(present)}"
+        raise DiscrimError("bad-shape", problem)
+
+
+def column_name(names: Sequence[str] | None, j: int) -> str:
+    """How a message refers to column j."""
+    return f"column {quote(names[j])}" if names else f"column {j}"

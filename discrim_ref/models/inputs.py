@@ -1,0 +1,221 @@
+"""The door: whatever was passed as X or y becomes checked columns and labels (SPEC 1.1, 1.2).
+
+NumPy arrays and pandas frames are known by what they can do, and are never imported.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence, Set
+from math import hypot
+from typing import Any
+
+from ..errors import DiscrimError, listing, quote, suggestion
+from ..maths.metrics import Label
+from .frame import Frame, Levels, column_name, require_columns
+from .limits import LARGEST, check_classes, check_size
+
+
+def as_list(values: Any, what: str) -> Sequence[Any]:
+    """A list, tuple, array, series or iterator, as a sequence of Python values."""
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    if isinstance(values, (list, tuple)):
+        return values
+    if not is_row(values):
+        raise DiscrimError("bad-shape", f"{what} must be a sequence, not {quote(values)}")
+    return list(values)
+
+
+def is_row(value: Any) -> bool:
+    """Whether this holds values in an order, as opposed to being one value."""
+    return hasattr(value, "__iter__") and not isinstance(value, (str, bytes, Mapping, Set))
+
+
+def raw_columns(
+    X: Any, wanted: Sequence[str] | None = None
+) -> tuple[Sequence[Sequence[Any]], Sequence[str] | None]:
+    """The columns of X and their names, if it has any. Named columns are matched to `wanted`."""
+    if isinstance(X, Frame):
+        X = X.select(wanted) if wanted and X.names and X.names != wanted else X
+        return X.columns, X.names
+    if hasattr(X, "columns"):
+        return frame_columns(X, wanted)
+    if len(getattr(X, "shape", ())) == 2:
+        check_size(*X.shape)
+    rows = as_list(X, "X")
+    if not rows:
+        raise DiscrimError("bad-shape", "X has no rows")
+    if not set(map(type, rows)) <= {list, tuple}:
+        if not any(map(is_row, rows)):
+            check_size(len(rows), 1)
+            return [rows], None
+        rows = [as_list(row, f"row {i} of X") for i, row in enumerate(rows)]
+    width = len(rows[0])
+    check_size(len(rows), width)
+    if len(set(map(len, rows))) > 1:
+        i = next(i for i, row in enumerate(rows) if len(row) != width)
+        problem = f"row {i} has {len(rows[i])} values, but row 0 has {width}"
+        raise DiscrimError("bad-shape", problem)
+    if not width:
+        raise DiscrimError("bad-shape", "X has no columns")
+    return list(zip(*rows)), None
+
+
+def frame_columns(X: Any, wanted: Sequence[str] | None) -> tuple[list[Sequence[Any]], list[str]]:
+    present = [str(key) for key in X.columns]
+    keys = dict(zip(present, X.columns))
+    names = list(wanted or present)
+    check_size(len(X), len(names))
+    require_columns(names, present)
+    repeated = [name for name in dict.fromkeys(names) if present.count(name) > 1]
+    if repeated:
+        raise DiscrimError("bad-shape", f"X has more than one column called {listing(repeated)}")
+    if not names or not len(X):
+        raise DiscrimError("bad-shape", "X has no rows" if names else "X has no columns")
+    return [as_list(X[keys[name]], name) for name in names], names
+
+
+def is_number(value: Any) -> bool:
+    """Whether this is a real number within the limit; text and NaN are not."""
+    try:
+        return hypot(value) <= LARGEST
+    except (TypeError, ValueError, OverflowError):
+        return False
+
+
+def numbers(values: Sequence[Any], where: str) -> Sequence[float]:
+    """The values as floats, or an error that names the first that is no usable number."""
+    try:
+        all_fine = hypot(*values) <= LARGEST  # one quick pass that fails on anything odd
+    except (TypeError, ValueError, OverflowError):
+        all_fine = False
+    if not all_fine:
+        for i, value in enumerate(values):
+            if not is_number(value):
+                problem = f"row {i}, {where}: {quote(value)} is not a number from -1e100 to 1e100"
+                raise DiscrimError("bad-value", problem)
+    return tuple(map(float, values))
+
+
+def values_or_text(values: Sequence[Any], where: str) -> Sequence[Any]:
+    """A column that may hold text as well as numbers."""
+    checked = numbers([0 if isinstance(v, str) else v for v in values], where)
+    return [str(v) if isinstance(v, str) else x for v, x in zip(values, checked)]
+
+
+def known_levels(values: Sequence[Any], levels: Sequence[str], where: str) -> Sequence[Any]:
+    """A text column in which every value was seen in training."""
+    known = set(levels)
+    for i, value in enumerate(values):
+        if not isinstance(value, str) or value not in known:
+            raise DiscrimError(
+                "bad-value",
+                f"row {i}, {where}: {quote(value)} was not seen in training; "
+                + suggestion(value, levels),
+            )
+    return values
+
+
+def training_frame(X: Any, text: bool = False) -> Frame:
+    """X, checked."""
+    if isinstance(X, Frame) and len(X):
+        return X
+    columns, names = raw_columns(X)
+    if not columns[0]:
+        raise DiscrimError("bad-shape", "X has no rows")
+    check = values_or_text if text else numbers
+    return Frame([check(c, column_name(names, j)) for j, c in enumerate(columns)], names)
+
+
+def query_frame(
+    X: Any, width: int, names: Sequence[str] | None, levels: Levels, text: bool
+) -> Frame:
+    """X, checked, with the columns that a model was fitted on."""
+    if isinstance(X, Frame) and (len(X.columns), X.names, X.levels) == (width, names, levels):
+        return X
+    columns, given_names = raw_columns(X, names)
+    if len(columns) != width:
+        hint = "; write one row as [[a, b, ...]]" if len(columns) == 1 else ""
+        problem = f"the model was fitted on {width} columns, but X has {len(columns)}{hint}"
+        raise DiscrimError("bad-shape", problem)
+    check = values_or_text if text else numbers
+    checked = []
+    for j, column in enumerate(columns):
+        where = column_name(given_names or names, j)
+        if names and names[j] in levels:
+            checked.append(known_levels(column, levels[names[j]], where))
+        else:
+            checked.append(check(column, where))
+    return Frame(checked, names, levels)
+
+
+def one_per_row(y: Any, n: int | None, what: str = "y") -> Sequence[Any]:
+    values = as_list(y, what)
+    if n is not None and len(values) != n:
+        raise DiscrimError("bad-shape", f"there are {n} rows, but {what} has {len(values)} values")
+    if not values:
+        raise DiscrimError("bad-shape", f"{what} is empty")
+    return values
+
+
+def targets(y: Any, n: int | None) -> Sequence[float]:
+    """y for regression."""
+    return numbers(one_per_row(y, n), "y")
+
+
+def labels(y: Any, n: int | None, what: str = "y") -> Sequence[Label]:
+    """y for classification: no label is missing, and NumPy's scalars become Python's."""
+    values = one_per_row(y, n, what)
+    try:
+        distinct = set(values)
+    except TypeError:
+        problem = f"{what} must be flat, with one label for each row"
+        raise DiscrimError("bad-shape", problem) from None
+    if any(map(is_missing, distinct)):
+        i = next(i for i, label in enumerate(values) if is_missing(label))
+        problem = f"row {i} of {what} is {quote(values[i])}, which is no label; leave that row out"
+        raise DiscrimError("bad-value", problem)
+    if any(hasattr(label, "item") for label in distinct):
+        return [label.item() if hasattr(label, "item") else label for label in values]
+    return values
+
+
+def is_missing(label: Label) -> bool:
+    """None, or a value such as NaN or pandas' NA that is not plainly equal to itself."""
+    if isinstance(label, float):
+        return not is_number(label)
+    return label is None or str(label == label) != "True"
+
+
+def sorted_labels(y: Sequence[Label]) -> list[Label]:
+    try:
+        return sorted(set(y))
+    except TypeError:
+        kinds = listing({type(label): label for label in y}.values())
+        problem = f"the labels mix kinds that cannot be sorted, such as {kinds}"
+        raise DiscrimError("bad-value", problem) from None
+
+
+def classes_of(y: Sequence[Label]) -> list[Label]:
+    """The sorted classes, of which a classifier needs two or more."""
+    classes = sorted_labels(y)
+    check_classes(len(classes))
+    if len(classes) < 2:
+        problem = f"every row is of class {quote(classes[0])}; a classifier needs two classes"
+        raise DiscrimError("one-class", problem)
+    return classes
+
+
+def rows_by_label(y: Sequence[Label]) -> dict[Label, list[int]]:
+    rows: dict[Label, list[int]] = {label: [] for label in dict.fromkeys(y)}
+    for i, label in enumerate(y):
+        rows[label].append(i)
+    return rows
+
+
+def check_squarable(X: Frame) -> None:
+    """Refuse a column so small that its variance would underflow and pass for zero."""
+    for j, column in enumerate(X.columns):
+        if abs(column[0]) < 1 / LARGEST and 0 < max(map(abs, column)) < 1 / LARGEST:
+            problem = f"{column_name(X.names, j)} is below 1e-100 throughout; scale it up"
+            raise DiscrimError("bad-value", problem)

@@ -1,0 +1,34 @@
+"""The sizes past which input is refused, before the memory is spent."""
+
+from __future__ import annotations
+
+from ..errors import DiscrimError
+
+MOST_PREDICTORS = 1_000
+MOST_CLASSES = 1_000
+MOST_CELLS = 20_000_000
+LARGEST = 1e100  # its square, summed over any table, still fits in a float
+
+
+def check_size(rows: int, predictors: int, advice: str = "use fewer columns") -> None:
+    if predictors > MOST_PREDICTORS:
+        problem = f"{predictors:,} predictors are over the limit of {MOST_PREDICTORS:,}; {advice}"
+        raise DiscrimError("too-large", problem)
+    what = f"{rows:,} rows of {predictors:,} predictors"
+    check_cells(rows * predictors, what, f"use fewer rows, or {advice}")
+
+
+def check_cells(cells: int, what: str, advice: str) -> None:
+    if cells > MOST_CELLS:
+        raise DiscrimError(
+            "too-large", f"{what} are over the limit of {MOST_CELLS:,} cells; {advice}"
+        )
+
+
+def check_classes(count: int) -> None:
+    if count > MOST_CLASSES:
+        raise DiscrimError(
+            "too-large",
+            f"{count:,} classes are over the limit of {MOST_CLASSES:,}; "
+            "if the target is a measurement, use KNN regression",
+        )

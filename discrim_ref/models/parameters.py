@@ -1,0 +1,74 @@
+"""Checks on parameters. Each returns the value in plain Python form, or raises `bad-parameter`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import fsum
+from typing import Any
+
+from ..errors import DiscrimError, listing, quote, suggestion
+from ..maths.metrics import Label
+from .inputs import is_number, is_row
+from .limits import LARGEST
+
+
+def refusal(name: str, wanted: str, value: Any) -> DiscrimError:
+    return DiscrimError("bad-parameter", f"{name} must be {wanted}, not {quote(value)}")
+
+
+def share(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not is_number(value) or not 0 <= value <= 1:
+        raise refusal(name, "a number from 0 to 1", value)
+    return float(value)
+
+
+def not_negative(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not is_number(value) or not 0 <= value <= LARGEST:
+        raise refusal(name, "a number, 0 or more", value)
+    return float(value)
+
+
+def whole(name: str, value: Any, least: int) -> int:
+    if isinstance(value, bool) or not hasattr(type(value), "__index__") or value < least:
+        raise refusal(name, f"a whole number, {least} or more", value)
+    return int(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not is_number(value) or value not in (True, False):
+        raise refusal(name, "True or False", value)
+    return bool(value)
+
+
+def one_of(name: str, value: Any, choices: Sequence[Any]) -> int:
+    """The position of the value among the choices."""
+    if value not in choices:
+        problem = f"there is no {name} {quote(value)}; {suggestion(value, choices)}"
+        raise DiscrimError("bad-parameter", problem)
+    return choices.index(value)
+
+
+def positive_class(positive: Label | None, classes: Sequence[Label]) -> int:
+    """The number of the positive class: the last, unless another is named."""
+    return len(classes) - 1 if positive is None else one_of("class", positive, classes)
+
+
+def distribution(name: str, values: Sequence[Any]) -> list[float]:
+    """Probabilities that sum to 1. They are never rescaled to make it so."""
+    checked = [share(f"each of the {name}", value) for value in values]
+    if abs(fsum(checked) - 1) > 1e-9:
+        raise DiscrimError("bad-parameter", f"the {name} sum to {fsum(checked):.10g}, not to 1")
+    return checked
+
+
+def priors_for(priors: Any, classes: Sequence[Label]) -> list[float]:
+    """Priors in the order of the classes, from a mapping or a sequence (SPEC 3.1)."""
+    if hasattr(priors, "keys"):
+        named = dict(priors)
+        if set(named) != set(classes):
+            problem = f"the priors name {listing(named)}, but the classes are {listing(classes)}"
+            raise DiscrimError("bad-parameter", problem)
+        return distribution("priors", [named[label] for label in classes])
+    if not is_row(priors) or not hasattr(priors, "__len__") or len(priors) != len(classes):
+        raise refusal("priors", f"one probability for each of {listing(classes)}", priors)
+    return distribution("priors", list(priors))

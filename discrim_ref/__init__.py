@@ -1,0 +1,77 @@
+"""Bayes' rule, LDA, QDA, KNN and cross-validation in pure Python.
+
+>>> from discrim_ref import LDA, load_dataset
+>>> cars = load_dataset("cars")
+>>> LDA().fit(cars.X, cars.y).predict([26])
+['Compact']
+
+The formulas are in `discrim_ref.maths`. Each public name is imported when it is first used, so
+that a command starts without loading the rest.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "errors": "DiscrimError",
+    "models.counting": "CountingBayes bayes_rule",
+    "models.discriminant": "LDA QDA RDA pooled_covariance",
+    "models.knn": "KNNClassifier KNNRegressor",
+    "models.logistic": "LogisticRegression",
+    "models.matrices": "cholesky determinant inverse solve",
+    "selection.compare": "compare",
+    "selection.metrics": "confusion_matrix evaluate roc_curve",
+    "selection.splits": "kfold train_test_split",
+    "selection.tuning": "tune",
+    "selection.validation": "cross_validate",
+    "data.bundled": "load_dataset",
+    "data.dataset": "read_csv read_queries",
+    "data.saved": "load save",
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+__all__ = sorted(_HOME_OF)
+
+if TYPE_CHECKING:
+    from .data.bundled import load_dataset as load_dataset
+    from .data.dataset import read_csv as read_csv
+    from .data.dataset import read_queries as read_queries
+    from .data.saved import load as load
+    from .data.saved import save as save
+    from .errors import DiscrimError as DiscrimError
+    from .models.counting import CountingBayes as CountingBayes
+    from .models.counting import bayes_rule as bayes_rule
+    from .models.discriminant import LDA as LDA
+    from .models.discriminant import QDA as QDA
+    from .models.discriminant import RDA as RDA
+    from .models.discriminant import pooled_covariance as pooled_covariance
+    from .models.knn import KNNClassifier as KNNClassifier
+    from .models.knn import KNNRegressor as KNNRegressor
+    from .models.logistic import LogisticRegression as LogisticRegression
+    from .models.matrices import cholesky as cholesky
+    from .models.matrices import determinant as determinant
+    from .models.matrices import inverse as inverse
+    from .models.matrices import solve as solve
+    from .selection.compare import compare as compare
+    from .selection.metrics import confusion_matrix as confusion_matrix
+    from .selection.metrics import evaluate as evaluate
+    from .selection.metrics import roc_curve as roc_curve
+    from .selection.splits import kfold as kfold
+    from .selection.splits import train_test_split as train_test_split
+    from .selection.tuning import tune as tune
+    from .selection.validation import cross_validate as cross_validate
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib import import_module
+
+    globals()[name] = value = getattr(import_module(f".{_HOME_OF[name]}", __name__), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,141 @@
+"""Fitted models as JSON files. docs/saved-models.md describes the format.
+
+Every later release must open the files that this one writes: change the format only with a new
+VERSION and a migration, and keep the files in tests/data/saved.
+"""
+
+from __future__ import annotations
+
+import json
+from hashlib import sha256
+from typing import Any
+
+from ..errors import DiscrimError, quote
+from ..models import inputs, model_class, parameters
+from ..models.base import Classifier, Model
+from ..models.frame import Frame
+from ..models.limits import check_size
+from . import files
+from .states import STATES, expect, is_label, list_of
+
+FORMAT = "discrim_ref model"
+VERSION = 1
+
+
+def save(model: Model, path: Any) -> None:
+    """Write a fitted model. If the write fails, any old file at that path is left whole."""
+    if type(model) is not model_class(getattr(model, "name", type(model).__name__)):
+        raise parameters.refusal("the model to save", "one of this package's own", model)
+    model._require_fit()
+    document = describe(model)
+    document["checksum"] = checksum(document)
+    files.write_atomically(path, layout(document) + "\n")
+
+
+def describe(model: Model) -> dict[str, Any]:
+    params = {name: model.params_.get(name) for name in model.parameters}
+    if "priors" in params:
+        params["priors"] = getattr(model, "given_priors_", None)
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "model": model.name,
+        "params": params,
+        "width": model.n_features_in_,
+        "columns": model.features_,
+        "levels": model.levels_,
+    }
+    if isinstance(model, Classifier):
+        for label in model.classes_:
+            if not is_label(label):
+                problem = f"class {quote(label)} cannot be saved; use text or numbers as labels"
+                raise DiscrimError("bad-value", problem)
+        document.update(
+            classes=model.classes_, threshold=model.threshold_, positive=model.positive_
+        )
+    return {**document, "state": STATES[model.name][0](model)}
+
+
+def checksum(document: dict[str, Any]) -> str:
+    """Of the values alone, so that reformatting the file or its line ends does no harm."""
+    values = {key: value for key, value in document.items() if key != "checksum"}
+    return sha256(json.dumps(values, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def layout(value: Any, indent: str = "") -> str:
+    """JSON with each row of numbers on one line."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        items = [f"{inner}{layout(key)}: {layout(item, inner)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(items) + f"\n{indent}}}"
+    if isinstance(value, (list, tuple)) and value and isinstance(value[0], (list, tuple, dict)):
+        return "[\n" + ",\n".join(inner + layout(item, inner) for item in value) + f"\n{indent}]"
+    return ENCODER.encode(value)
+
+
+ENCODER = json.JSONEncoder(ensure_ascii=False)
+
+
+def load(path: Any) -> Model:
+    """Read a model that `save` wrote. Nothing in the file is ever run."""
+    name = files.name_of(path)
+    pieces = list(files.chunks(path))
+    try:
+        document = json.loads(pieces[0][:0].join(pieces) if pieces else "")
+        check_envelope(document)
+        return rebuild(document)
+    except RecursionError:
+        problem = "it is nested too deeply"
+    except DiscrimError as error:
+        problem = str(error)
+    except ValueError as error:
+        problem = f"it is cut off, or is not JSON ({error})"
+    except (KeyError, OverflowError) as error:
+        problem = f"a part is missing or out of range ({error})"
+    raise DiscrimError("bad-file", f"cannot load the model {name}: {problem}")
+
+
+def check_envelope(document: Any) -> None:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise DiscrimError("bad-file", "it is not a saved discrim_ref model")
+    version = document.get("version")
+    expect(type(version) is int and version >= 1, "version")
+    if version != VERSION:
+        problem = f"its format version {version} is newer than this release's {VERSION}"
+        raise DiscrimError("bad-file", f"{problem}; upgrade discrim_ref")
+    if document.get("checksum") != checksum(document):
+        problem = "its checksum does not match, so it was edited or damaged; fit and save it again"
+        raise DiscrimError("bad-file", problem)
+
+
+def rebuild(document: dict[str, Any]) -> Model:
+    expect(isinstance(document["model"], str), "model")
+    model = model_class(document["model"])()
+    params = document["params"]
+    expect(isinstance(params, dict) and set(params) == set(model.parameters), "params")
+    model = model.set_params(**params)._begin(empty_frame(document))
+    if isinstance(model, Classifier):
+        model.classes_ = list_of(document["classes"], None, is_label, "classes")
+        expect(model.classes_ == inputs.classes_of(model.classes_), "classes")
+    expect(isinstance(document["state"], dict), "state")
+    STATES[model.name][1](model, document["state"])
+    if isinstance(model, Classifier):
+        model.set_threshold(document["threshold"], document["positive"])
+    return model
+
+
+def empty_frame(document: dict[str, Any]) -> Frame:
+    """The columns that the model was fitted on, without rows."""
+    width = parameters.whole("width", document["width"], least=1)
+    check_size(0, width)
+    names, levels = document["columns"], document["levels"]
+    if names is not None:
+        expect(len(set(list_of(names, width, is_text, "columns"))) == width, "columns")
+    expect(isinstance(levels, dict) and set(levels) <= set(names or ()), "levels")
+    for values in levels.values():
+        expect(list_of(values, None, is_text, "levels") == sorted(set(values)), "levels")
+    return Frame([()] * width, names, levels)
+
+
+def is_text(value: Any) -> bool:
+    return isinstance(value, str)

@@ -1,0 +1,83 @@
+"""Where things are written: results to standard output, notices and progress to standard error."""
+
+from __future__ import annotations
+
+import os
+import sys
+from math import isfinite
+from time import monotonic
+from typing import Any
+
+from ..text import printable
+
+
+def notice(*messages: str) -> None:
+    for message in messages:
+        print(f"note: {printable(message)}", file=sys.stderr)
+
+
+def show(*blocks: str) -> None:
+    """Blocks of text, with an empty line between them."""
+    print("\n\n".join(filter(None, blocks)))
+
+
+def show_json(result: Any) -> None:
+    """JSON has no infinity, so an infinite log loss is null, like an undefined rate."""
+    import json
+
+    try:
+        print(json.dumps(result, allow_nan=False))
+    except ValueError:
+        print(json.dumps(finite(result)))
+
+
+def finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: finite(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return list(map(finite, value))
+    return None if isinstance(value, float) and not isfinite(value) else value
+
+
+def plus_minus() -> str:
+    return "±" if "±".encode(sys.stdout.encoding or "utf-8", "ignore") else "+/-"
+
+
+class Progress:
+    """A line on a terminal that says how far the work is, once it has taken a second.
+
+    A timer redraws it, so that it also shows during one long step, such as reading a file.
+    """
+
+    def __init__(self, task: str = "working") -> None:
+        self.text, self.start, self.shown = task, monotonic(), False
+
+    def __call__(self, task: str, done: float) -> None:
+        self.text = f"{task}: {done:.0%}"
+        if self.on_terminal and not self.timed and monotonic() - self.start > 1:
+            self.draw()
+
+    def draw(self, *_: object) -> None:
+        self.shown = True
+        line = f"\r{self.text}, {monotonic() - self.start:.0f} s\x1b[K"
+        os.write(sys.stderr.fileno(), line.encode())
+
+    def __enter__(self) -> Progress:
+        self.on_terminal = sys.stderr.isatty()
+        self.timed = self.on_terminal and self.set_timer(1.0)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.timed:
+            self.set_timer(0.0)
+        if self.shown:
+            os.write(sys.stderr.fileno(), b"\r\x1b[K")
+
+    def set_timer(self, delay: float) -> bool:
+        import signal
+
+        if not hasattr(signal, "setitimer"):  # Windows and Pyodide have none
+            return False
+        signal.signal(signal.SIGALRM, self.draw)
+        signal.setitimer(signal.ITIMER_REAL, delay, 0.25)
+        return True

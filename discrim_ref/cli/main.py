@@ -1,0 +1,104 @@
+"""Find the command, run it, and turn every way of ending into an exit code."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from typing import NoReturn
+
+from .. import __version__
+from ..errors import DiscrimError, quote, suggestion
+from ..text import printable
+
+COMMANDS = {
+    "compare": "cross-validate every model, choose one, and test it once",
+    "fit": "fit one model, and print its estimates and scores",
+    "predict": "apply a saved model to new rows",
+    "cv": "cross-validate one model",
+    "tune": "choose a model's parameters by cross-validation",
+    "explain": "show a calculation step by step",
+    "report": "write a page with the comparison and the pictures",
+    "check": "run the conformance suite, on this or another implementation",
+    "adapter": "answer the suite's protocol with this package",
+    "export": "write the suite as plain files",
+}
+USAGE = """usage: discrim-ref COMMAND ...
+
+Bayes' rule, LDA, QDA, KNN and cross-validation, from a CSV file.
+
+commands:
+{commands}
+
+examples:
+  discrim-ref compare iris
+  discrim-ref compare mine.csv --target species
+  discrim-ref explain lda cars --at 26
+
+Each command has its own --help."""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise DiscrimError("bad-parameter", f"{message}; see {self.prog} --help")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit 0, 1 when `check` finds a failure, and 2 on bad input."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if argv is None:  # the process is ours: tables are many small objects, with no cycles to find
+        gc.disable()
+    try:
+        status = dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return status
+    except DiscrimError as error:
+        return fail(f"{error} [{error.code}]")
+    except MemoryError:
+        return fail("out of memory; use fewer rows or columns [too-large]")
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Standard output is gone or full. Python would try it again on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 0 if isinstance(error, BrokenPipeError) else fail(f"{error} [bad-file]")
+
+
+def fail(message: str) -> int:
+    print(f"error: {printable(message)}", file=sys.stderr)
+    return 2
+
+
+def dispatch(argv: list[str]) -> int:
+    name = argv[0] if argv else ""
+    if name == "--version":
+        print(f"discrim_ref {__version__}")
+        return 0
+    if name in ("", "-h", "--help", "help"):
+        commands = "\n".join(f"  {command:9}{summary}" for command, summary in COMMANDS.items())
+        print(USAGE.format(commands=commands), file=sys.stdout if name else sys.stderr)
+        return 0 if name else 2
+    if name not in COMMANDS:
+        problem = f"there is no command {quote(name)}; {suggestion(name, COMMANDS)}"
+        raise DiscrimError("bad-parameter", problem)
+    command = import_module(f".{name}", __package__)
+    formatter = partial(argparse.RawDescriptionHelpFormatter, width=96)
+    parser = Parser(f"discrim-ref {name}", formatter_class=formatter, allow_abbrev=False)
+    command.configure(parser)
+    status: int = command.run(parser.parse_args(attach_values(argv[1:])))
+    return status
+
+
+def attach_values(argv: list[str]) -> list[str]:
+    """Write `--at -1,2` as `--at=-1,2`, which argparse would otherwise take for two options."""
+    if "--at" in argv[:-1] and "--" not in argv:
+        i = argv.index("--at")
+        return [*argv[:i], f"--at={argv[i + 1]}", *attach_values(argv[i + 2 :])]
+    return argv

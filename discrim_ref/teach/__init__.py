@@ -1,0 +1,1 @@
+"""For learners: worked calculations, pictures and the report."""

@@ -114,14 +114,14 @@ class RDA(Classifier):
         return Q, columns.widen(w), at_origin[a] - at_origin[b]
 
     def crossings(self, a, b):
-        """Where the two scores are equal, for one predictor, in rising order."""
+        """Where the two scores change places, for one predictor, in rising order."""
         [[q]], [w], c = self.boundary(a, b)
         if q == 0:
             return [-c / w] if w else []
         discriminant = w * w - 4 * q * c
-        if discriminant < 0:
+        if discriminant <= 0:
             return []
-        return sorted({(sign * sqrt(discriminant) - w) / (2 * q) for sign in (-1, 1)})
+        return sorted((sign * sqrt(discriminant) - w) / (2 * q) for sign in (-1, 1))
 
 
 class QDA(RDA):

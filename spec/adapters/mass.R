@@ -1,0 +1,135 @@
+# R as an adapter:  discrim-ref check -- Rscript mass.R
+#
+# LDA and QDA are MASS's, KNN is class's, and the rest is base R. Everything keeps its defaults,
+# except that glm is solved to convergence. JSON is read and written by jsonlite.
+
+invisible(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
+
+refusals <- c( # Part of an error's message, and the code that it amounts to.
+  "infinite, NA or NaN values" = "bad-value",
+  "no missing values are allowed" = "bad-value",
+  "are different" = "bad-shape",
+  "wrong number of variables" = "bad-shape",
+  "dims of 'test' and 'train' differ" = "bad-shape",
+  "must be a square matrix" = "bad-shape",
+  "must be compatible with" = "bad-shape",
+  "invalid 'prior'" = "bad-parameter",
+  "'prior' is of incorrect length" = "bad-parameter",
+  "must be at least 1" = "bad-parameter",
+  "some group is too small" = "too-few-rows",
+  "constant within groups" = "singular-covariance",
+  "rank deficiency in group" = "singular-covariance",
+  "leading minor" = "singular-covariance",
+  "singular" = "singular-covariance"
+)
+
+unsupported <- function(reason) stop(errorCondition(reason, class = "unsupported"))
+scalar <- jsonlite::unbox
+
+# The arguments of lda or qda.
+discriminant_arguments <- function(input, y) {
+  priors <- input$params$priors
+  if (is.list(priors)) {
+    if (!setequal(names(priors), levels(y))) unsupported("priors have no names")
+    priors <- unlist(priors[levels(y)])
+  }
+  method <- if (isFALSE(input$params$unbiased)) "mle" else "moment"
+  c(list(input$X, y, method = method), if (!is.null(priors)) list(prior = priors))
+}
+
+discriminant <- function(op, input, y) {
+  fit <- do.call(getExportedValue("MASS", op), discriminant_arguments(input, y))
+  out <- list(classes = fit$lev, priors = fit$prior, means = fit$means)
+  if (is.numeric(input$y)) out$classes <- as.numeric(fit$lev)
+  if (op == "lda") {
+    out$axes <- t(fit$scaling)
+    out$explained <- fit$svd^2 / sum(fit$svd^2)
+  }
+  # Each scaling S makes a covariance spherical, so that covariance is the inverse of S S'.
+  unsphered <- function(S) crossprod(solve(as.matrix(S), tol = 0))
+  if (op == "qda") out$covariances <- lapply(seq_along(fit$lev), \(k) unsphered(fit$scaling[, , k]))
+  if (length(input$queries)) {
+    answers <- predict(fit, input$queries)
+    out$proba <- answers$posterior
+    out$predict <- as.character(answers$class)
+    if (op == "lda") out$projections <- t(answers$x)
+  }
+  out
+}
+
+logistic <- function(input, y) {
+  if (!is.null(input$params$ridge)) unsupported("glm has no ridge")
+  # A smaller epsilon would also change glm's test of rank, so take two more steps instead.
+  rows <- data.frame(input$X, y)
+  fit <- glm(y ~ ., binomial, rows)
+  for (step in 1:2) fit <- update(fit, start = replace(coef(fit), is.na(coef(fit)), 0))
+  out <- list(intercept = scalar(coef(fit)[[1]]), coef = coef(fit)[-1])
+  out$standard_errors <- sqrt(diag(vcov(fit)))
+  if (length(input$queries)) {
+    queries <- setNames(data.frame(input$queries), names(fit$model)[-1])
+    q <- predict(fit, queries, type = "response")
+    out$proba <- cbind(1 - q, q)
+    out$predict <- levels(y)[1 + (q > 0.5)]
+  }
+  out
+}
+
+neighbours <- function(input, y) {
+  if (isTRUE(input$params$standardize)) unsupported("class::knn does not scale")
+  k <- if (is.null(input$params$k)) 5 else input$params$k
+  list(predict = as.character(class::knn(input$X, input$queries, y, k)))
+}
+
+leave_one_out <- function(input, y) {
+  if (!identical(input$folds, "loo") || !input$model %in% c("lda", "qda")) {
+    unsupported("MASS cross-validates only by leaving one out")
+  }
+  arguments <- c(discriminant_arguments(input, y), CV = TRUE)
+  fit <- do.call(getExportedValue("MASS", input$model), arguments)
+  list(probabilities = fit$posterior, predictions = as.character(fit$class))
+}
+
+run <- function(op, input) {
+  if (is.list(input$X)) unsupported("a matrix cannot be ragged or empty")
+  y <- if (!is.null(input$y)) factor(input$y, sort(unique(input$y), method = "radix"))
+  switch(op,
+    lda = , qda = discriminant(op, input, y),
+    logistic = logistic(input, y),
+    knn = neighbours(input, y),
+    "cross-validate" = leave_one_out(input, y),
+    cholesky = list(L = t(chol(input$A))),
+    triangular = with(input, list(forward = forwardsolve(L, b), backward = backsolve(t(L), b))),
+    solve = list(x = solve(input$A, input$b)),
+    inverse = list(inverse = solve(input$A)),
+    determinant = list(determinant = scalar(det(input$A))),
+    eigen = with(eigen(input$A, symmetric = TRUE), list(values = values, vectors = t(vectors))),
+    normal = list(density = scalar(dnorm(input$x, input$mean, input$sd))),
+    standardize = list(scaled = scale(input$X)),
+    unsupported("not in MASS, class or base R")
+  )
+}
+
+answer <- function(request) {
+  set.seed(1) # MASS and class settle ties at random.
+  tryCatch(
+    {
+      out <- suppressWarnings(run(request$op, request$input))
+      wanted <- \(name) if (name %in% names(out)) out[[name]] else scalar("unsupported")
+      list(output = sapply(request$want, wanted, simplify = FALSE))
+    },
+    unsupported = \(error) list(unsupported = scalar(conditionMessage(error))),
+    error = function(error) {
+      text <- conditionMessage(error)
+      codes <- refusals[vapply(names(refusals), grepl, TRUE, text, fixed = TRUE)]
+      if (length(codes)) list(error = scalar(codes[[1]])) else list(crash = scalar(text))
+    }
+  )
+}
+
+requests <- file("stdin", "r")
+while (length(line <- readLines(requests, 1))) {
+  request <- jsonlite::fromJSON(line)
+  reply <- c(list(id = scalar(request$id)), answer(request))
+  writeLines(jsonlite::toJSON(reply, digits = I(17), na = "null"), useBytes = TRUE)
+  flush(stdout())
+}

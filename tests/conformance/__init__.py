@@ -1,0 +1,1 @@
+"""Tests of the conformance suite and its checker, and the tools that make and measure it."""

@@ -1,0 +1,1 @@
+"""The questions of the suite, a module for each file under spec/cases/."""

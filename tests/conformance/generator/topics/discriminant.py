@@ -1,0 +1,155 @@
+"""SPEC 4.2 to 4.5: scores, posteriors, boundaries and axes."""
+
+from ..case import CONVENTION, CORE, NUMERICAL, model, relative, within
+from ..samples import ONE, THREE, THREE_PRIORS, TWO, WIDE, Sample, blobs, iris, line
+from .estimates import FAR, WHOLE
+
+MIRRORED = line([0.1, 0.2, 0.3, 0.5, 0.6, 0.7], "bbbaaa", 0.4)
+RULED_OUT = {"priors": [0.5, 0, 0.5]}
+
+
+# fmt: off
+def cases():
+    return [*scores(), *posteriors(), *extremes(), *decisions(), *boundaries(), *axes()]
+
+
+def scores():
+    def score(name, op, why, sample, params=None, level=CORE):
+        return model(f"{op}-scores-{name}", "4.2", level, why, op, "scores", sample, params)
+
+    return [
+        model("lda-joint", "4.1", CORE, "Prior times density, with the pooled covariance.",
+              "lda", "joint", TWO, tolerance=relative(1e-9)),
+        model("qda-joint", "4.1", CORE, "Prior times density, with the class's own variance.",
+              "qda", "joint", ONE, tolerance=relative(1e-9)),
+        score("one-column", "lda", "The constant term has a half, and the log is natural.", ONE),
+        score("three-classes", "lda", "The whole inverse is used, not its diagonal.", THREE),
+        score("one-column", "qda", "The log of sigma counts once; that of the variance, half.",
+              ONE),
+        score("three-classes", "qda", "Each class has its own inverse and determinant.", THREE),
+        score("full-pooling", "rda", "RDA's score keeps the quadratic form even at pooling 1.",
+              TWO, {"pooling": 1, "shrinkage": 0}, CONVENTION),
+        score("zero-prior", "lda", "A class that is ruled out scores minus infinity.", THREE,
+              RULED_OUT, CONVENTION),
+    ]
+
+
+def posteriors():
+    train, test = iris("iris_train"), iris("iris_test")
+    doubtful = train.asking(*(x for x in test.X if 4.8 <= x[2] <= 5.0))
+    for op in ("lda", "qda"):
+        for name, why, sample, params in [
+            ("one-column", "The smallest whole calculation.", ONE, None),
+            ("two-classes", "Unequal classes move the posteriors by their priors.", TWO, None),
+            ("equal-classes", "Equal classes leave only the covariance to get wrong.",
+             blobs(6, [5, 5, 5], 2), None),
+            ("four-columns", "More columns than classes.", WIDE, None),
+            ("five-classes", "More classes than columns.", blobs(11, [4, 5, 6, 4, 7], 2), None),
+            ("given-priors", "Given priors replace the class shares.", THREE, THREE_PRIORS),
+            ("iris", "Real data: the flowers between versicolor and virginica.", doubtful, None),
+        ]:
+            yield model(f"{op}-{name}", "4.3", CORE, why, op, "proba predict", sample, params)
+        yield model(f"{op}-log-posteriors", "4.3", CORE, "Logarithms are normalised too.",
+                    op, "log_proba", THREE)
+        yield model(f"{op}-zero-prior", "4.3", CONVENTION, "A zero prior gives 0, never NaN.",
+                    op, "proba log_proba predict", THREE, RULED_OUT)
+
+
+def extremes():
+    shifted = WHOLE.mapped(lambda u, v: (u + FAR, v + 2 * FAR))
+    for op, estimate in (("lda", "covariance"), ("qda", "covariances")):
+        yield model(f"{op}-offset", "4.3", NUMERICAL,
+                    "Adding 1e9 to the columns leaves at least five digits of the posteriors.",
+                    op, f"{estimate} proba", shifted, tolerance=within(1e-5), large_offset=True)
+        yield model(f"{op}-underflow", "4.3", NUMERICAL,
+                    "Log-posteriors stay finite where the posteriors underflow.",
+                    op, "log_proba predict", TWO.asking([4000, -3000], [-5000, 3000]))
+        yield model(f"{op}-small-posterior", "4.3", NUMERICAL,
+                    "A tiny posterior keeps its digits: it is not 1 minus the other.",
+                    op, "proba", line([1, 2, 4, 11, 12, 15, 16], "aaabbbb", -6, 25),
+                    tolerance=relative(1e-9))
+        yield model(f"{op}-huge-units", "4.3", NUMERICAL, "Determinants overflow at this scale.",
+                    op, "proba", WIDE.mapped(lambda *x: [value * 10**60 for value in x]))
+
+
+def decisions():
+    def threshold(name, level, why, sample, op="lda", **more):
+        return model(f"threshold-{name}", "4.3", level, why, op, "thresholded", sample, **more)
+
+    along = ONE.asking(*([x] for x in range(-6, 7, 2)))
+    return [
+        model("lda-tie", "4.3", CONVENTION, "Midway between two means, the first class wins.",
+              "lda", "proba predict", MIRRORED),
+        model("lda-tie-reversed", "4.3", CONVENTION, "It wins from the other side too.",
+              "lda", "proba predict", MIRRORED.renamed("b", "a")),
+        model("qda-tie", "4.3", CONVENTION, "Rounding must not settle a tie.",
+              "qda", "proba predict", MIRRORED),
+        model("lda-near-tie", "4.3", NUMERICAL, "A step of 1e-10 off the middle decides.",
+              "lda", "predict", line([1, 2, 3, 5, 6, 7], "aaabbb", 4.0000000001, 3.9999999999)),
+        threshold("low", CORE, "A low cut-off calls more rows positive.", along,
+                  threshold=0.2, positive="b"),
+        threshold("first-class", CORE, "The positive class need not be the last.", along,
+                  threshold=0.2, positive="a"),
+        threshold("equal", CONVENTION, "A probability equal to the cut-off does not exceed it.",
+                  line([1, 2, 3, 4, 9], "abbbb", 1.4), "knn", params={"k": 4},
+                  threshold=0.75, positive="b"),
+    ]
+
+
+def boundaries():
+    def boundary(name, op, why, sample, pair, want="quadratic linear constant", level=CORE, **more):
+        return model(f"{op}-{name}", "4.4", level, why, op, want, sample.asking(),
+                     pair=list(pair), **more)
+
+    def crossing(name, op, why, sample, pair="ab", **more):
+        return boundary(f"crossing-{name}", op, why, sample, pair, "crossings", **more)
+
+    nested = line([4, 5, 6, 0, 3, 8, 12], "aaabbbb")
+    return [
+        boundary("boundary", "lda", "LDA's boundary has no quadratic part.", TWO, "ab"),
+        boundary("boundary-pair", "lda", "The sign follows the order of the pair.", THREE, "ca"),
+        boundary("boundary", "qda", "The cross term is split between two entries.", THREE, "bc"),
+        crossing("midpoint", "lda", "With equal priors it is midway between the means.",
+                 line([1, 2, 4, 6, 9, 10], "aaabbb")),
+        crossing("priors", "lda", "It moves away from the commoner class.", ONE),
+        crossing("same-means", "lda", "With equal means the scores never cross.",
+                 line([1, 3, 0, 2, 4], "aabbb"), level=CONVENTION),
+        crossing("two", "qda", "A wide class wins on both sides of a narrow one.", nested),
+        crossing("two-reversed", "qda", "The points rise whichever class is named first.",
+                 nested, "ba"),
+        crossing("none", "qda", "A rare narrow class may win nowhere.", nested,
+                 params={"priors": [0.05, 0.95]}),
+        crossing("equal-variances", "qda", "Equal variances leave one point, not a division by 0.",
+                 line([1, 2, 3, 6, 7, 8], "aaabbb"), level=CONVENTION),
+        crossing("offset", "lda", "The point keeps its digits far from zero.",
+                 line([FAR + x for x in (1, 2, 4, 6, 9, 10, 12)], "aaabbbb"),
+                 level=NUMERICAL, tolerance=within(1e-14)),
+    ]
+
+
+def axes():
+    def fisher(name, why, sample: Sample, params=None, level=CORE, signed=False, **more):
+        signs = {} if signed else {"up_to_sign": ["axes", "projections"]}
+        return model(f"axes-{name}", "4.5", level, why, "lda", "explained axes projections",
+                     sample, params, **signs, **more)
+
+    in_line = Sample([[0, 1], [1, 0], [2, 4]] * 3, list("aaabbbccc"), [[1, 1]]).by_class(
+        lambda k, u, v: (u + 3 * "abc".index(k), v + 2 * "abc".index(k)))
+    return [
+        fisher("two-classes", "Two classes have one axis, of unit pooled variance.", TWO),
+        fisher("one-column", "One column has one axis, however many the classes.",
+               blobs(12, [3, 4, 6], 1)),
+        fisher("three-classes", "The class means weigh by their priors.", WIDE),
+        fisher("five-classes", "There are no more axes than columns.",
+               blobs(13, [3, 4, 5, 3, 6], 3)),
+        fisher("given-priors", "Given priors move the centre and the axes.", THREE, THREE_PRIORS),
+        fisher("iris", "Fisher's own example.", iris("iris").asking([5.9, 3, 5.1, 1.8])),
+        fisher("sign", "The sign goes by coefficient times sd, so units cannot flip it.",
+               WIDE.mapped(lambda a, b, c, d: (a * 100, -b / 100, c * 10, -d)),
+               level=CONVENTION, signed=True),
+        fisher("sign-negated", "Negating the data leaves the axes and negates the projections.",
+               THREE.mapped(lambda u, v: (-u / 50, -v)), level=CONVENTION, signed=True),
+        fisher("means-in-line", "Means on one line span one axis only.", in_line, level=CONVENTION),
+        fisher("dropped", "A dropped column has coefficient 0.",
+               THREE.mapped(lambda u, v: (u, 2 * u, v)), level=CONVENTION),
+    ]

@@ -1,0 +1,82 @@
+"""SPEC 5. Core tolerances leave room for an iteration's stopping rule."""
+
+from ..case import CONVENTION, CORE, NUMERICAL, model, relative, within
+from ..samples import blobs, line
+
+DOSES = line([1, 2, 3, 4, 5, 6, 7, 8, 9], "aababbabb", 0, 4.5, 12)
+MIXED = blobs(21, [12, 16], 3, apart=1)
+APART = line([1, 2, 3, 6, 7, 9, 10], "aaabbbb", 4, 5)
+
+
+# fmt: off
+def cases():
+    return [*maximum(), *standard_errors(), *ridge()]
+
+
+def logistic(name, section, why, want, sample, params=None, level=CORE, **more):
+    more.setdefault("tolerance", within(1e-6))
+    return model(f"logistic-{name}", section, level, why, "logistic", want, sample, params, **more)
+
+
+def maximum():
+    def fit(name, why, sample, want="intercept coef proba predict", **more):
+        return logistic(name, "5.1", why, want, sample, **more)
+
+    return [
+        fit("two-by-two", "With a 0/1 column, the slope is the log of the odds ratio.",
+            line([0] * 5 + [1] * 7, "aaabbabbbbab", 0, 1)),
+        fit("one-column", "There is no penalty unless one is asked for.", DOSES),
+        fit("second-class", "The log-odds are those of the second class in sorted order.",
+            DOSES.renamed("yes", "no")),
+        fit("three-columns", "Correlated columns need the whole information matrix.", MIXED),
+        fit("no-signal", "With a slope of 0, the intercept is the log of the class odds.",
+            line([1, 3, 0, 1, 2, 3, 4], "aabbbbb", 7)),
+        fit("converged", "Newton's method reaches the last digits in one more step.", MIXED,
+            level=NUMERICAL, tolerance=within(1e-12)),
+        fit("barely-overlapping", "One crossed pair makes the maximum finite, and steep.",
+            line([1, 2, 3, 4.001, 4, 5, 6, 7], "aaaabbbb", 4, 4.2), level=NUMERICAL),
+        fit("far-query", "The exponential must not overflow, nor its logarithm become infinite.",
+            DOSES.asking([5000], [-5000]), "log_proba proba predict", level=NUMERICAL),
+        fit("small-probability", "A tiny probability is not 1 minus the other.",
+            DOSES.asking([150], [-150]), "proba", level=NUMERICAL, tolerance=relative(1e-6)),
+        fit("tie", "At even odds, the first class wins.", line([1, 2, 3, 4], "abab", 2.5),
+            "proba predict", level=CONVENTION),
+        logistic("dropped", "3.4", "A dropped column has coefficient 0 and no standard error.",
+                 "dropped intercept coef standard_errors", DOSES.mapped(lambda x: (3, x, 2 * x)),
+                 level=CONVENTION),
+        logistic("threshold", "4.3", "A cut-off other than one half.", "thresholded",
+                 DOSES.asking([3], [5], [7], [9]), threshold=0.8, positive="b"),
+    ]
+
+
+def standard_errors():
+    def errors(name, why, sample, **more):
+        return logistic(f"errors-{name}", "5.2", why, "standard_errors", sample.asking(), **more)
+
+    return [
+        errors("two-by-two", "They are roots of sums of reciprocal counts.",
+               line([0] * 5 + [1] * 7, "aaabbabbbbab")),
+        errors("three-columns", "Invert the whole matrix, then take the diagonal.", MIXED),
+        errors("offset", "The intercept's error is for x = 0, however far off that is.",
+               DOSES.mapped(lambda x: (x + 10**8,)), level=NUMERICAL),
+        errors("ridge", "With ridge, the penalty is part of the information.", MIXED,
+               params={"ridge": 3}, level=CONVENTION),
+    ]
+
+
+def ridge():
+    def penalised(name, why, sample, strength, want="intercept coef proba", **more):
+        return logistic(f"ridge-{name}", "5.3", why, want, sample, {"ridge": strength}, **more)
+
+    return [
+        penalised("half", "The penalty has a half, and is not divided by n.", MIXED, 2.5),
+        penalised("free-intercept", "A huge penalty leaves the intercept at the class odds.",
+                  MIXED, 1e6),
+        penalised("units", "The penalty is on the raw coefficients, not standardised ones.",
+                  MIXED.mapped(lambda u, v, w: (u * 100, v / 10, w + 50)), 1),
+        penalised("separated", "Any penalty makes the maximum finite.", APART, 0.5),
+        penalised("faint", "A faint penalty on separated rows needs many steps.", APART, 1e-6,
+                  level=NUMERICAL),
+        penalised("copy", "Two equal columns are both kept, and share the coefficient.",
+                  DOSES.mapped(lambda x: (x, x)), 1, "dropped coef", level=CONVENTION),
+    ]

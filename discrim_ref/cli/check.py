@@ -30,9 +30,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = EXAMPLES
     parser.add_argument(
         "adapter",
-        nargs="*",
-        metavar="COMMAND",
-        help="the adapter, after -- (default: this package)",
+        nargs=argparse.REMAINDER,
+        metavar="-- COMMAND",
+        help="the adapter to run (default: this package)",
     )
     parser.add_argument("--results", metavar="FILE", help="judge a file of answers, one a line")
     for option, metavar, meaning in (
@@ -79,20 +79,23 @@ def run(args: argparse.Namespace) -> int:
 def _transcript(
     args: argparse.Namespace, cases: Sequence[suite.Case], ids: set[str]
 ) -> answers.Transcript:
-    if args.adapter and args.results is not None:
+    command = args.adapter[1:] if args.adapter[:1] == ["--"] else args.adapter
+    if args.adapter and not command:  # Say, an unset variable: a self-test would pass in its name.
+        raise DiscrimError("bad-parameter", "the adapter's command is missing after --")
+    if command and args.results is not None:
         raise DiscrimError("bad-parameter", "give an adapter's command or --results, not both")
     if not args.timeout > 0:
         raise DiscrimError("bad-parameter", f"--timeout must be above 0, not {args.timeout:g}")
     if args.results is not None:
         return answers.read_results(args.results, ids)
-    if not args.adapter:
+    if not command:
         return adapter.answer_all(cases)
     from ..conformance import child  # Only here: some Pythons have no processes.
 
     # Being told to stop must unwind like Ctrl-C, or the adapter would outlive the checker.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        return child.ask(args.adapter, cases, args.timeout)
+        return child.ask(command, cases, args.timeout)
     finally:
         signal.signal(signal.SIGTERM, previous)
 

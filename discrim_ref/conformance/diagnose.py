@@ -35,7 +35,9 @@ def diagnose(run: Run) -> dict[str, list[str]]:
 
 def _causes(verdict: Verdict, allowed: Cause) -> list[Cause]:
     """The smallest sets of further deviations under which a wrong answer is right."""
-    stored = {cause - allowed for cause in verdict.case.variants_by_cause()}
+    variants = verdict.case.variants_by_cause()
+    in_force = allowed & frozenset().union(*variants)  # A variant without these is no evidence.
+    stored = {cause - allowed for cause in variants if cause >= in_force}
     fitting = [cause for cause in stored if not verdict.under(allowed | cause).fault]
     return [cause for cause in fitting if not any(other < cause for other in fitting)]
 

@@ -11,7 +11,7 @@ from functools import partial
 from math import exp
 from typing import Any
 
-from ..maths import gaussian, linalg, metrics, probability
+from ..maths import gaussian, linalg, logistic, metrics, probability
 from ..maths.estimates import centre
 from ..maths.linalg import Matrix, Vector
 from ..maths.metrics import Label, Labels
@@ -58,10 +58,7 @@ def fitted(op: str, X: Any, y: Any, params: Json, queries: Any, **more: Any) -> 
         outputs["axes"] = lambda: list(zip(*model.scalings_))
         outputs["projections"] = lambda: list(zip(*model.transform(queries)))
     if isinstance(model, LogisticRegression):
-        errors = enumerate(model.standard_errors_, start=-1)
-        outputs.update(
-            ready(standard_errors=[None if j in model.dropped_ else e for j, e in errors])
-        )
+        outputs.update(_logistic(model, X, y))
     if isinstance(model, KNN):
         outputs.update(_neighbours(model, queries))
     return outputs
@@ -80,6 +77,15 @@ def _discriminant(model: Discriminant, queries: Matrix, pair: Labels) -> Outputs
         "constant": lambda: model.boundary(*pair).constant,
         "crossings": lambda: model.crossings(*pair),
     }
+
+
+def _logistic(model: LogisticRegression, X: Matrix, y: Labels) -> Outputs:
+    signs = [1 if label == model.classes_[1] else -1 for label in y]
+    errors = enumerate(model.standard_errors_, start=-1)
+    return ready(
+        loss=logistic.loss(signs, model.log_odds(X), [model.intercept_, *model.coef_], model.ridge),
+        standard_errors=[None if j in model.dropped_ else error for j, error in errors],
+    )
 
 
 def _neighbours(model: KNN, queries: Matrix) -> Outputs:

@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from typing import Any
 
-from ..errors import DiscrimError
+from ..errors import DiscrimError, listing, quote
 
 FORMAT = 1
 LEVELS = ("core", "numerical", "convention")
@@ -106,5 +106,5 @@ def unknown(kind: str, name: str, names: Collection[str]) -> DiscrimError:
     """The error for a name that is not among `names`, with the nearest ones that are."""
     nearest = get_close_matches(name, sorted(names), n=3, cutoff=0)
     return DiscrimError(
-        "bad-parameter", f"there is no {kind} {name[:80]!a}; the nearest are {', '.join(nearest)}"
+        "bad-parameter", f"there is no {kind} {quote(name)}; the nearest are {listing(nearest)}"
     )

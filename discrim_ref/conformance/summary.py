@@ -91,9 +91,26 @@ def _diagnoses(run: Run, diagnoses: Diagnoses) -> list[str]:
             lines += [f"      {line}" for line in deviation.explanation]
     if left:
         lines.append(f"  {left} {'match' if left > 1 else 'matches'} no known deviation")
-    if exact := [name for name in diagnoses if DEVIATIONS[name].exact]:
-        lines.append(f"If that is deliberate: --allow {','.join(exact)}")
+    if habits := _held_throughout(run, diagnoses):
+        lines.append(f"If that is deliberate: --allow {','.join([*sorted(run.allowed), *habits])}")
     return lines
+
+
+def _held_throughout(run: Run, diagnoses: Diagnoses) -> list[str]:
+    """The named deviations that could be allowed without making any right answer wrong."""
+    right = [
+        (verdict, run.allowed.union(causes))
+        for verdict in run.verdicts
+        if (causes := causes_of(verdict, diagnoses)) or verdict.status == PASSED
+    ]
+    return [
+        name
+        for name in diagnoses
+        if DEVIATIONS[name].exact
+        and not any(
+            v.under(known | {name}).fault and not v.under(known).fault for v, known in right
+        )
+    ]
 
 
 def _first_failure(run: Run, diagnoses: Diagnoses) -> list[str]:
@@ -106,7 +123,7 @@ def _first_failure(run: Run, diagnoses: Diagnoses) -> list[str]:
     kind = "unexplained failure" if diagnoses and _unexplained(run, diagnoses) else "failure"
     fault = first.finding.fault
     if first.answer and _unexplained(run, diagnoses):  # Show what the diagnoses leave wrong.
-        fault = first.under(run.allowed.union(diagnoses)).fault or fault
+        fault = first.under(run.allowed.union(_held_throughout(run, diagnoses))).fault or fault
     given = json.dumps(case.input, separators=(",", ":"))
     return [
         f"First {kind}: {case.id} ({case.level}, SPEC {case.section})",

@@ -64,6 +64,7 @@ logistic <- function(input, y) {
   fit <- glm(y ~ ., binomial, rows)
   for (step in 1:2) fit <- update(fit, start = replace(coef(fit), is.na(coef(fit)), 0))
   out <- list(intercept = scalar(coef(fit)[[1]]), coef = coef(fit)[-1])
+  out$loss <- scalar(deviance(fit) / 2)
   out$standard_errors <- sqrt(diag(vcov(fit)))
   if (length(input$queries)) {
     queries <- setNames(data.frame(input$queries), names(fit$model)[-1])

@@ -11,7 +11,7 @@ Input that the specification refuses raises `Refusal`, whose `.code` is the erro
       lda, qda, rda             .priors .means .covariance .covariances .dropped .scores(x)
                                 .log_proba(x) .boundary(a, b) .crossings(a, b)
       lda                       .axes .explained .project(x)         (one row per axis)
-      logistic                  .intercept .coef .standard_errors .dropped .log_proba(x)
+      logistic                  .intercept .coef .loss .standard_errors .dropped .log_proba(x)
       knn, knn-regression       .shares(x) (one per training row) .distances(x) (the k smallest)
     cross_validate(name, params, X, y, folds, metric)    a dict: scores, mean, predictions, ...
     tune(name, params, grid, X, y, folds, metric, rule)  a dict: means, best_params, ...

@@ -44,6 +44,7 @@ class Logistic(Classifier):
         self.rows = [z if k == self.classes[1] else [-c for c in z] for z, k in zip(design, y)]
         require(self.ridge > 0 or overlap(self.rows), "separation")
         beta, covariance = self._maximise()
+        self.loss = -self._objective(beta)
         origin = [1, *(-c for c in centre)]
         self.intercept, self.coef = dot(origin, beta), self.columns.widen(beta[1:])
         slopes = [sqrt(covariance[j][j]) for j in range(1, len(beta))]

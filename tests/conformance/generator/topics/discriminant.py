@@ -1,5 +1,7 @@
 """SPEC 4.2 to 4.5: scores, posteriors, boundaries and axes."""
 
+from tests.oracle.exact import vector
+
 from ..case import CONVENTION, CORE, NUMERICAL, model, relative, within
 from ..samples import ONE, THREE, THREE_PRIORS, TWO, WIDE, Sample, blobs, iris, line
 from .estimates import FAR, WHOLE
@@ -117,6 +119,8 @@ def boundaries():
         crossing("two", "qda", "A wide class wins on both sides of a narrow one.", nested),
         crossing("two-reversed", "qda", "The points rise whichever class is named first.",
                  nested, "ba"),
+        crossing("two-mirrored", "qda", "They rise whichever of them lies nearer to zero.",
+                 nested.mapped(lambda x: (-x,))),
         crossing("none", "qda", "A rare narrow class may win nowhere.", nested,
                  params={"priors": [0.05, 0.95]}),
         crossing("equal-variances", "qda", "Equal variances leave one point, not a division by 0.",
@@ -133,8 +137,12 @@ def axes():
         return model(f"axes-{name}", "4.5", level, why, "lda", "explained axes projections",
                      sample, params, **signs, **more)
 
-    in_line = Sample([[0, 1], [1, 0], [2, 4]] * 3, list("aaabbbccc"), [[1, 1]]).by_class(
-        lambda k, u, v: (u + 3 * "abc".index(k), v + 2 * "abc".index(k)))
+    def repeated(*moves):
+        """One class of three rows, moved to three places."""
+        move = {k: vector(step) for k, step in zip("abc", moves)}
+        rows = Sample([[0, 1], [1, 0], [2, 4]] * 3, list("aaabbbccc"), [[1, 1]])
+        return rows.by_class(lambda k, u, v: (u + move[k][0], v + move[k][1]))
+
     return [
         fisher("two-classes", "Two classes have one axis, of unit pooled variance.", TWO),
         fisher("one-column", "One column has one axis, however many the classes.",
@@ -149,7 +157,14 @@ def axes():
                level=CONVENTION, signed=True),
         fisher("sign-negated", "Negating the data leaves the axes and negates the projections.",
                THREE.mapped(lambda u, v: (-u / 50, -v)), level=CONVENTION, signed=True),
-        fisher("means-in-line", "Means on one line span one axis only.", in_line, level=CONVENTION),
+        fisher("means-in-line", "Means on one line span one axis only.",
+               repeated((0, 0), (3, 2), (6, 4)), level=CONVENTION),
+        fisher("means-in-long-line", "Rounding beside a large eigenvalue is not a second axis.",
+               repeated((0, 0), (70.7, 30.3), (212.1, 90.9)), level=CONVENTION),
+        fisher("same-means", "Means that differ by rounding alone have no axis.",
+               line([0.1, 0.2, 0.6, 0.7, -0.1, 0.3], "aaabbb", 1), level=CONVENTION),
+        fisher("close-means", "Means 1e-7 apart still have one.",
+               line([0, 1, 3, 1e-7, 1.0000001, 3.0000001], "aaabbb", 2), level=NUMERICAL),
         fisher("dropped", "A dropped column has coefficient 0.",
                THREE.mapped(lambda u, v: (u, 2 * u, v)), level=CONVENTION),
     ]

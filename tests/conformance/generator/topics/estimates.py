@@ -139,9 +139,9 @@ def redundant():
 
 
 def barely_kept():
-    def keep(name, why, sample: Sample, op="lda"):
+    def keep(name, why, sample: Sample, op="lda", **more):
         return model(f"kept-{name}", "3.4", NUMERICAL, why, op, "dropped proba", sample,
-                     tolerance=within(1e-3))
+                     tolerance=within(1e-3), **more)
 
     return [
         keep("faint", "One part in 100,000 of a column's own is information.",
@@ -149,5 +149,5 @@ def barely_kept():
         keep("faint-qda", "So it is within each class.",
              TWO.mapped(lambda u, v: (u * 1000, u / 1000 + v / 10**8)), "qda"),
         keep("small-spread", "A column that varies only in its 14th digit is not constant.",
-             WHOLE.mapped(lambda u, v: (u + 10**13, v))),
+             WHOLE.mapped(lambda u, v: (u + 10**13, v)), large_offset=True),
     ]

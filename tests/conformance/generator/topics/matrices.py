@@ -64,6 +64,8 @@ def systems():
               LOPSIDED, [1, 2, 3]),
         solve("zero-pivot", CORE, "A zero in the corner needs a row swap.",
               [[0, 2, 1], [3, 0, -1], [1, 4, 0]], [7, 0, 9]),
+        solve("negative-pivot", CORE, "The pivot is the largest in magnitude, not in value.",
+              [[0, 2], [-3, 1]], [4, 5]),
         solve("five", CORE, "Every row is changed at every step.", SPD5, [1, 0, -2, 3.5, 4]),
         solve("tiny-pivot", NUMERICAL, "Pivot on the largest magnitude, not the first nonzero.",
               [[1e-20, 1], [-1, 1]], [1, 2]),

@@ -128,4 +128,6 @@ def standardising():
         scaled("constant", CONVENTION, "A constant column is ignored, even in the query.",
                CLOUD.mapped(lambda u, v: (u, 4, v)).asking([1, 900, 0]), 3, "distances shares"),
         scaled("tie", CONVENTION, "One sd along either column is the same distance.", grid, 1),
+        scaled("tie-shifted", CONVENTION, "The tie depends on the spreads, not on the means.",
+               grid.mapped(lambda u, v: (u + 70, v - 1)), 1),
     ]

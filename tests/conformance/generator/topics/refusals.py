@@ -89,6 +89,10 @@ def degenerate():
                  marked(1)),
         singular("faint-separator", "A gap of 1e-4 with no spread still separates perfectly.",
                  marked(Fraction(-1, 10**4))),
+        singular("fainter-separator", "So does a gap of 2e-5.", marked(Fraction(2, 10**5))),
+        singular("distant-separator", "Classes far apart must not hide a small separating gap.",
+                 marked(Fraction(1, 50)).by_class(
+                     lambda k, u, v, w: (u + 10**5 * (k == "b"), v, w + 10**5 * (k == "b")))),
         singular("separator-units", "It does so in any units.", marked(1, Fraction(1, 10**20))),
         singular("wide", "With n - K < p, the pooled covariance cannot have full rank.",
                  blobs(51, [2, 3], 4)),

@@ -157,6 +157,8 @@ def tuning():
              {"k": [1, 3, 2]}, CONVENTION, folds=4),
         tune("tie-two-parameters", "Ties compare the first parameter first.", "rda", clear,
              {"pooling": [1, 0], "shrinkage": [0.1, 0.5]}, CONVENTION, folds=4),
+        tune("tie-at-zero", "Perfect scores tie too.", "knn-regression",
+             clear._replace(y=[0] * 8), {"k": [1, 2, 3]}, CONVENTION, folds=4),
         tune("cannot-fit", "A candidate that fails in a fold is reported and cannot win.", "knn",
              clear, {"k": [1, 7]}, CONVENTION, folds=4),
     ]

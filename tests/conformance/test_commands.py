@@ -1,0 +1,180 @@
+"""The options of `check`, and `export`, as a user meets them."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+
+from discrim_ref.cli.main import main
+from discrim_ref.conformance import suite
+from tests.conformance.generator.samples import ROOT
+from tests.conformance.textbook import Textbook
+
+DIVIDING_BY_N = "--", sys.executable, ROOT / "tests/conformance/textbook.py", "divide-by-n"
+RIGHT = {"id": "determinant-one-swap", "output": {"determinant": -6}}
+WRONG = {"id": "determinant-two-swaps", "output": {"determinant": -40}}
+BOTH = "--only", "determinant-*-swap*"
+
+
+@pytest.fixture
+def results(tmp_path):
+    def write(*answers):
+        path = tmp_path / "answers.jsonl"
+        path.write_text("".join(json.dumps(answer) + "\n" for answer in answers))
+        return "--results", path
+
+    return write
+
+
+def test_the_summary_names_the_mistake_and_fits_a_screen(check):
+    status, text = check("--level", "core", *DIVIDING_BY_N)
+    assert status == 1
+    assert "divide-by-n: all match dividing by n instead of n - K (SPEC 3.2)" in text
+    assert "First failure: pooled-one-column (core, SPEC 3.2)" in text
+    assert "covariance[0][0]: expected" in text and 'lda {"X":' in text
+    assert len(text.splitlines()) <= 30 and max(map(len, text.splitlines())) <= 100
+    assert "If that is deliberate: --allow divide-by-n\n" in text
+    assert check("--level", "core", "--allow", "divide-by-n", *DIVIDING_BY_N)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "chosen"),
+    [
+        (["--only", "metrics"], lambda case: case.topic == "metrics"),
+        (["--only", "roc,eigen"], lambda case: case.op in ("roc", "eigen")),
+        (["--only", "2", "--only", "7.2"], lambda c: c.section[0] == "2" or c.section == "7.2"),
+        (["--only", "slide-cars-*"], lambda case: case.id.startswith("slide-cars-")),
+        (["--only", "qda", "--level", "core"], lambda c: (c.op, c.level) == ("qda", "core")),
+    ],
+)
+def test_choosing_cases(report, arguments, chosen):
+    assert report(*arguments)["passed"] == sum(map(chosen, suite.load())) > 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--only", "neighbors"], "'neighbours'"),
+        (["--level", "cor"], "'core'"),
+        (["--only", "refusals", "--level", "core"], "none of the chosen cases"),
+        (["--allow", "divide-by-m"], "'divide-by-n'"),
+        (["--allow", "one-pass-variance"], "no exact answers"),
+        (["--timeout", "nan"], "--timeout must be above 0"),
+        (["--results", "absent.jsonl"], "cannot read absent.jsonl"),
+        (["--results", "absent.jsonl", "--", "true"], "not both"),
+        (["--"], "the adapter's command is missing"),
+    ],
+)
+def test_bad_options(check, arguments, message):
+    status, text = check(*arguments)
+    assert status == 2
+    assert message in text
+
+
+def test_a_deviation_in_one_model_only_is_named_but_not_offered_as_a_convention(check, results):
+    cases = suite.select(suite.load(), ["lda", "qda"], ["core"])
+    students = {"lda": Textbook("divide-by-n"), "qda": Textbook()}
+    answers = [students[case.op].answer(json.loads(case.request())) for case in cases]
+    _, text = check("--only", "lda,qda", "--level", "core", *results(*answers))
+    assert "divide-by-n: all match" in text
+    assert "--allow" not in text
+
+
+def test_results_come_in_any_order_and_a_missing_one_fails(report, results):
+    result = report(*BOTH, *results(WRONG, RIGHT))
+    assert (result["passed"], result["failed"]) == (1, 1)
+    assert result["failures"][0]["fault"] == "determinant: expected 40.0, got -40"
+    assert report(*BOTH, *results(RIGHT))["failures"][0]["fault"] == "no answer was given"
+    assert not report(*results())["ok"]
+
+
+@pytest.mark.parametrize("second", [RIGHT, {**RIGHT, "id": "absent"}, "text", {"id": WRONG["id"]}])
+def test_a_bad_line_of_results_is_named(check, results, second):
+    status, text = check(*results(RIGHT, second))
+    assert status == 2
+    assert "answers.jsonl, line 2" in text
+
+
+def test_expected_failures(check, report, results, tmp_path):
+    listed = tmp_path / "known.txt"
+    listed.write_text(check("--list-failures", *BOTH, *results(RIGHT, WRONG))[1])
+    known = *BOTH, "--expected-failures", listed
+    result = report(*known, *results(RIGHT, WRONG))
+    assert (result["ok"], result["failed"], result["expected_failures"]) == (True, 0, 1)
+    assert "passes, but" in report(*known)["failures"][0]["fault"]
+    assert not report(*known, *results(RIGHT))["ok"]
+    assert not report("--only", WRONG["id"], *known[2:], *results(WRONG))["ok"]
+
+
+def test_an_adapters_words_stay_text(check, results, tmp_path):
+    words, xml = '</failure>&"\x00\x1b[2J\ud800\nPASS', tmp_path / "report.xml"
+    answers = {"id": RIGHT["id"], "crash": words}, {"id": WRONG["id"], "unsupported": words}
+    _, text = check(*BOTH, "--junit", xml, *results(*answers))
+    shown = r'</failure>&"\x00\x1b[2J\ud800\nPASS'
+    assert shown in text
+    root = ElementTree.parse(xml).getroot()
+    assert [root.get(count) for count in ("tests", "failures", "skipped")] == ["2", "1", "1"]
+    assert [case[0].get("message").endswith(shown) for case in root] == [True, True]
+
+
+def test_junit_fails_a_run_that_checked_nothing(check, results, tmp_path):
+    declined = {"id": RIGHT["id"], "unsupported": "no"}
+    check("--only", RIGHT["id"], "--junit", tmp_path / "report.xml", *results(declined))
+    assert ElementTree.parse(tmp_path / "report.xml").getroot().get("failures") == "1"
+
+
+def test_junit_replaces_only_an_earlier_report(check, tmp_path):
+    xml, notes, empty = (tmp_path / name for name in ("report.xml", "adapter.py", "known.txt"))
+    notes.write_text("mine")
+    empty.touch()
+    assert [check(*BOTH, "--junit", xml)[0] for _ in range(2)] == [0, 0]
+    assert check(*BOTH, "--junit", notes)[0] == 2
+    assert check(*BOTH, "--junit", empty, "--expected-failures", empty)[0] == 2
+    assert (notes.read_text(), empty.read_text()) == ("mine", "")
+
+
+def test_export_then_answer_elsewhere_then_judge(report, tmp_path, capsys):
+    assert main(["export", str(tmp_path / "suite")]) == 0
+    capsys.readouterr()
+    requests = (tmp_path / "suite/requests.jsonl").read_bytes()
+    assert b'"expect"' not in requests
+    template = [sys.executable, tmp_path / "suite/adapters/template.py"]
+    (tmp_path / "answers").write_bytes(subprocess.check_output(template, input=requests))
+    result = report("--results", tmp_path / "answers")
+    assert result["ok"]
+    assert result["passed"] == sum(case.op == "bayes-rule" for case in suite.load())
+
+
+def test_export_keeps_a_users_changes(tmp_path, capsys):
+    assert [main(["export", str(tmp_path)]) for _ in range(2)] == [0, 0]
+    (tmp_path / "SPEC.md").unlink()
+    (tmp_path / "adapters/template.py").write_text("mine")
+    assert main(["export", str(tmp_path)]) == 2
+    assert "template.py exists with other contents" in capsys.readouterr().err
+    assert (tmp_path / "adapters/template.py").read_text() == "mine"
+    assert not (tmp_path / "SPEC.md").exists()
+    assert main(["export", str(tmp_path / "requests.jsonl")]) == 2
+
+
+SELF_TEST = """
+import sys
+sys.path.insert(0, sys.argv[1])
+sys.modules.update(dict.fromkeys(["subprocess", "threading", "tempfile", "selectors", "socket"]))
+from discrim_ref.cli.main import main
+sys.exit(main(["check"]))"""
+
+
+@pytest.mark.parametrize("place", ["copy", "copy.pyz"])
+def test_the_self_test_needs_only_the_package(tmp_path, place):
+    copy = tmp_path / "copy"
+    shutil.copytree(ROOT / "discrim_ref", copy / "discrim_ref", ignore=lambda *_: ["__pycache__"])
+    with zipfile.ZipFile(tmp_path / "copy.pyz", "w") as archive:
+        for path in copy.rglob("*.*"):
+            archive.write(path, path.relative_to(copy))
+    command = [sys.executable, "-I", "-S", "-B", "-c", SELF_TEST, place]
+    text = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert f"PASS: {len(suite.load())} passed, 0 failed, 0 unsupported" in text

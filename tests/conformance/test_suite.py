@@ -1,0 +1,103 @@
+"""The cases themselves: that they are current, well formed and complete, and that we pass them."""
+
+import json
+import re
+from importlib.util import find_spec
+
+import pytest
+
+from discrim_ref.conformance import adapter, suite
+from discrim_ref.conformance.deviations import DEVIATIONS
+from discrim_ref.conformance.judge import judge
+from discrim_ref.conformance.operations import OPERATIONS
+from tests.conformance.generator.files import ROOT, generate
+from tests.needs import need
+
+CASES = suite.load()
+SPEC = (ROOT / "spec" / "SPEC.md").read_text(encoding="utf-8")
+SECTIONS = set(re.findall(r"^##+ ([\d.]+) ", SPEC, flags=re.MULTILINE))
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+def test_the_package_gives_every_output_of(case):
+    (verdict,) = judge([case], adapter.answer_all([case])).verdicts
+    assert (verdict.status, verdict.finding.fault, verdict.declined) == ("passed", None, [])
+
+
+def test_the_files_are_what_the_oracle_gives_today():
+    generated = generate()
+    stale = [name for name, text in generated.items() if (ROOT / name).read_text("utf-8") != text]
+    assert not stale, "run: python3 -m tests.conformance.generator"
+    on_disk = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("spec/cases/*")}
+    assert on_disk <= set(generated)
+
+
+def test_the_package_carries_all_of_spec():
+    paths = [path for path in ROOT.glob("spec/**/*.*") if "__pycache__" not in path.parts]
+    on_disk = {path.relative_to(ROOT / "spec").as_posix(): path for path in paths}
+    assert suite.files() == {name: path.read_text("utf-8") for name, path in on_disk.items()}
+
+
+def test_expected_values_never_come_from_the_package():
+    for path in [
+        *ROOT.glob("tests/oracle/*.py"),
+        *ROOT.glob("tests/conformance/generator/**/*.py"),
+    ]:
+        assert not re.search(r"(from|import) discrim_ref", path.read_text("utf-8")), path
+
+
+def test_the_cases_follow_the_schema():
+    need(find_spec("jsonschema"), "jsonschema is not installed")
+    from jsonschema import Draft202012Validator
+
+    files = suite.files()
+    validator = Draft202012Validator(json.loads(files["case.schema.json"]))
+    validator.check_schema(validator.schema)
+    topics = [json.loads(text) for name, text in files.items() if name.startswith("cases/")]
+    for topic in topics:
+        validator.validate(topic)
+    del topics[0]["cases"][0]["why"]
+    assert not validator.is_valid(topics[0])
+
+
+def test_there_are_enough_cases_and_no_two_alike():
+    assert len(CASES) >= 200
+    assert len({case.id for case in CASES}) == len(CASES)
+    assert len({json.dumps([case.op, case.input, case.want]) for case in CASES}) == len(CASES)
+    assert sum(case.id.startswith("hard-") for case in CASES) == 60
+
+
+def test_every_section_of_formulas_has_a_case():
+    formulas = {number for number in SECTIONS if "." in number and not number.startswith("9")}
+    assert {case.section for case in CASES} == formulas
+
+
+def test_every_section_that_is_cited_exists():
+    text = "".join(path.read_text("utf-8") for path in ROOT.glob("discrim_ref/**/*.py"))
+    cited = set(re.findall(r"SPEC (\d(?:\.\d)?)", text))
+    assert len(cited) > 20
+    assert cited | {deviation.section for deviation in DEVIATIONS.values()} <= SECTIONS
+
+
+def test_the_specification_names_everything_that_a_case_uses():
+    used = {name for case in CASES for name in (case.op, *case.input, *case.want)}
+    used |= {name for case in CASES for name in case.input.get("params", ())}
+    used |= {case.expect["error"] for case in CASES if "error" in case.expect}
+    assert {name for name in used | set(DEVIATIONS) if f"`{name}`" not in SPEC} == set()
+    assert {case.op for case in CASES} == set(OPERATIONS)
+
+
+def test_the_deviations_with_exact_answers_are_those_with_variants():
+    stored = {name for case in CASES for cause in case.variants_by_cause() for name in cause}
+    assert stored == {name for name, deviation in DEVIATIONS.items() if deviation.exact}
+
+
+def test_the_example_of_the_protocol_is_real():
+    request, answer = re.search(r"```json\n(.*)\n(.*)\n```", SPEC).groups()
+    assert request in [case.request() for case in CASES]
+    assert json.loads(adapter.respond(request.encode())) == json.loads(answer)
+
+
+def test_a_request_holds_the_question_only():
+    for case in CASES:
+        assert set(json.loads(case.request())) == {"format", "id", "op", "input", "want"}

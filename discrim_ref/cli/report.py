@@ -1,0 +1,42 @@
+"""discrim-ref report"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from ..data.bundled import BUNDLED
+from ..data.files import check_output
+from ..selection.titles import entry_title
+from ..teach.report import report
+from ..text import printable
+from . import options
+from .compare import add_comparison, comparison_json, data_and_settings
+from .console import Progress, show, show_json
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.description = (
+        "Run compare, and write one self-contained page with its results, the plots that apply\n"
+        "and the models' estimates."
+    )
+    parser.epilog = (
+        "examples:\n  discrim-ref report iris -o iris.html\n"
+        "  discrim-ref report mine.csv --target default --metric auc -o mine.html"
+    )
+    parser.add_argument("-o", "--output", metavar="FILE.html", required=True, help="the page")
+    add_comparison(parser)
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    check_output(args.output, args.data)
+    data, settings = data_and_settings(args)
+    credit = [f"Data: {BUNDLED[args.data].credit}."] if options.is_bundled(args.data) else []
+    with Progress() as progress:
+        page = report(data, notes=credit, progress=progress, **settings)
+    page.save(args.output)
+    if args.json:
+        show_json({"output": args.output, **comparison_json(page.comparison)})
+    else:
+        show(printable(f"Wrote {args.output}. Chosen: {entry_title(page.comparison.chosen)}."))
+    return 0

@@ -1,0 +1,118 @@
+"""An axis: the range of values that it spans, and round ticks whose labels have room."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from decimal import Context, Decimal, localcontext
+from math import ceil, floor
+from typing import NamedTuple
+
+from .lettering import width
+
+LONGEST_LABEL = 6  # characters
+
+
+class Ticks(NamedTuple):
+    marks: Sequence[tuple[float, str]]  # each tick's value and label
+    unit: str = ""  # what was taken out of the labels to keep them short
+
+
+class Axis(NamedTuple):
+    title: str
+    low: float
+    high: float
+    whole: bool = False  # whether ticks belong on whole numbers only
+    given: Sequence[tuple[float, str]] = ()  # ticks to use instead of round ones
+    bare: float = 0.0  # the share of the axis, at its low end, that has no ticks
+
+    def share(self, value: float) -> float:
+        """0 at the low end and 1 at the high end."""
+        return (value - self.low) / (self.high - self.low)
+
+    def at(self, share: float) -> float:
+        return self.low + share * (self.high - self.low)
+
+    def steps(self, n: int) -> list[float]:
+        """The ends of n even steps along the axis."""
+        return [self.at(i / n) for i in range(n + 1)]
+
+    def ticks(self, pixels: float, across: bool, spacing: float = 30) -> Ticks:
+        """As many as fit, at least `spacing` pixels apart. Steps of 3 and 4 are a last resort.
+
+        >>> [label for _, label in Axis("", 0.93, 1.01).ticks(200, across=True).marks]
+        ['0.94', '0.96', '0.98', '1.00']
+        """
+        with localcontext(Context(prec=40)):
+            options = self._thinned() if self.given else self._round()
+        fitting = [
+            (len(ticks.marks) > 1, is_round, len(ticks.marks), -i)
+            for i, (is_round, ticks) in enumerate(options)
+            if self._fits(ticks, pixels, across, spacing)
+        ]
+        return options[-max(fitting)[-1]][1]
+
+    def _thinned(self) -> list[tuple[bool, Ticks]]:
+        return [(True, Ticks(self.given[::n])) for n in (*range(1, 30), len(self.given))]
+
+    def _round(self) -> list[tuple[bool, Ticks]]:
+        low, high = Decimal(self.at(self.bare)), Decimal(self.high)
+        size = (high - low).adjusted()
+        options = [(False, Ticks([]))]
+        for power in (size + 1, size, size - 1):
+            for m in (5, 2, 1, 4, 3):
+                step = Decimal(m).scaleb(power)
+                multiples = range(ceil(low / step), floor(high / step) + 1)
+                if 0 < len(multiples) <= 12 and (power >= 0 or not self.whole):
+                    options.append((m not in (3, 4), labelled([i * step for i in multiples])))
+        return options
+
+    def _fits(self, ticks: Ticks, pixels: float, across: bool, spacing: float) -> bool:
+        places = [self.share(value) * pixels for value, _ in ticks.marks]
+        widest = max([width(label) for _, label in ticks.marks], default=0)
+        needed = max(spacing, widest + 8 if across else 0)
+        return all(b - a >= needed for a, b in zip(places, places[1:]))
+
+
+def spanning(title: str, values: Iterable[float], margin: float = 0.06) -> Axis:
+    """An axis with a margin on each side of the values."""
+    values = list(values)
+    low, high = min(values), max(values)
+    pad = (high - low) * margin or abs(low) * 0.1 or 1.0
+    return Axis(title, low - pad, high + pad)
+
+
+def labelled(values: Sequence[Decimal]) -> Ticks:
+    """Short labels. A large offset or a power of ten moves into the unit.
+
+    >>> labelled([Decimal("1700000020"), Decimal("1700000040")])
+    Ticks(marks=[(1700000020.0, '20'), (1700000040.0, '40')], unit='minus 1.7e9')
+    >>> labelled([Decimal("2e-8"), Decimal("4e-8")])
+    Ticks(marks=[(2e-08, '2'), (4e-08, '4')], unit='in units of 1e-8')
+    """
+    shown, units = values, []
+    span = values[-1] - values[0] or abs(values[0])
+    if too_long(shown) and abs(values[0]) > 100 * span:
+        unit = Decimal(1).scaleb(span.adjusted() + 1)
+        offset = floor(values[0] / unit) * unit
+        shown = [value - offset for value in values]
+        units.append(f"{'minus' if offset > 0 else 'plus'} {compact(abs(offset))}")
+    if too_long(shown):
+        power = max(map(abs, shown)).adjusted()
+        shown = [value.scaleb(-power) for value in shown]
+        units.append(f"in units of 1e{power}")
+    return Ticks(list(zip(map(float, values), written(shown))), ", ".join(units))
+
+
+def written(values: Sequence[Decimal]) -> list[str]:
+    """With the same number of decimals each."""
+    decimals = max(len(f"{value.normalize():f}".partition(".")[2]) for value in values)
+    return [f"{value:.{decimals}f}".replace("-", "−") for value in values]
+
+
+def too_long(values: Sequence[Decimal]) -> bool:
+    return max(map(len, written(values))) > LONGEST_LABEL
+
+
+def compact(value: Decimal) -> str:
+    value = value.normalize()
+    return min(f"{value:f}", f"{value:e}".replace("+", ""), key=len)

@@ -1,0 +1,110 @@
+"""What each model predicts over the plane of two predictors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import cos, sin, tau
+from typing import Any
+
+from ...maths.gaussian import Gaussian
+from ...maths.linalg import dot
+from ...maths.metrics import Label
+from ...models import parameters
+from ...models.base import Classifier
+from ...models.discriminant import LDA, QDA, Discriminant
+from ...models.frame import Frame
+from ...models.knn import KNNClassifier
+from ...selection.titles import model_title, threshold_line
+from . import svg
+from .chart import Chart, size_for
+from .figure import Figure, Key, Panel
+from .fitting import checked, side_by_side
+from .observations import Classes
+from .outlines import outlines
+from .style import style
+from .svg import GREY, Point
+
+RADIUS = 2.4477  # the Mahalanobis distance within which 95% of a normal in two dimensions lies
+ELLIPSE = Key(svg.element("ellipse", rx=9, ry=5, fill="none", stroke=GREY), "95% of a fitted class")
+
+
+def regions(
+    X: Any,
+    y: Any,
+    models: Any = None,
+    *,
+    columns: Any = None,
+    threshold: float | None = None,
+    positive: Label = None,
+) -> Figure:
+    """Decision regions, with the data and the covariance ellipses: by default of LDA, QDA, KNN."""
+    data = Classes(X, y)
+    across, up = pair = best_pair(data) if columns is None else data.choose(columns, 2, 2)
+    positive = data.classes[parameters.positive_class(positive, data.classes)]
+    threshold = None if threshold is None else parameters.share("threshold", threshold)
+    usual = [LDA(), QDA(), KNNClassifier(min(5, (data.n + 1) // 2), standardize=True)]
+    models = checked(usual if models is None else models, Classifier, "QDA()")
+    x_axis, y_axis = data.axis(across), data.axis(up)
+
+    def draw(model: Classifier) -> Panel:
+        chart = Chart(x_axis, y_axis, size_for(len(models)), model_title(model))
+        paint(chart, model.set_threshold(threshold, positive))
+        for points, look in data.sample.points(data.columns[across], data.columns[up]):
+            chart.markers(points, look)
+        if has_ellipses(model):
+            for k, gaussian in enumerate(vars(model)["gaussians_"]):
+                outline = ellipse(gaussian)
+                chart.line(outline, "#ffffff", 3, stroke_opacity=".7")
+                chart.line(outline, style(k).colour, 1.5)
+        return chart.panel()
+
+    panels = side_by_side(models, data.frame(pair), data.y, draw)
+    keys = data.keys + [ELLIPSE] * any(map(has_ellipses, models))
+    notes = data.refit_note(pair, columns), threshold_line(threshold, positive), data.sample.note
+    return Figure("Decision regions", panels, keys, *notes)
+
+
+def best_pair(data: Classes) -> list[int]:
+    """The best column, and the next best that is not just the same one in other units."""
+    usual = data.choose(None, 2, 2)
+    first, *others = data.ranked
+    for j in others[:10]:
+        if not on_one_line(data.columns[first], data.columns[j], data.sample.rows):
+            return sorted([first, j])
+    return usual
+
+
+def on_one_line(xs: Sequence[float], ys: Sequence[float], rows: Sequence[int]) -> bool:
+    low, high = min(rows, key=xs.__getitem__), max(rows, key=xs.__getitem__)
+    run, rise = xs[high] - xs[low], ys[high] - ys[low]
+    misses = [(ys[i] - ys[low]) * run - (xs[i] - xs[low]) * rise for i in rows]
+    return max(map(abs, misses)) < 0.01 * abs(run * rise)
+
+
+def has_ellipses(model: Classifier) -> bool:
+    return isinstance(model, Discriminant) and len(getattr(model, "kept_", ())) == 2
+
+
+def paint(chart: Chart, model: Classifier) -> None:
+    """Tint the whole area by the class that `predict` gives."""
+    area, number = chart.area, {label: k for k, label in enumerate(model.classes_)}
+
+    def classify(points: Sequence[Point]) -> list[int]:
+        columns = [area.x.at(u) for u, _ in points], [area.y.at(v) for _, v in points]
+        return [number[label] for label in model.predict(Frame(columns, model.features_))]
+
+    for k, loops in outlines(classify).items():
+        d = "".join(
+            svg.through(svg.simplified([area.at(*p) for p in loop], 0.25)) for loop in loops
+        )
+        edge = {"stroke": GREY, "stroke_width": 0.8, "stroke_linejoin": "round"}
+        chart.drawn.append(
+            svg.element("path", d=d, fill=style(k).tint(), fill_rule="evenodd", **edge)
+        )
+
+
+def ellipse(k: Gaussian) -> list[Point]:
+    """μ + Lz for z on a circle: L turns a round normal into one with the class's covariance."""
+    circle = [(RADIUS * cos(tau * i / 96), RADIUS * sin(tau * i / 96)) for i in range(97)]
+    (mu_x, mu_y), (first, second) = k.mean.value(), k.L
+    return [(mu_x + first[0] * z[0], mu_y + dot(second, z)) for z in circle]

@@ -1,0 +1,111 @@
+"""The outlines of the regions into which a classifier divides the unit square.
+
+The classifier is asked on a grid, which is made finer wherever it disagrees. Where two
+neighbouring nodes differ, bisection finds the crossing, and the crossings are joined into loops
+(marching squares, for any number of classes).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+
+from .svg import Point
+
+Classify = Callable[[Sequence[Point]], Sequence[int]]
+Node = tuple[int, int]
+Edge = tuple[Node, Node]  # two neighbouring nodes, the lesser first
+Grid = dict[Node, int]
+
+COARSE = 48  # cells along each side, before they are halved
+CELLS = 2 * COARSE
+BISECTIONS = 4
+OUTSIDE = -1  # the class of the nodes around the square, which closes every outline
+
+
+def outlines(classify: Classify) -> dict[int, list[list[Point]]]:
+    """For each class, closed loops that enclose its region by the even-odd rule."""
+    grid = fine_grid(classify)
+    cells = [crossed(grid, corner) for corner in mixed_cells(grid, -1, CELLS + 1, 1)]
+    place = crossings({edge for cell in cells for edge, _ in cell}, grid, classify)
+    onward: dict[int, dict[Edge, tuple[list[Point], Edge]]] = {}
+    for cell in cells:
+        via = [middle([place[edge] for edge, _ in cell])] if len(cell) > 2 else []
+        for (start, k), (end, _) in zip(cell, cell[1:] + cell[:1]):
+            onward.setdefault(k, {})[start] = [place[start], *via], end
+    return {k: list(loops(steps)) for k, steps in sorted(onward.items()) if k != OUTSIDE}
+
+
+def square(first: int, stop: int, step: int = 1) -> Iterator[Node]:
+    side = range(first, stop, step)
+    return product(side, side)
+
+
+def point(node: Node) -> Point:
+    return node[0] / CELLS, node[1] / CELLS
+
+
+def middle(points: Sequence[Point]) -> Point:
+    xs, ys = zip(*points)
+    return sum(xs) / len(xs), sum(ys) / len(ys)
+
+
+def mixed_cells(grid: Grid, first: int, stop: int, size: int) -> list[Node]:
+    """The lower left corners of the cells whose corners are not all of one class."""
+    return [
+        (i, j)
+        for i, j in square(first, stop, size)
+        if not grid[i, j] == grid[i + size, j] == grid[i, j + size] == grid[i + size, j + size]
+    ]
+
+
+def fine_grid(classify: Classify) -> Grid:
+    """Every node's class. Inside a coarse cell whose corners agree, nobody is asked."""
+    nodes = list(square(0, CELLS + 1, 2))
+    known = dict(zip(nodes, classify(list(map(point, nodes)))))
+    grid = dict.fromkeys(square(-1, CELLS + 2), OUTSIDE)
+    grid.update({(i, j): known[i & ~1, j & ~1] for i, j in square(0, CELLS + 1)})
+    doubtful = {
+        (i + di, j + dj) for i, j in mixed_cells(known, 0, CELLS, 2) for di, dj in square(0, 3)
+    }
+    while nodes := sorted(doubtful - known.keys()):
+        answers = dict(zip(nodes, classify(list(map(point, nodes)))))
+        surprises = [node for node in nodes if answers[node] != grid[node]]
+        known.update(answers)
+        grid.update(answers)
+        doubtful = {n for node in surprises for n in neighbours(node) if grid[n] != OUTSIDE}
+    return grid
+
+
+def neighbours(node: Node) -> Iterator[Node]:
+    """Asking these after a surprise follows a thin spike through cells that seemed uniform."""
+    return product(range(node[0] - 1, node[0] + 2), range(node[1] - 1, node[1] + 2))
+
+
+def crossed(grid: Grid, corner: Node) -> list[tuple[Edge, int]]:
+    """Going round a cell: each edge on which the class changes, and the class that follows."""
+    i, j = corner
+    walk = [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1), (i, j)]
+    return [((min(a, b), max(a, b)), grid[b]) for a, b in zip(walk, walk[1:]) if grid[a] != grid[b]]
+
+
+def crossings(edges: set[Edge], grid: Grid, classify: Classify) -> dict[Edge, Point]:
+    """Where on each edge the class changes."""
+    place = {(a, b): point(a) for a, b in edges if grid[b] == OUTSIDE}
+    place.update({(a, b): point(b) for a, b in edges if grid[a] == OUTSIDE})
+    inner = sorted(edges - place.keys())
+    ends = [[point(a), point(b)] for a, b in inner]
+    for _ in range(BISECTIONS if inner else 0):
+        middles = list(map(middle, ends))
+        for (a, _b), pair, halfway, k in zip(inner, ends, middles, classify(middles)):
+            pair[k != grid[a]] = halfway
+    return {**place, **dict(zip(inner, map(middle, ends)))}
+
+
+def loops(steps: dict[Edge, tuple[list[Point], Edge]]) -> Iterator[list[Point]]:
+    while steps:
+        edge, loop = next(iter(steps)), []
+        while edge in steps:
+            points, edge = steps.pop(edge)
+            loop += points
+        yield [*loop, loop[0]]

@@ -1,0 +1,188 @@
+"""The data by class: every pair of columns, box plots, and the view along Fisher's axes."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+from statistics import quantiles
+from typing import Any
+
+from ...errors import DiscrimError
+from ...maths.estimates import centre
+from ...models.discriminant import LDA
+from ...models.frame import pick
+from . import svg
+from .axis import Axis, spanning
+from .chart import BESIDE, Area, Chart, room_for
+from .figure import Figure, Key, Panel
+from .fitting import checked
+from .lettering import LINE, shorten, wrap
+from .observations import Classes, Observations, Sample, spread
+from .style import style
+from .svg import INK
+
+SIDE, LEAST_CELL, GAP = 400, 112, 6  # of the scatter-plot matrix
+USUAL_COLUMNS, MOST_COLUMNS, MOST_BOXES = 4, 24, 400
+MOST_OUTLIERS = 20  # beside each box
+BINS = 30
+
+
+def scatter_matrix(X: Any, y: Any = None, *, columns: Any = None) -> Figure:
+    """Each column against each other one: by default the four that best separate the classes."""
+    data = Observations(X) if y is None else Classes(X, y)
+    chosen = data.choose(columns, 2, USUAL_COLUMNS if columns is None else MOST_COLUMNS)
+    p = len(chosen)
+    cell = max(SIDE // p - GAP, LEAST_CELL)
+    sample = Sample(data.groups, min(max(6000 // (p * (p - 1)), 100), 1000))
+    axes = [spanning(data.names[j], pick(data.columns[j], sample.rows), 0.08) for j in chosen]
+    ticks = [axis.ticks(cell, across=True, spacing=24) for axis in axes]
+    left, right = (max(map(room_for, ticks[side::2])) for side in (1, 0))
+    parts = []
+    for i, j in product(range(p), repeat=2):
+        area = Area(axes[j], axes[i], left + j * (cell + GAP), 26 + i * (cell + GAP), cell, cell)
+        if i == j:
+            parts.append(name_plate(area, ticks[i].unit))
+        else:
+            groups = sample.points(data.columns[chosen[j]], data.columns[chosen[i]])
+            parts += [look.markers(map(area.pixel, points), 0.65) for points, look in groups]
+        parts.append(area.frame())
+        if i == (0 if j % 2 else p - 1):  # the sides take turns, so that no labels meet
+            parts.append(area.ticks_across(ticks[j], on_top=i == 0))
+        if j == (0 if i % 2 else p - 1):
+            parts.append(area.ticks_up(ticks[i], on_right=j > 0))
+    side = p * (cell + GAP) - GAP
+    panel = Panel("".join(parts), left + side + right, side + 54)
+    notes = left_out(data, chosen, columns), sample.note
+    return Figure("Scatter-plot matrix", [panel], data.keys, *notes)
+
+
+def name_plate(area: Area, unit: str) -> str:
+    units = wrap(unit, area.width - 6, most=4)
+    names = wrap(area.x.title, area.width - 10, most=min(4, 6 - len(units)))
+    x, y = area.at(0.5, 0.5)
+    y -= LINE * (len(names) + len(units) - 1) / 2
+    plate = svg.rectangle(area.left, area.top, area.width, area.height, "#f4f4f4")
+    name = "".join(svg.text(x, y + i * LINE, line) for i, line in enumerate(names))
+    return plate + name + svg.paragraph(x, y + len(names) * LINE, units)
+
+
+def left_out(data: Observations, chosen: Sequence[int], asked_for: Any) -> str:
+    if asked_for is not None or len(chosen) == len(data.names):
+        return ""
+    which = f"the measurements {data.merit}" if data.merit else "the first measurements"
+    if sum(map(data.is_measurement, data.ranked)) <= len(chosen):
+        which = "the others have only one or two values"
+    return f"{len(chosen)} of the {len(data.names)} predictors are shown: {which}."
+
+
+def box_plots(X: Any, y: Any, *, columns: Any = None) -> Figure:
+    """For each column, a box for each class, with a dot at its mean."""
+    data = Classes(X, y)
+    most = MOST_COLUMNS
+    if columns is None:
+        measurements = sum(map(data.is_measurement, data.ranked))
+        most = min(measurements or most, most, MOST_BOXES // len(data.classes))
+    chosen = data.choose(columns, 1, most)
+    drawn = [box_panel(data, j) for j in chosen]
+    sampled = f"Of more than {MOST_OUTLIERS} different outliers on one side, a sample is marked."
+    notes = left_out(data, chosen, columns), sampled * any(thinned for _, thinned in drawn)
+    keys = [*data.keys, Key(mean_dot(0, 0), "mean")]
+    return Figure("Box plots", [panel for panel, _ in drawn], keys, *notes)
+
+
+def box_panel(data: Classes, j: int) -> tuple[Panel, bool]:
+    """The panel, and whether it leaves out some outliers."""
+    K = len(data.classes)
+    names = [(float(-k), shorten(label, 100)) for k, label in enumerate(data.classes)]
+    up = Axis("", 0.4 - K, 0.6, given=names[::-1])
+    chart = Chart(data.axis(j), up, (BESIDE[0], 64 + K * (30 if K < 6 else 22)))
+    thinned = False
+    for k, rows in enumerate(data.groups):
+        values = sorted(pick(data.columns[j], rows))
+        for outliers in box(chart, values, k):
+            thinned |= len(outliers) > MOST_OUTLIERS
+            shown = [*spread(range(len(outliers)), MOST_OUTLIERS), 0, -1] if outliers else []
+            chart.markers([(outliers[i], -k) for i in shown], style(k))
+    return chart.panel(), thinned
+
+
+def box(chart: Chart, values: Sequence[float], k: int) -> list[list[float]]:
+    """Draw Tukey's box of these sorted values, and return those beyond each whisker."""
+    q1, median, q3 = quantiles(values, method="inclusive") if values[1:] else [values[0]] * 3
+    first = bisect_left(values, q1 - 1.5 * (q3 - q1))
+    stop = bisect_right(values, q3 + 1.5 * (q3 - q1))
+    low, left, centre_line, right, high, mean = (
+        chart.area.pixel((x, 0))[0]
+        for x in (values[first], q1, median, q3, values[stop - 1], *centre([values])[0].value())
+    )
+    y, look = chart.area.pixel((q1, -k))[1], style(k)
+    chart.drawn += [
+        svg.stroke([((low, y), (high, y))], look.colour, 1.4),
+        svg.rectangle(left, y - 8, right - left, 16, look.tint(0.3), stroke=look.colour),
+        svg.stroke([((centre_line, y - 8), (centre_line, y + 8))], look.colour, 2.4),
+        mean_dot(mean, y),
+    ]
+    return [sorted(set(values[:first])), sorted(set(values[stop:]))]
+
+
+def mean_dot(x: float, y: float) -> str:
+    return svg.element("circle", cx=x, cy=y, r=2.6, fill=INK)
+
+
+def fisher_axes(X: Any, y: Any, model: Any = None) -> Figure:
+    """The rows on LDA's first two axes, or each class's histogram if there is only one."""
+    data = Classes(X, y)
+    everything = data.frame(range(len(data.names)))
+    (lda,) = checked([model or LDA()], LDA, "LDA()")
+    shares = lda.fit(everything, data.y).explained_variance_ratio_
+    if not shares:
+        raise DiscrimError("bad-value", "the classes have the same means, so there is no axis")
+    sample = Sample(data.groups, 1000 if shares[1:] else 10_000)
+    places = zip(*lda.transform(everything.take(sample.rows)))
+    ld = [dict(zip(sample.rows, values)) for values, _ in zip(places, range(2))]
+    axes = [
+        spanning(f"LD{i + 1} ({share:.1%} of the separation)", values.values())
+        for i, (values, share) in enumerate(zip(ld, shares))
+    ]
+    if len(ld) == 1:
+        groups = [[ld[0][i] for i in rows] for rows in sample.groups]
+        panel = histograms(groups, axes[0]._replace(title="LD1"))
+        notes = (
+            "The class means lie on one line, so there is one axis.",
+            sample.note.replace("markers are", "bars count"),
+        )
+        return Figure("The data on Fisher's axis", [panel], data.keys, *notes)
+    chart = to_one_scale(axes[0], axes[1])
+    for points, look in sample.points(*ld):
+        chart.markers(points, look)
+    more = f"These are the first 2 of {len(shares)} axes." if shares[2:] else ""
+    return Figure("The data on Fisher's axes", [chart.panel()], data.keys, more, sample.note)
+
+
+def to_one_scale(x: Axis, y: Axis) -> Chart:
+    """A chart on which a unit is as long across as it is up, so that distances can be judged."""
+    area = Chart(x, y).area
+    per_pixel = max((x.high - x.low) / area.width, (y.high - y.low) / area.height)
+    x, y = (
+        Axis(axis.title, axis.at(0.5) - per_pixel * half, axis.at(0.5) + per_pixel * half)
+        for axis, half in ((x, area.width / 2), (y, area.height / 2))
+    )
+    return Chart(x, y)
+
+
+def histograms(groups: Sequence[Sequence[float]], axis: Axis) -> Panel:
+    """As shares of each class, so that a rare class shows as well as a common one."""
+    edges, steps = axis.steps(BINS), []
+    for values in groups:
+        counts = Counter(int(axis.share(x) * BINS) for x in values)
+        steps.append([(x, counts[b] / len(values)) for b in range(BINS) for x in edges[b : b + 2]])
+    top = max(share for outline in steps for _, share in outline)
+    chart = Chart(axis, Axis("share of the class", 0, top * 1.08))
+    for k, outline in enumerate(steps):
+        chart.shade([(axis.low, 0), *outline, (axis.high, 0)], style(k))
+        chart.line(outline, style(k).colour, 1.6)
+        x, share = max(outline, key=lambda point: point[1])
+        chart.markers([(x + (edges[1] - edges[0]) / 2, share)], style(k))
+    return chart.panel()

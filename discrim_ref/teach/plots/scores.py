@@ -1,0 +1,124 @@
+"""How good the predictions are: the ROC curve, the confusion matrix, predicted against actual."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...errors import DiscrimError, listing
+from ...maths import metrics
+from ...maths.metrics import Label
+from ...models import inputs, parameters
+from ...models.base import Classifier
+from ...selection.metrics import Evaluation, confusion_matrix
+from . import svg
+from .axis import Axis, spanning
+from .chart import ALONE, Chart, ring
+from .figure import Figure, Key, Panel, line_key, marker_key
+from .lettering import LINE, shorten, width
+from .observations import MOST_POINTS, Sample, drawable
+from .style import DASHED, style
+from .svg import INK, Point
+
+Confusion = Mapping[Label, Mapping[Label, int]]
+
+
+def roc(
+    model: Any, X: Any, y: Any, *, threshold: float | None = None, positive: Label = None
+) -> Figure:
+    """A fitted model's ROC curve on these rows. Of many classes, each in turn is the positive."""
+    if not isinstance(model, Classifier):
+        raise parameters.refusal("model", "a fitted classifier, such as LDA().fit(X, y)", model)
+    answers = model.answers(X, threshold, positive)
+    y = inputs.labels(y, len(answers.predictions))
+    logs = answers.log_probabilities()
+    chart = Chart(Axis("1 − specificity", -0.04, 1.04), Axis("sensitivity", -0.04, 1.04))
+    chart.guide((0, 0), (1, 1))
+    keys = []
+    for k in positives(model, y, positive):
+        label = model.classes_[k]
+        is_positive = [actual == label for actual in y]
+        # As for the metric: log-odds keep apart the rows whose probabilities round to 1.
+        ranks = [row[k] - row[1 - k] if len(row) == 2 else row[k] for row in logs]
+        chart.line(thinned(metrics.roc_curve(is_positive, ranks)), style(k).colour)
+        rates: Any = metrics.outcomes(y, answers.predictions, label)
+        in_use = 1 - rates.specificity(), rates.sensitivity()
+        chart.markers([in_use], style(k))
+        chart.ring(in_use)
+        area = metrics.auc(is_positive, ranks)
+        keys.append(marker_key(style(k), f"{shorten(label, 300)}: AUC {area:.4f}"))
+    keys += [Key(ring(0, 0), "as predicted"), line_key(INK, "guessing", stroke_dasharray=DASHED)]
+    against = " Each curve takes one class as positive, against the rest." * (len(logs[0]) > 2)
+    return Figure("ROC curve", [chart.panel()], keys, f"{len(y):,} rows.{against}")
+
+
+def positives(model: Classifier, y: Sequence[Label], positive: Label) -> list[int]:
+    """The numbers of the classes that get a curve."""
+    present, classes = set(y), drawable(model.classes_)
+    one = len(classes) == 2 or positive is not None
+    wanted = [model._positive(positive)] if one else range(len(classes))
+    found = [k for k in wanted if classes[k] in present]
+    if len(present) < 2 or not found:
+        problem = "a ROC curve needs rows of the positive class and of another, but there are only "
+        raise DiscrimError("one-class", problem + f"rows of {listing(inputs.sorted_labels(y))}")
+    return found
+
+
+def thinned(curve: Sequence[Point]) -> list[Point]:
+    """One point of a rising curve for each thousandth of either axis."""
+    return [(0, 0), *{(round(x, 3), round(y, 3)): (x, y) for x, y in curve}.values()]
+
+
+def confusion(actual: Any, predicted: Any = None) -> Figure:
+    """The confusion matrix of two lists of labels, or of `evaluate`'s result."""
+    if isinstance(actual, Evaluation) and actual.confusion:
+        counts = actual.confusion
+    else:
+        counts = confusion_matrix(actual, predicted)
+    drawable(list(counts))
+    total = sum(sum(row.values()) for row in counts.values())
+    note = f"{total:,} rows. The shade of a cell is its share of the actual class."
+    return Figure("Confusion matrix", [confusion_panel(counts)], [], note)
+
+
+def confusion_panel(counts: Confusion) -> Panel:
+    """The names above the columns turn upright if they are wider than a cell."""
+    names = [shorten(label, 130) for label in counts]
+    longest, K = max(map(width, names)), len(names)
+    left = longest + LINE + 16
+    least = max(width(f"{n:,}") for row in counts.values() for n in row.values()) + 8
+    w = max(min((ALONE[0] - left - 4) / K, 130), least, 24)
+    h, level = min(max(260 / K, 24), w, 80), longest + 6 <= w
+    top = LINE + 12 + (LINE if level else longest)
+    parts = [
+        svg.text(left + K * w / 2, 10, "predicted"),
+        svg.upright(10, top + K * h / 2, "actual", 99),
+    ]
+    for i, (label, row) in enumerate(counts.items()):
+        x, y = left + (i + 0.5) * w, top + (i + 0.5) * h
+        parts.append(svg.text(left - 8, y, label, 130, "end"))
+        above = svg.text(x, top - 13, label, 130)
+        parts.append(above if level else svg.upright(x, top - 6, label, 130, "start"))
+        total = sum(row.values()) or 1
+        for j, n in enumerate(row.values()):
+            parts.append(cell(left + (j + 0.5) * w, y, w, h, n, n / total, right=i == j))
+    return Panel("".join(parts), max(left + K * w + 4, ALONE[0]), top + K * h + 8)
+
+
+def cell(x: float, y: float, w: float, h: float, n: int, share: float, right: bool) -> str:
+    fill = style(0 if right else 5).tint(0.14 + 0.46 * share) if n else "#f4f4f4"
+    patch = svg.rectangle(x - w / 2 + 1, y - h / 2 + 1, w - 2, h - 2, fill)
+    return patch + svg.text(x, y, f"{n:,}", font_weight="bold" if right else None)
+
+
+def predictions(actual: Any, predicted: Any, *, target: str = "y") -> Figure:
+    """A regression's predictions against the true values."""
+    actual = inputs.numbers(inputs.one_per_row(actual, None, "actual"), "actual")
+    predicted = inputs.numbers(inputs.one_per_row(predicted, len(actual), "predicted"), "predicted")
+    axis = spanning(f"actual {target}", [*actual, *predicted])
+    chart = Chart(axis, axis._replace(title=f"predicted {target}"))
+    chart.guide((axis.low, axis.low), (axis.high, axis.high))
+    sample = Sample([range(len(actual))], MOST_POINTS)
+    chart.markers(*next(sample.points(actual, predicted)))
+    keys = [marker_key(style(0), "row"), line_key(INK, "exactly right", stroke_dasharray=DASHED)]
+    return Figure("Predicted against actual", [chart.panel()], keys, sample.note)

@@ -1,0 +1,154 @@
+"""Which plots apply to a study, and the sentence under each on how to read it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from ...errors import DiscrimError
+from ...models.discriminant import LDA, QDA
+from ...models.frame import Frame
+from ...selection.tuning import loss
+from .. import plots
+from ..plots.observations import Numbers
+from ..plots.overview import USUAL_COLUMNS
+from . import markup
+from .study import Study
+
+# For each plot: its name, and how to read it.
+READINGS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
+    plots.folds: (
+        "The folds",
+        "Each bar is one round: the model is fitted on the analysis set and scored on the "
+        "assessment set, while the test rows wait.",
+    ),
+    plots.tuning_curve: (
+        "The tuning curve",
+        "A small k follows noise and a large k blurs real detail; values whose bars overlap are "
+        "hard to tell apart.",
+    ),
+    plots.confusion: (
+        "The confusion matrix",
+        "The diagonal counts the rows that were called right; every other cell is one kind of "
+        "mistake.",
+    ),
+    plots.roc: (
+        "The ROC curve",
+        "Lowering the cut-off moves up the curve, finding more of a class at the price of more "
+        "false alarms; the nearer the top left corner, the better.",
+    ),
+    plots.predictions: (
+        "Predicted against actual",
+        "A row above the dashed line was predicted too high, and one below it too low.",
+    ),
+    plots.scatter_matrix: (
+        "The scatter-plot matrix",
+        "Each cell has its column's variable across and its row's variable up; a tilted cloud "
+        "means that the two are correlated.",
+    ),
+    plots.fisher_axes: (
+        "Fisher's axes",
+        "LDA mixes all the predictors into the directions that set the classes furthest apart; "
+        "a unit is one standard deviation within a class.",
+    ),
+    plots.box_plots: (
+        "The box plots",
+        "A box holds the middle half of a class, split at the median. Boxes that lie apart mark "
+        "a useful predictor; boxes of unequal length speak for QDA over LDA.",
+    ),
+    plots.regions: (
+        "The decision regions",
+        "A new row gets the class of the tint it lands on. LDA's classes share one ellipse, so "
+        "its borders are straight; QDA's have their own, so they curve; KNN's follow the rows.",
+    ),
+    plots.densities: (
+        "The class densities",
+        "At each value the class with the highest curve is the likeliest, so a boundary lies "
+        "where the top two cross. The markers underneath are the rows.",
+    ),
+    plots.logistic_curve: (
+        "The logistic curve",
+        "The curve is the fitted probability, and the prediction flips where it passes the "
+        "cut-off. The rows are drawn at 0 or 1, by their class.",
+    ),
+    plots.bias_variance: (
+        "Bias against variance",
+        "QDA has more to estimate, so it tends to lose on few rows; it overtakes LDA on many "
+        "only if the classes really differ in covariance.",
+    ),
+    plots.knn_regression: (
+        "KNN regression",
+        "The line is the mean of the k nearest rows: jagged for a small k, and smooth but too "
+        "flat at the ends for a large one.",
+    ),
+}
+
+
+def shown(plot: Callable[..., plots.Figure], *arguments: Any, **keywords: Any) -> str:
+    """The figure, or the reason that this table cannot have it."""
+    name, reading = READINGS[plot]
+    try:
+        return markup.figure(plot(*arguments, **keywords), reading)
+    except DiscrimError as error:
+        return markup.words("p", f"{name} cannot be drawn: {error}.", "note remark")
+
+
+def of_validation(study: Study) -> Iterator[str]:
+    comparison = study.comparison
+    yield shown(plots.folds, comparison.chosen.result, len(comparison.test_rows))
+    if study.tuned:
+        yield shown(plots.tuning_curve, [entry.tuning for entry in study.tuned])
+
+
+def of_test(study: Study) -> Iterator[str]:
+    model = study.comparison.model
+    if study.regression:
+        predicted = model.predict(study.X_test)
+        yield shown(plots.predictions, study.y_test, predicted, target=study.target)
+    else:
+        yield shown(plots.confusion, study.comparison.test)
+        yield shown(plots.roc, model, study.X_test, study.y_test)
+
+
+def of_data(study: Study) -> Iterator[str]:
+    if study.regression:
+        yield matrix_with_target(study)
+        return
+    if len(study.coded.columns) > 1:
+        yield shown(plots.scatter_matrix, study.coded, study.y)
+        yield shown(plots.fisher_axes, study.coded, study.y, LDA(study.priors))
+    yield shown(plots.box_plots, study.coded, study.y)
+
+
+def matrix_with_target(study: Study) -> str:
+    """The target, beside the predictors that follow it most closely."""
+    data = Numbers(study.coded, study.y)
+    chosen = sorted(data.ranked[: USUAL_COLUMNS - 1]) or [0]
+    best = data.frame(chosen)
+    frame = Frame([*best.columns, study.y], [*(best.names or ()), study.target])
+    figure = plots.scatter_matrix(frame, columns=range(len(chosen) + 1))
+    if len(chosen) < len(data.names):
+        which = f"The target and the {len(chosen)} of {len(data.names)} predictors nearest to it."
+        figure.note = f"{which} {figure.note}"
+    return markup.figure(figure, READINGS[plots.scatter_matrix][1])
+
+
+def of_models(study: Study) -> Iterator[str]:
+    def draw(plot: Callable[..., plots.Figure], *arguments: Any, **keywords: Any) -> str:
+        return shown(plot, study.coded, study.y, *arguments, **keywords)
+
+    if study.regression:
+        yield draw(plots.knn_regression, target=study.target)
+        return
+    gaussian = [LDA(study.priors), QDA(study.priors)]
+    decided = partial(draw, positive=study.positive)
+    if len(study.coded.columns) > 1:
+        knn = sorted(study.tuned, key=lambda entry: loss(entry.result))[:1]
+        models = [*gaussian, *[entry.model for entry in knn]]
+        yield decided(plots.regions, models, threshold=study.threshold)
+    yield draw(plots.densities, gaussian)
+    if len(set(study.y)) == 2:
+        threshold = 0.5 if study.threshold is None else study.threshold
+        yield decided(plots.logistic_curve, threshold=threshold)
+    yield draw(plots.bias_variance, gaussian, seed=study.seed)

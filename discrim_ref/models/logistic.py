@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import hypot, sqrt
 from typing import Any
 
 from ..errors import DiscrimError
@@ -11,6 +12,7 @@ from ..maths.linalg import Matrix, Vector, dot, identity
 from ..maths.metrics import Label
 from . import inputs, newton, parameters
 from .base import ScoringClassifier
+from .directions import Directions
 from .frame import Frame
 
 
@@ -59,26 +61,27 @@ class LogisticRegression(ScoringClassifier):
             raise DiscrimError("bad-parameter", problem)
         inputs.check_squarable(X)
         ridge = self.params_["ridge"]
-        self.dropped_ = [] if ridge else list(newton.redundant(X.columns))
         self.centres_ = [sorted(column)[len(column) // 2] for column in X.columns]
-        kept = [j for j in range(len(X.columns) + 1) if j - 1 not in self.dropped_]
-        design = self._design(X)
-        columns = [design[j] for j in kept]
+        directions = Directions(X.columns, ridge)
+        columns = directions.columns(self._design(X))
         signs = [1.0 if label == self.classes_[1] else -1.0 for label in y]
         path = newton.maximise(columns, signs, ridge)
-
-        def widen(values: Vector) -> list[float]:
-            by_column = dict(zip(kept, values))
-            return [by_column.get(j, 0.0) for j in range(len(design))]
-
-        self.beta_ = widen(path[-1])
-        self.steps_ = [self._uncentred(widen(beta)) for beta in path]
+        self.dropped_ = directions.dropped
+        self.beta_ = directions.beta(path[-1])
+        self.steps_ = [self._uncentred(directions.beta(theta)) for theta in path]
         eta = logistic.log_odds(columns, path[-1])
         self.deviance_ = 2 * logistic.loss(signs, eta, path[-1], ridge=0)
-        L = newton.information_factor(columns, eta, ridge)
-        intercept = [1.0] + [-self.centres_[j - 1] for j in kept[1:]]
-        contrasts = [intercept, *identity(len(kept))[1:]]
-        self.standard_errors_ = widen([logistic.standard_error(c, L) for c in contrasts])
+        self._measure_errors(directions, newton.information_factor(columns, eta, ridge))
+
+    def _measure_errors(self, directions: Directions, L: Matrix) -> None:
+        """Across the directions that were not searched, only the ridge has any curvature."""
+        ridge = self.params_["ridge"]
+        intercept = [1.0, *[-c for c in self.centres_]]
+        self.standard_errors_ = []
+        for c in [intercept, *identity(len(intercept))[1:]]:
+            along, across = directions.split(c)
+            unsearched = across / sqrt(ridge) if ridge else 0.0
+            self.standard_errors_.append(hypot(logistic.standard_error(along, L), unsearched))
 
     def _design(self, X: Frame) -> Matrix:
         centred = [[x - c for x in column] for column, c in zip(X.columns, self.centres_)]

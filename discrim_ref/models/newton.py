@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from ..errors import DiscrimError
-from ..fast.scatter import gram, summarise
+from ..fast.scatter import gram
 from ..maths import logistic, redundancy
 from ..maths.linalg import Matrix, Vector, cholesky_solve
+from .directions import independent
 from .frame import pick
 
 MOST_STEPS = 1000  # a far outlier gains one unit of log-odds a step, and exp(−745) is 0
@@ -78,16 +77,9 @@ def separates(columns: Matrix, signs: Vector, eta: Vector, change: Vector) -> bo
     if any(s * c < -SETTLED for s, c in zip(signs, change)):
         return False
     still = [i for i, c in enumerate(change) if abs(c) <= SETTLED]
-    return not still or bool(redundant([pick(column, still) for column in columns[1:]]))
-
-
-def redundant(columns: Matrix) -> Sequence[int]:
-    """The columns that are constant, or combinations of earlier ones (SPEC 3.4)."""
-    if not columns:
-        return []
-    n, mean, scatter = summarise(columns)
-    sigma = [[entry / n for entry in row] for row in scatter]
-    return [relation.column for relation in redundancy.factor(sigma, mean.value()).relations]
+    if not still or len(columns) == 1:
+        return not still
+    return bool(independent([pick(column, still) for column in columns[1:]]).relations)
 
 
 def no_maximum(ridge: float) -> DiscrimError:
@@ -95,8 +87,8 @@ def no_maximum(ridge: float) -> DiscrimError:
         return separation()
     return DiscrimError(
         "singular-covariance",
-        f"some columns are combinations of others, and a ridge of {ridge:g} is lost in rounding "
-        "beside values of this size; raise it, or leave such columns out",
+        f"a ridge of {ridge:g} is lost in rounding beside values of this size, and without it "
+        "there is no single maximum; raise it, or scale the columns down",
     )
 
 

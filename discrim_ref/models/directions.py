@@ -1,0 +1,71 @@
+"""The directions in which logistic regression looks for its coefficients (SPEC 3.4, 5.3).
+
+Usually these are just the columns. Without ridge, redundant columns are left out. With ridge
+they stay, and the penalty shares each effect out among them: β is then orthogonal to every
+relation between the columns. Beside large values rounding hides the penalty, so that Newton's
+method could not find this for itself, and the search is confined to such β from the start.
+"""
+
+from __future__ import annotations
+
+from math import hypot
+
+from ..fast.scatter import summarise
+from ..maths import redundancy
+from ..maths.estimates import covariance
+from ..maths.linalg import Matrix, Vector, dot, minus
+from ..maths.logistic import log_odds
+
+
+def independent(columns: Matrix) -> redundancy.Factor:
+    """The columns that are neither constant nor combinations of earlier ones, and the rest."""
+    n, mean, scatter = summarise(columns)
+    return redundancy.factor(covariance(scatter, n), mean.value())
+
+
+class Directions:
+    """Orthonormal vectors q, with β = Σ_i θ_i q_i. Entry 0 of each is for the intercept."""
+
+    def __init__(self, columns: Matrix, ridge: float) -> None:
+        factor, p = independent(columns), len(columns)
+        hidden = [r for r in factor.relations if ridge < 1e6 * len(columns[0]) * r.noise**2]
+        left_out = hidden if ridge else factor.relations
+        self.dropped = [] if ridge else [r.column for r in left_out]
+        self.kept = sorted(set(range(p + 1)) - {r.column + 1 for r in left_out})
+        vectors = {j: [float(i == j) for i in range(p + 1)] for j in self.kept}
+        self.mixed = bool(ridge and hidden)
+        self.vectors = list(vectors.values())
+        if self.mixed:
+            for relation in hidden:
+                for i, weight in zip(factor.kept, relation.weights):
+                    if abs(weight) * hypot(*factor.L[factor.kept.index(i)]) > relation.noise:
+                        vectors[i + 1][relation.column + 1] = weight
+            self.vectors = orthonormal(self.vectors)
+
+    def columns(self, design: Matrix) -> Matrix:
+        """Xq for each direction."""
+        if self.mixed:
+            return [log_odds(design, q) for q in self.vectors]
+        return [design[j] for j in self.kept]
+
+    def beta(self, theta: Vector) -> Vector:
+        return [dot(theta, entries) for entries in zip(*self.vectors)]
+
+    def split(self, c: Vector) -> tuple[Vector, float]:
+        """The part of c along each direction, and the length of what is left."""
+        if not self.mixed:
+            return [c[j] for j in self.kept], 0.0
+        along = [dot(q, c) for q in self.vectors]
+        return along, hypot(*minus(c, self.beta(along)))
+
+
+def orthonormal(vectors: Matrix) -> list[list[float]]:
+    """Gram–Schmidt: take from each vector its parts along the earlier ones, twice to be sure."""
+    done: list[list[float]] = []
+    for v in vectors:
+        for q in done * 2:
+            overlap = dot(q, v)
+            v = [a - overlap * b for a, b in zip(v, q)] if overlap else v
+        length = hypot(*v)
+        done.append([a / length for a in v])
+    return done

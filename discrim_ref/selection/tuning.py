@@ -57,8 +57,9 @@ def tune(
     standard error of the best.
 
     >>> from discrim_ref import KNNClassifier
-    >>> tune(KNNClassifier(), {"k": [1, 3, 5]}, range(8), list("aaaabbbb"), "loo").best_params
-    {'k': 1}
+    >>> X, y = [1, 2, 3, 4, 11, 12, 13, 14], list("aaaabbbb")
+    >>> tune(KNNClassifier(), {"k": [1, 3, 5, 7]}, X, y, folds="loo").best_params
+    {'k': 5}
     """
     parameters.one_of("rule", rule, RULES)
     plan = Plan(model, X, y, folds, seed)

@@ -1,0 +1,86 @@
+"""Each fast path gives the answers of the plain function that it stands in for."""
+
+import math
+import random
+from functools import reduce
+
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from discrim_ref.fast import every_k, kdtree
+from discrim_ref.fast.merge import merge
+from discrim_ref.fast.scatter import gram_by_distances, summarise
+from discrim_ref.fast.search import Search
+from discrim_ref.maths import linalg, neighbours
+from discrim_ref.maths.estimates import centre
+from discrim_ref.maths.probability import posteriors
+from tests.support import assert_close, attempt, gaussian_models, make, problems
+
+
+def assert_same_scatter(actual, expected):
+    for i, row in enumerate(expected):
+        for j, entry in enumerate(row):
+            size = math.sqrt(expected[i][i]) * math.sqrt(expected[j][j])
+            assert abs(actual[i][j] - entry) <= 1e-14 * size
+
+
+@given(problems(rows=(4, 200)))
+def test_gram(problem):
+    _, deviations = centre(list(zip(*problem.X)))
+    assert_same_scatter(gram_by_distances(deviations), linalg.gram(deviations))
+
+
+@given(problems(), st.integers(1, 5))
+def test_merge(problem, size):
+    X = problem.X
+    merged = reduce(merge, [summarise(list(zip(*X[i : i + size]))) for i in range(0, len(X), size)])
+    mean, deviations = centre(list(zip(*X)))
+    assert merged.n == len(X)
+    assert_close(merged.mean.value(), mean.value())
+    assert_same_scatter(merged.scatter, linalg.gram(deviations))
+
+
+@given(gaussian_models, problems(rows=(16, 30)))
+def test_batch(model, problem):
+    fitted = attempt(make(model[0], **model[1]).fit, problem.X, problem.y)
+    assume(not isinstance(fitted, str))
+    plain = [posteriors(fitted._row_scores(fitted._narrow(x))) for x in problem.X]
+    assert_close(fitted.predict_proba(problem.X), plain, 1e-10)
+
+
+@given(st.integers(0, 999), st.integers(1, 5), st.integers(1, 40), st.sampled_from([3, 1000]))
+def test_kdtree(seed, p, k, span):
+    rng = random.Random(seed)
+    query, *points = [tuple(float(rng.randint(0, span)) for _ in range(p)) for _ in range(200)]
+    tree = kdtree.build(points, list(zip(*points)), list(range(len(points))), leaf_size=4)
+    everything = sorted((math.dist(point, query), i) for i, point in enumerate(points))
+    radius = everything[k - 1][0] * 1.1 + 1e-9
+    assert kdtree.near(tree, query, k, 1.1, 1e-9) == [
+        pair for pair in everything if pair[0] <= radius
+    ]
+
+
+@given(problems(rows=(4, 300)), st.integers(1, 4), st.booleans())
+def test_search(problem, k, standardize):
+    search = Search(list(zip(*problem.X)), standardize)
+    rows = dict(enumerate(map(neighbours.as_written, problem.X)))
+    for query in problem.queries:
+        plain = neighbours.rings(rows, neighbours.as_written(query), search.weights)
+        needed = len(neighbours.shares(list(map(len, plain)), k)[0])
+        fast = [tuple(sorted(search.rows(ring))) for ring in search.rings(tuple(query), k)]
+        assert fast[:needed] == plain[:needed]
+
+
+tallies = st.dictionaries(st.integers(0, 3), st.sampled_from([1, 1, 1, 2, 5]), min_size=1)
+
+
+@given(st.lists(tallies, min_size=1, max_size=12), st.data())
+def test_every_k(rings, data):
+    sizes = [sum(ring.values()) for ring in rings]
+    most = data.draw(st.integers(1, sum(sizes)))
+    ks = range(1, most + 1)
+    plain = [neighbours.winner(neighbours.vote(rings, k)) for k in ks]
+    assert every_k.winners(rings, most)[:most] == plain
+    totals = [sum(c * m for c, m in ring.items()) / 10 for ring in rings]
+    plain = [neighbours.average(sizes, totals, k) for k in ks]
+    assert_close(every_k.averages(list(zip(sizes, totals)), most), plain)

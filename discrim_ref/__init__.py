@@ -11,9 +11,13 @@ that a command starts without loading the rest.
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
+
+if sys.hexversion < 0x03090000:
+    raise ImportError("discrim_ref needs Python 3.9 or later")
 
 _HOMES = {
     "errors": "DiscrimError",

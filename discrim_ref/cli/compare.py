@@ -8,6 +8,7 @@ from typing import Any
 from ..data.dataset import Dataset
 from ..errors import DiscrimError
 from ..selection.compare import Comparison, Entry, compare
+from ..selection.titles import entry_title
 from ..text import count
 from . import estimates, options, printouts
 from .console import Progress, notice, show, show_json
@@ -76,12 +77,6 @@ def run(args: Namespace) -> int:
         printouts.scores_table({"test": test}),
     )
     return 0
-
-
-def entry_title(entry: Entry) -> str:
-    if not entry.tuning:
-        return entry.name
-    return f"{entry.name}, {printouts.params_text(entry.tuning.best_params)}"
 
 
 def entries_table(comparison: Comparison) -> str:

@@ -49,7 +49,10 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit 0, 1 when `check` finds a failure, and 2 on bad input."""
+    """Exit 0, 1 when `check` finds a failure, and 2 on bad input.
+
+    Ctrl-C and a closed pipe end quietly, with the codes that a shell gives for those signals.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -68,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         # Standard output is gone or full. Python would try it again on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        return 0 if isinstance(error, BrokenPipeError) else fail(f"{error} [bad-file]")
+        return 141 if isinstance(error, BrokenPipeError) else fail(f"{error} [bad-file]")
 
 
 def fail(message: str) -> int:

@@ -117,13 +117,11 @@ class Columns:
             return self.thousands(j, cell)
         if looks_like_number(cell):
             return self.error(j, cell, "is not a plain number; remove its unit or symbols")
-        if self.line(j, cell) == self.table.lines[0]:
-            advice = (
-                "if this is a row of units or a second header, remove it; else correct the cell"
-            )
-        else:
-            advice = "correct it, or leave the cell empty if it is missing"
-        return self.error(j, cell, f"is not a number; {advice} (or use --categorical)")
+        advice = "correct it, empty it if it is missing, or name the column in --categorical"
+        row = self.cells[j].index(cell)
+        if not any(looks_like_number(cells[row]) for cells in self.cells.values()):
+            advice = f"if this is a row of units or headings, remove it; else {advice}"
+        return self.error(j, cell, f"is not a number; {advice}")
 
     def texts(self, j: int, known: Iterable[str] = ()) -> list[Any]:
         """Text, with one spelling for each value. `known` spellings come from training."""
@@ -131,16 +129,16 @@ class Columns:
         meanings = {cell: tidy(cell) for cell in counts}
         if self.case == "keep":
             return self.mapped(j, meanings)
-        usual = {folded(text): text for text in sorted(known)}
+        usual = {spelling(text): text for text in sorted(known)}
         for cell, _ in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
-            text = usual.setdefault(folded(cell), meanings[cell])
+            text = usual.setdefault(spelling(cell), meanings[cell])
             if text != meanings[cell] and meanings[cell] not in known:
                 if self.case != "merge":
                     raise self.error(
                         j,
                         cell,
-                        f"differs from {quote(text)} only in case or spacing; use --case merge "
-                        "if they are the same, or --case keep if they are not",
+                        f"differs from {quote(text)} only in case, spacing or a full stop; "
+                        "use --case merge if they are the same, or --case keep if they are not",
                     )
                 meanings[cell] = text
         return self.mapped(j, meanings)
@@ -178,6 +176,11 @@ class Columns:
         values = whole or self.texts(j)
         check_classes(len(set(values) - {None}))
         return values
+
+
+def spelling(text: str) -> str:
+    """The form in which two ways of typing a value are the same."""
+    return folded(text).removesuffix(".")
 
 
 def plain_numbers(cells: Sequence[str]) -> Sequence[float] | None:

@@ -158,6 +158,7 @@ def complete_rows(
     lacking = {i for j in gaps for i, value in enumerate(values[j]) if value is None}
     names = listing(table.header[j] for j in gaps)
     if some and len(lacking) == n:
+        names = listing(table.header[j] for j in gaps if not columns.counts(j)) or names
         raise table.error(f"every row has a missing cell, in {names}", code="bad-shape")
     fate = "left out" if some else "without a prediction"
     first = table.lines[min(lacking)]

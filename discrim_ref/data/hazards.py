@@ -10,7 +10,7 @@ from .cells import looks_like_number
 from .columns import Columns
 from .table import folded
 
-ROW_NAMES = frozenset(["id", "index", "rownames", "row.names", "rowname", "rowid", "row", "#"])
+ROW_NAMES = ("id", "index", "rownames", "row.names", "rowname", "rowid", "row", "obs", "no.", "#")
 TOTALS = frozenset(["total", "totals", "grand total", "sum", "mean", "average"])
 
 

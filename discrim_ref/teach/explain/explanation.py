@@ -1,0 +1,47 @@
+"""The result of every `explain` call."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from . import markdown, plain
+from .latex import latex
+from .steps import Block, Line, Step, Table
+
+
+class Explanation:
+    """Prints as plain text, and shows as Markdown in a notebook. `result` holds the outcome."""
+
+    def __init__(self, title: str, steps: Sequence[Step], result: dict[str, Any]) -> None:
+        self.title, self.steps, self.result = title, list(steps), result
+
+    def __repr__(self) -> str:
+        return plain.document(self.title, self.steps)
+
+    def markdown(self) -> str:
+        """Markdown, with the formulas in LaTeX."""
+        return markdown.document(self.title, self.steps)
+
+    _repr_markdown_ = markdown
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result and the steps as lists and dictionaries, with every name in full."""
+        return {"title": self.title, **self.result, "steps": list(map(step_dict, self.steps))}
+
+
+def step_dict(step: Step) -> dict[str, Any]:
+    return {
+        "title": step.title,
+        "formulas": [{"text": formula, "latex": latex(formula)} for formula in step.formulas],
+        "blocks": list(map(block_dict, step.blocks)),
+        "functions": step.function_names(),
+    }
+
+
+def block_dict(block: Block) -> dict[str, Any]:
+    if isinstance(block, Line):
+        return {"kind": "line", **block._asdict()}
+    if isinstance(block, Table):
+        return {"kind": "table", "rows": [list(map(str, row)) for row in block.rows]}
+    return {"kind": "remark", "text": block.text()}

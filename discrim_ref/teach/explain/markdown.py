@@ -1,0 +1,49 @@
+"""An explanation as Markdown, with its formulas in LaTeX between dollar signs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from .latex import latex
+from .steps import Block, Figure, Line, Step, Table, short_name
+
+HARMLESS = re.compile(r"(?!.*www\.)[^\W_]+(?:(?:[-_.=/ ]|, )[^\W_]+)*", re.IGNORECASE)
+
+
+def document(title: str, steps: Sequence[Step]) -> str:
+    return "\n\n".join([f"## {title}", *[section(i, step) for i, step in enumerate(steps, 1)]])
+
+
+def section(number: int, step: Step) -> str:
+    parts = [f"### {number}. {step.title}", *[f"$$\n{latex(f)}\n$$" for f in step.formulas]]
+    for kind, blocks in groupby(step.blocks, type):
+        parts.append(("\n" if kind is Line else "\n\n").join(map(paragraph, blocks)))
+    if step.functions:
+        parts.append(f"Computed by {', '.join(f'`{name}`' for name in step.function_names())}.")
+    return "\n\n".join(parts)
+
+
+def paragraph(block: Block) -> str:
+    if isinstance(block, Line):
+        label = "" if block.label is None else f"{literal(block.label)}: "
+        return rf"- {label}$\displaystyle {latex(' = '.join(block.sides()))}$"
+    if isinstance(block, Table):
+        header, *rows = [[literal(c).replace("|", r"\|") for c in row] for row in block.rows]
+        rule = ["---" if j < block.left else "--:" for j in range(len(header))]
+        return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+    return block.text(literal)
+
+
+def literal(name: object) -> str:
+    """A name as it is or, if it could be taken for markup, as code, which even MathJax skips.
+
+    >>> literal("Sepal.Length"), literal("$5 <b>")
+    ('Sepal.Length', '` $5 <b> `')
+    """
+    text = short_name(name)
+    if isinstance(name, Figure) or not text or HARMLESS.fullmatch(text):
+        return text
+    fence = "`" * (1 + max(map(len, re.findall("`*", text))))
+    return f"{fence} {text} {fence}"

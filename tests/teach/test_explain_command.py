@@ -1,0 +1,97 @@
+"""discrim-ref explain"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+PENGUINS = ["lda", "penguins", "--features", "bill_length_mm,island"]
+
+
+def result_of(run, *words):
+    outcome = run("explain", *words, "--json")
+    assert outcome.status == 0, outcome.err
+    return json.loads(outcome.out)
+
+
+def test_text_markdown_and_json(run):
+    words = ["lda", "cars", "--at", 26]
+    assert "= 22.76574\n" in run("explain", *words).out
+    assert "= 22.76574$\n" in run("explain", *words, "--markdown").out
+    result = result_of(run, *words)
+    assert (result["prediction"], result["classes"]) == ("Compact", ["Compact", "SUV"])
+    assert result["probabilities"][1] == pytest.approx(0.00110260788975053)
+
+
+@pytest.mark.parametrize(
+    ("words", "prediction"),
+    [
+        ("qda iris --at 5,3.4,1.5,0.2", "setosa"),
+        ("rda purchases --at -1,20 --shrinkage 0.1", "Did Not Purchase"),
+        ("knn cars --at 19 --k 3 --standardize", "SUV"),
+        ("knn-regression fuel --at 30 --k 4", 38.75),
+        ("logistic heart --at 90", "No"),
+        ("counting heart --at 140", "Yes"),
+        ("counting heart --at 140 --threshold 0.3 --positive no", "No"),
+        ("lda cars --at 26 --priors SUV=1,Compact=0", "SUV"),
+        ("lda --at 16 cars --no-unbiased", "SUV"),
+    ],
+)
+def test_every_model(run, words, prediction):
+    assert result_of(run, *words.split())["prediction"] == prediction
+
+
+@pytest.mark.parametrize("at", ["50,Dream", "50, dream", "Island=Dream,bill_length_mm=50"])
+def test_values_in_order_or_by_name(run, at):
+    assert result_of(run, *PENGUINS, "--at", at)["at"] == [50, 1, 0]
+
+
+def test_a_level_may_hold_a_comma_or_an_equals_sign(run):
+    Path("t.csv").write_text('size,y\n"wet, pH=7",p\nb,q\nb,q\n"wet, pH=7",p\nb,p\n')
+    result = result_of(run, "counting", "t.csv", "--target", "y", "--at", '"wet, pH=7"')
+    assert result["probabilities"] == [1, 0]
+
+
+def test_neighbours_go_by_their_line_in_the_file(run):
+    Path("t.csv").write_text("x,y\n1,a\nNA,a\n\n5,b\n")
+    outcome = run("explain", "knn", "t.csv", "--target", "y", "--k", 1, "--at", 4)
+    assert "line 5:  d_i = sqrt((5 - 4)^2) = 1" in outcome.out and "left out" in outcome.err
+
+
+def test_cv_and_tune(run):
+    assert result_of(run, "cv", "lda", "iris", "--folds", "loo")["mean"] == pytest.approx(0.98)
+    tuned = result_of(run, "tune", "knn-regression", "fuel", "--k", "1..3", "--rule", "one-se")
+    assert tuned["best_params"] == {"k": 2}
+
+
+def test_an_infinite_score_is_null_in_json(run):
+    result = result_of(run, "lda", "cars", "--at", 26, "--priors", "0,1")
+    scores = next(s for s in result["steps"] if s["title"] == "Discriminant scores")
+    assert (scores["blocks"][0]["result"], scores["blocks"][0]["value"]) == ("-inf", None)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("lda cars", "--at needs 1 value, for 'highway_mpg'"),
+        ("lda iris --at 1,2", "'Petal.Width', not 2"),
+        ("lda cars --at nan", "'nan' for 'highway_mpg' is not a number"),
+        ("lda cars --at 1e200", "is not a number"),
+        ("lda cars --at highway=3", "did you mean 'highway_mpg'?"),
+        ("lda purchases --at seconds_homepage=1,seconds_homepage=2", "'seconds_product_page'"),
+        (" ".join(PENGUINS) + " --at 50,Dreem", "did you mean 'Dream'?"),
+        ("counting heart --at 141", "[unseen-value]"),
+        ("qda purchases --at 1,2", "[too-few-rows]"),
+        ("cv iris", "before MODEL DATA"),
+        ("fit lda iris", "before MODEL DATA"),
+        ("cv lda cars --at 26", "--at is only for"),
+        ("lda cars --at 26 --folds 3", "only for explain cv and explain tune"),
+        ("cv knn cars --rule one-se", "only for explain tune"),
+        ("tune lda cars", "nothing to tune"),
+        ("lda cars --at 26 --json --markdown", "one of"),
+        ("knn-regression fuel --at 30 --threshold 0.5", "for classifiers"),
+    ],
+)
+def test_bad_input(run, words, message):
+    outcome = run("explain", *words.split())
+    assert (outcome.status, outcome.out) == (2, "") and message in outcome.err

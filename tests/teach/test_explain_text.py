@@ -1,0 +1,189 @@
+"""What holds of every explanation: its lines can be redone, it fits, and names stay text."""
+
+import json
+import math
+import random
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from discrim_ref import LDA, QDA, RDA, CountingBayes, KNNClassifier, LogisticRegression
+from discrim_ref.models.frame import Frame
+from discrim_ref.teach.explain import explain, explain_cv, explain_tune
+from discrim_ref.teach.explain.latex import latex
+from discrim_ref.text import shown_width
+from tests.support import attempt, gaussian_models, knn_params, make, problems
+
+CALCULATOR = {
+    "exp": lambda x: math.exp(x) if x < 709 else math.inf,
+    "log": lambda x: math.log(x) if x else -math.inf,
+    "frac": lambda top, bottom: top / bottom,
+    **{name: getattr(math, name) for name in ["sqrt", "pi", "inf"]},
+    "infty": math.inf,
+}
+FROM_LATEX = [
+    (r"\\left\\lvert ", "abs("),
+    (r"\\right\\rvert", ")"),
+    (r"\\left|\\right", ""),
+    (r"\\cdot|\\times", "*"),
+    (r"\}\{", ","),
+    (r"\{", "("),
+    (r"\}", ")"),
+    (r"\\", ""),
+    (r"(?<=[\w)]) (?=[\w(])", "*"),
+]
+
+
+def calculate(text):
+    return eval(text.replace("^", "**"), dict(CALCULATOR))
+
+
+def calculate_latex(text):
+    for pattern, replacement in FROM_LATEX:
+        text = re.sub(pattern, replacement, text)
+    return calculate(text)
+
+
+def blocks(explanation, kind):
+    steps = explanation.to_dict()["steps"]
+    return [block for one in steps for block in one["blocks"] if block["kind"] == kind]
+
+
+def step(explanation, title):
+    (found,) = [one for one in explanation.to_dict()["steps"] if one["title"] == title]
+    return found
+
+
+def values(explanation, title, symbol):
+    return [b["value"] for b in step(explanation, title)["blocks"] if b.get("symbol") == symbol]
+
+
+def prose(explanation):
+    return " ".join(block["text"] for block in blocks(explanation, "remark"))
+
+
+def check(explanation, ascii_only=True):
+    """Redo each line, from its text and from its LaTeX, and measure the page."""
+    text = str(explanation)
+    assert max(map(shown_width, text.split("\n"))) <= 100
+    assert text.isascii() or not ascii_only
+    assert "nan" not in re.findall(r"\w+", text)
+    for line in blocks(explanation, "line"):
+        shown = calculate(line["result"])
+        assert shown == pytest.approx(line["value"], rel=1e-6, abs=0), line
+        if line["working"]:
+            assert "".join(line["working"].split()).strip("()") in "".join(text.split())
+            expected = pytest.approx(shown, rel=2e-5, abs=rounding(line["working"]))
+            assert calculate(line["working"]) == expected, line
+            assert calculate_latex(latex(line["working"])) == expected, line
+    return explanation
+
+
+def rounding(working):
+    """What is left of a sum that cancels, such as 0.1 + 0.2 - 0.3, in floats. Products get none."""
+    if "exp" in working or not re.search(" [-+] ", working):
+        return 0
+    return 1e-14 * max(map(float, re.findall(r"\d[\d.]*(?:e[-+]\d+)?", working)))
+
+
+models = st.one_of(
+    gaussian_models,
+    st.tuples(st.just("knn"), knn_params),
+    st.tuples(st.just("logistic"), st.fixed_dictionaries({"ridge": st.sampled_from([0, 1])})),
+    st.just(("counting", {})),
+)
+
+
+@given(problems(), models, st.sampled_from([None, 0.3]))
+def test_the_explanation_is_the_models_own_answer_or_its_own_refusal(problem, model, threshold):
+    (name, params), (X, y, queries) = model, problem
+    for at in [X[0], queries[0]]:
+        answers = attempt(lambda at=at: make(name, **params).fit(X, y).answers([at], threshold))
+        result = attempt(explain, make(name, **params), X, y, at, threshold=threshold)
+        if isinstance(answers, str):
+            assert result == answers
+            continue
+        assert prose(check(result)).endswith(f"Predict {answers.predictions[0]}.")
+        shown = [b for b in blocks(result, "line") if re.fullmatch(r"P\(. \| x\)", b["symbol"])]
+        assert [b["value"] for b in shown] == answers.probabilities[0] or name == "logistic"
+
+
+@pytest.mark.parametrize(
+    ("notation", "expected"),
+    [
+        ("(-2)^2 - (1 - 3)", r"\left(-2\right)^{2} - \left(1 - 3\right)"),
+        ("1e-05^2", r"\left(1 \times 10^{-5}\right)^{2}"),
+        ("2 * (1/4)", r"2 \cdot \frac{1}{4}"),
+        ("(x / sigma)^2", r"\left(\frac{x}{\sigma}\right)^{2}"),
+        ("x^T * Sigma^-1", r"x^{\top} \Sigma^{-1}"),
+        ("P(k | x) = -inf", r"P\left(k \mid x\right) = -\infty"),
+        ("sum_i(x_i - 1)", r"\sum_{i} \left(x_{i} - 1\right)"),
+    ],
+)
+def test_latex(notation, expected):
+    assert latex(notation) == expected
+
+
+def test_a_notebook_gets_markdown():
+    text = explain(LDA(), [1, 3, 7, 9], list("aabb"), 4)._repr_markdown_()
+    assert "$$\n\\pi_{k} = \\frac{n_{k}}{n}\n$$" in text
+    assert "- a: $\\displaystyle \\mu_{k} = \\frac{1 + 3}{2} = 2$" in text
+    assert "| predictor | x |\n| --- | --: |\n| x1 | 4 |" in text
+
+
+def table(n, names, labels):
+    rng = random.Random(1)
+    y = [labels[i % len(labels)] for i in range(n)]
+    columns = [[rng.gauss(i % len(labels), 9) for i in range(n)] for _ in names]
+    return Frame(columns, names), y
+
+
+def every_kind(X, y):
+    two = [sorted(set(y))[i % 2] for i in range(len(y))]
+    chosen = [LDA(), QDA(), RDA(0.5, 0.1), KNNClassifier(25, True), CountingBayes()]
+    return [
+        *[explain(model, X, y, X[0]) for model in chosen],
+        explain(LogisticRegression(1), X, two, X[0], threshold=0.4),
+        explain_cv(LDA(), X, y, folds=2, metric="f1", threshold=0.4),
+        explain_tune(KNNClassifier(), {"k": [1, 999]}, X.take(range(40)), y[:40], folds=2),
+    ]
+
+
+NASTY = ["<b>&", "$x$ | *y*", "a`b``c", "\\input{z}", "{0} {", "[l](u)", "\x1b[2J\n# h", "www.a.bc"]
+
+
+def test_names_stay_text():
+    for result in every_kind(*table(48, NASTY[:4], NASTY[4:])) + every_kind(
+        *table(48, NASTY[4:], NASTY[:4])
+    ):
+        assert "\x1b" not in str(check(result)) and "\n# h" not in str(result)
+        outside_code = re.sub(r"(`+) .*? \1(?!`)", "", result.markdown())
+        for piece in ["<b>", "*y*", "a`b", "\\input", "{0} {", "](", "\x1b", "# h", "www."]:
+            assert piece not in outside_code
+        for rows in re.findall(r"(?:^\|.*\n)+", result.markdown(), re.MULTILINE):
+            assert len({len(re.findall(r"(?<!\\)\|", row)) for row in rows.splitlines()}) == 1
+
+
+@pytest.mark.parametrize("letter", ["w", "漢"])
+def test_long_names_fit_and_stay_apart(letter):
+    names, labels = ([f"{letter * 200}{kind}{i}" for i in range(3)] for kind in "xy")
+    for result in every_kind(*table(48, names, labels)):
+        assert f"{letter}y0" in str(check(result, ascii_only=letter == "w"))
+        assert labels[0] in json.dumps(result.to_dict(), ensure_ascii=False)
+
+
+def test_wide_tables_and_many_classes_are_shortened():
+    X, y = table(17 * 26, [f"v{j}" for j in range(22)], [f"c{k}" for k in range(17)])
+    results = every_kind(X, y)
+    assert all(len(str(check(result)).split("\n")) < 900 for result in results)
+    assert "(6 of the 17 classes, the likeliest here, are shown.)" in prose(results[0])
+    assert "(20 of the 22 predictors are shown.)" in prose(results[0])
+
+
+def test_the_length_does_not_grow_with_the_rows():
+    X, y = [i % 3 for i in range(30_000)], ["ab"[i % 2] for i in range(30_000)]
+    result = check(explain(KNNClassifier(5), X, y, 1))
+    assert "m = 10,000 rows" in prose(result) and len(str(result)) < 3000
+    assert len(str(check(explain(QDA(), X, y, 1)))) < 4000

@@ -1,0 +1,114 @@
+"""Cross-validation and tuning explained, on folds small enough to do by hand."""
+
+import math
+
+import pytest
+
+from discrim_ref import LDA, QDA, RDA, KNNClassifier, KNNRegressor, load_dataset
+from discrim_ref.selection.metrics import FOR_CLASSES, FOR_NUMBERS
+from discrim_ref.teach.explain import explain_cv, explain_tune
+from tests.support import refused
+from tests.teach.test_explain_text import check, prose, step, values
+
+# By the nearest row of the other fold, fold 0 is called a a b b, and fold 1 is called a b b b.
+X, Y, FOLDS = [0, 10, 20, 30, 1, 11, 21, 31], list("abbb" + "aabb"), [0] * 4 + [1] * 4
+CITY, HIGHWAY = [26, 28, 28, 29, 33, 35], [35, 33, 37, 41, 44, 44]
+SCORES = {
+    "accuracy": [3 / 4, 3 / 4],
+    "error_rate": [1 / 4, 1 / 4],
+    "sensitivity": [2 / 3, 1],
+    "specificity": [1, 1 / 2],
+    "precision": [1, 2 / 3],
+    "f1": [4 / 5, 4 / 5],
+    "auc": [2.5 / 3, 3 / 4],
+    "log_loss": [math.inf, math.inf],
+    # Rows 0, 2 and 4 are predicted as 33, 33 and 44; rows 1, 3 and 5 as 37, 37 and 44.
+    "rmse": [math.sqrt(20 / 3), math.sqrt(32 / 3)],
+    "mae": [2, 8 / 3],
+    "r2": [1 - 20 / (134 / 3), 1 - 32 / (194 / 3)],
+}
+
+
+@pytest.mark.parametrize("metric", FOR_CLASSES + FOR_NUMBERS)
+def test_each_metric_fold_by_fold(metric):
+    problem = KNNClassifier(1), X, Y, FOLDS
+    if metric in FOR_NUMBERS:
+        problem = KNNRegressor(1), CITY, HIGHWAY, [0, 1] * 3
+    result = check(explain_cv(*problem, metric=metric))
+    assert values(result, "Scores", "score") == pytest.approx(SCORES[metric])
+    assert all(b["working"] for b in step(result, "Scores")["blocks"] if b["kind"] == "line")
+
+
+def test_the_sets_the_predictions_and_the_mean():
+    result = check(explain_cv(KNNClassifier(1), X, Y, FOLDS, metric="specificity"))
+    sets = step(result, "Folds")["blocks"][1]["rows"]
+    assert sets[1:] == [["0", "0-3", "4-7", "4 + 4"], ["1", "4-7", "0-3", "4 + 4"]]
+    rows = step(result, "Held-out predictions")["blocks"][1]["rows"]
+    assert [row[-1] for row in rows[1:]] == list("aabb" + "abbb")
+    assert "mean = (1 + 0.5) / 2 = 0.75" in str(result)
+    assert values(result, "Mean and standard error", "SE") == pytest.approx([0.25])
+    assert "The positive class is b." in prose(result)
+
+
+def test_leaving_one_iris_out_lists_the_three_misses():
+    iris = load_dataset("iris")
+    result = check(explain_cv(LDA(), iris.X, iris.y, "loo", lines=range(1, 151)))
+    rows = step(result, "Held-out predictions")["blocks"][-1]["rows"]
+    assert [row[1] for row in rows[1:]] == ["71", "84", "134"]
+    assert "mean = 147 / 150 = 0.98" in str(result)
+    assert "(10 of the 150 folds are shown.)" in prose(result)
+
+
+@pytest.mark.parametrize("metric", ["log_loss", "auc"])
+def test_probabilities_of_three_classes(metric):
+    iris = load_dataset("iris")
+    result = check(explain_cv(QDA(), iris.X, iris.y, seed=3, metric=metric))
+    assert "shuffled (seed 3) and dealt, class by class, into 10 folds" in prose(result)
+
+
+def test_a_class_that_lies_within_one_fold():
+    result = check(explain_cv(KNNClassifier(1), range(5), list("aabbc"), "loo"))
+    assert "Fold 4 holds every row of c" in prose(result)
+
+
+def test_a_tie_goes_to_the_larger_value_and_a_refusal_cannot_win():
+    # With one row out, three of its class are left: k = 1, 3 and 5 are always right, 7 never.
+    rows, labels = [1, 2, 3, 4, 11, 12, 13, 14], list("aaaabbbb")
+    result = check(explain_tune(KNNClassifier(), {"k": [1, 3, 5, 7, 9]}, rows, labels, "loo"))
+    listed = step(result, "Candidates")["blocks"][1]["rows"]
+    assert [row[1] for row in listed[1:]] == ["1", "1", "1", "0", "-"]
+    assert "3 candidates tie" in prose(result) and "k = 9 cannot win: k is 9" in prose(result)
+    assert prose(result).endswith("Choose k = 5, and refit it on all 8 rows.")
+
+
+def test_the_one_standard_error_rule():
+    # Left out in turn, the cars are missed by 0 4 4 6 0 0 at k = 1, and 0 6 0 6 1.5 1.5 at k = 2.
+    grid = {"k": [1, 2, 3]}
+    result = check(explain_tune(KNNRegressor(), grid, CITY, HIGHWAY, "loo", 0, "mae", "one-se"))
+    bar = 14 / 6 + math.sqrt((68 - 14**2 / 6) / 5 / 6)
+    assert values(result, "Choice", "bar") == pytest.approx([bar])
+    assert "is at k = 1." in prose(result) and result.result["best_params"] == {"k": 2}
+    assert result.result["mean"] == pytest.approx(15 / 6)
+
+
+def test_a_long_grid_keeps_the_chosen_candidate():
+    iris = load_dataset("iris_train")
+    grid = {"pooling": [i / 7 for i in range(8)], "shrinkage": [1, 0.9, 0.5, 0.1, 0]}
+    result = check(explain_tune(RDA(), grid, iris.X, iris.y, folds=3))
+    listed = [
+        list(map(float, row[:2])) for row in step(result, "Candidates")["blocks"][1]["rows"][1:]
+    ]
+    assert len(listed) == 30 and list(result.result["best_params"].values()) in listed
+
+
+def test_a_grid_of_values_that_are_no_numbers():
+    grid = {"priors": [None, {"a": 0.01, "b": 0.99}], "unbiased": [True]}
+    result = check(explain_tune(LDA(), grid, X, Y, FOLDS))
+    listed = step(result, "Candidates")["blocks"][1]["rows"]
+    assert [row[0] for row in listed[1:]] == ["None", "{'a': 0.01, 'b': 0.99}"]
+
+
+def test_refusals_are_those_of_the_calls_explained():
+    refused("bad-parameter", "cannot make 10 folds", explain_cv, LDA(), X, Y)
+    refused("too-few-rows", "in fold 1", explain_cv, QDA(), X, Y, FOLDS)
+    refused("bad-parameter", "grid", explain_tune, RDA(), {}, X, Y, FOLDS)

@@ -20,7 +20,7 @@ from discrim_ref import (
 )
 from discrim_ref.teach.explain import explain
 from tests.needs import need
-from tests.support import refused
+from tests.support import attempt, refused
 from tests.teach.test_explain_text import check, prose, step, values
 
 MPG = [20, 16, 19, 16, 32, 27, 29, 28, 28, 25]
@@ -202,6 +202,14 @@ def test_densities_too_large_for_a_float():
     iris = load_dataset("iris")
     X = [[v * 1e-90 for v in row] for row in iris.X]
     assert "stay in logs" in prose(worked(QDA(), X, iris.y, X[70]))
+
+
+def test_a_squared_distance_too_large_for_a_float_is_no_traceback():
+    # Both columns have variance 1e-196 and no covariance, so each z^2 is 1.44e308.
+    rows = [(-1, 0), (0, 6**0.5), (1, 0), (2, 0), (3, 0), (4, 0)]
+    X = [[a * 1e-98, b * 1e-98] for a, b in rows]
+    result = attempt(explain, LDA(), X, list("aaabbb"), [1.2e56, 1.2e56])
+    assert result == "bad-value" or "log(f_k) = -(inf" in str(result)  # as Python's sum has it
 
 
 def test_a_threshold_decides():

@@ -26,7 +26,7 @@ CALCULATOR = {
 FROM_LATEX = [
     (r"\\left\\lvert ", "abs("),
     (r"\\right\\rvert", ")"),
-    (r"\\left|\\right", ""),
+    (r"\\left|\\right|\\big[lr]", ""),
     (r"\\cdot|\\times", "*"),
     (r"\}\{", ","),
     (r"\{", "("),

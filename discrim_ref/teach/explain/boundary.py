@@ -58,12 +58,15 @@ def point(q: Question, a: int, b: int) -> Step:
 def two_points(q: Question, a: int, b: int) -> Step:
     f, (origin,) = polynomial(q, a, b)
     A, B, C = f.quadratic[0][0], f.linear[0], f.constant
-    x, start = (f"(x - {fill('{}', origin)})", fill("{} + ", origin)) if origin else ("x", "")
+    scale = q.model.gaussians_[b].L[0][0]
+    x, start = ("(x - m)", fill("{} + ", origin)) if origin else ("x", "")
     blocks: list[Block] = [line(name, "", value) for name, value in zip("ABC", (A, B, C))]
+    if origin:
+        blocks.insert(0, line("m", "", origin, scale=scale))
     points = crossings(q, a, b)
     for sign, root in zip("-+" if A > 0 else "+-", points):
         working = fill(f"(-{{1}} {sign} sqrt({{1}}^2 - 4 * {{0}} * {{2}})) / (2 * {{0}})", A, B, C)
-        blocks.append(line("x", start + working, root, scale=q.model.gaussians_[b].L[0][0]))
+        blocks.append(line("x", start + working, root, scale=scale))
     if not points:
         blocks.append(Remark("This never changes sign: one of the two leads everywhere."))
     formula = f"delta_a(x) - delta_b(x) = A * {x}^2 + B * {x} + C = 0"

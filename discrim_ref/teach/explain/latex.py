@@ -18,6 +18,7 @@ SYMBOLS = {
     "ybar": r"\bar{y}",
     "yhat": r"\hat{y}",
 }
+MOST_DIGITS = 48
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.BitOr: r"\mid"}
 
 Piece = tuple[str, int]
@@ -38,7 +39,12 @@ def symbol(name: str) -> str:
 
 
 def bracketed(text: str) -> str:
-    return rf"\left({text}\right)"
+    return rf"\bigl({text}\bigr)" if is_long(text) else rf"\left({text}\right)"
+
+
+def is_long(text: str) -> bool:
+    """A line cannot break inside a fraction, a root or elastic brackets, so long sums get none."""
+    return len(re.findall(r"[\d.]", text)) > MOST_DIGITS
 
 
 class Writer(ast.NodeVisitor):
@@ -71,7 +77,10 @@ class Writer(ast.NodeVisitor):
     def visit_Call(self, node: ast.Call) -> Piece:
         name, argument = ast.unparse(node.func), self.inside(node.args[0])
         if name == "sqrt":
-            return rf"\sqrt{{{argument}}}", POWER
+            root = (
+                rf"{bracketed(argument)}^{{1/2}}" if is_long(argument) else rf"\sqrt{{{argument}}}"
+            )
+            return root, POWER
         if name == "abs":
             return rf"\left\lvert {argument}\right\rvert", ATOM
         if name.startswith(("sum_", "max_", "argmax_")):
@@ -80,12 +89,19 @@ class Writer(ast.NodeVisitor):
 
     def visit_BinOp(self, node: Any) -> Piece:
         if isinstance(node.op, ast.Div):
-            return rf"\frac{{{self.inside(node.left)}}}{{{self.inside(node.right)}}}", POWER
+            return self.quotient(node)
         if isinstance(node.op, ast.Pow):
             return f"{self.inside(node.left, ATOM)}^{{{self.inside(node.right)}}}", POWER
         right = self.inside(node.right, PRODUCT)
         if isinstance(node.op, ast.Mult):
             left = self.inside(node.left, PRODUCT)
-            has_number = re.match(r"\d|\\frac", right) or re.search(r"\d\.\d|\d\d$", left)
-            return left + (r" \cdot " if has_number else " ") + right, PRODUCT
+            needs_dot = re.match(r"\d|\\frac", right) or re.search(r"\d\.\d|^\\(sqrt|mathrm)", left)
+            return left + (r" \cdot " if needs_dot else " ") + right, PRODUCT
         return f"{self.inside(node.left)} {SIGNS[type(node.op)]} {right}", SUM
+
+    def quotient(self, node: ast.BinOp) -> Piece:
+        top, hold = self.visit(node.left)
+        if is_long(top):
+            top = bracketed(top) if hold == SUM else top
+            return f"{top} / {self.inside(node.right, POWER)}", PRODUCT
+        return rf"\frac{{{top}}}{{{self.inside(node.right)}}}", POWER

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 
 from .latex import latex
 from .steps import Block, Figure, Line, Step, Table, short_name
 
-HARMLESS = re.compile(r"(?!.*www\.)[^\W_]+(?:(?:[-_.=/ ]|, )[^\W_]+)*", re.IGNORECASE)
+HARMLESS = re.compile(r"(?!.*www\.)[^\W_]+(?:(?:[-_.=/ ]|, )[^\W_]+)*[,;]?", re.IGNORECASE)
 
 
 def document(title: str, steps: Sequence[Step]) -> str:
@@ -18,8 +17,7 @@ def document(title: str, steps: Sequence[Step]) -> str:
 
 def section(number: int, step: Step) -> str:
     parts = [f"### {number}. {step.title}", *[f"$$\n{latex(f)}\n$$" for f in step.formulas]]
-    for kind, blocks in groupby(step.blocks, type):
-        parts.append(("\n" if kind is Line else "\n\n").join(map(paragraph, blocks)))
+    parts += map(paragraph, step.blocks)
     if step.functions:
         parts.append(f"Computed by {', '.join(f'`{name}`' for name in step.function_names())}.")
     return "\n\n".join(parts)

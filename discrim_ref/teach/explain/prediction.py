@@ -9,6 +9,7 @@ from typing import Any
 from ...errors import DiscrimError
 from ...maths.metrics import Label
 from ...models import parameters
+from ...models.answers import too_far
 from ...models.base import Classifier, Model
 from ...models.counting import CountingBayes
 from ...models.discriminant import Discriminant
@@ -63,7 +64,10 @@ def explain(
     fitted._require_fit()
     set_decision(fitted, model, threshold, positive)
     q = Question(fitted, at, rows, labels)
-    steps = with_slide_notes(q, [question_step(q), *model_steps(q, lines)])
+    try:
+        steps = with_slide_notes(q, [question_step(q), *model_steps(q, lines)])
+    except OverflowError:  # LDA's predictions need no squared distance, but its densities do
+        raise too_far("the new row") from None
     return Explanation(f"{model_title(fitted)}, step by step", steps, result_of(q))
 
 

@@ -7,10 +7,8 @@ from math import isclose
 from typing import Any
 
 from ...maths.folds import smoothest_within
-from ...maths.metrics import Label
 from ...models.base import Model
 from ...selection.metrics import LOWER_IS_BETTER
-from ...selection.plan import Progress
 from ...selection.titles import model_title
 from ...selection.tuning import Tuning, choose, tune
 from ...text import count, figure
@@ -34,12 +32,10 @@ def explain_tune(
     metric: str | None = None,
     rule: str = "best",
     *,
-    positive: Label = None,
-    threshold: float | None = None,
     lines: Sequence[int] | None = None,
-    progress: Progress | None = None,
+    **options: Any,
 ) -> Explanation:
-    """Work through `tune`, whose arguments these are. `lines` is as in `explain`.
+    """Work through `tune`, given its arguments and options. `lines` is as in `explain`.
 
     >>> from discrim_ref import KNNClassifier
     >>> worked = explain_tune(KNNClassifier(), {"k": [1, 3]}, [1, 2, 8, 9], list("aabb"), "loo")
@@ -47,12 +43,11 @@ def explain_tune(
     {'k': 1}
     """
     split = Folds(model, X, y, folds, seed, lines)
-    options: Any = {"positive": positive, "threshold": threshold, "progress": progress}
     tuning = tune(model, grid, *split.data(), metric=metric, rule=rule, **options)
     best = choose(tuning.results, "best", split.plan)
     assessment = [
         step._replace(title=f"{step.title}, for the candidate with the best mean")
-        for step in split.assessment(tuning.results[best][1], threshold)
+        for step in split.assessment(tuning.results[best][1], options.get("threshold"))
     ]
     steps = [
         split.sets(),

@@ -9,10 +9,9 @@ from math import fsum, isfinite
 from typing import Any
 
 from ...maths import folds as maths
-from ...maths.metrics import Label
 from ...models import inputs
 from ...models.base import Model
-from ...selection.plan import Plan, Progress
+from ...selection.plan import Plan
 from ...selection.titles import metric_title, model_title
 from ...selection.validation import CrossValidation, cross_validate
 from ...text import count
@@ -34,12 +33,10 @@ def explain_cv(
     seed: int = 0,
     metric: str | None = None,
     *,
-    positive: Label = None,
-    threshold: float | None = None,
     lines: Sequence[int] | None = None,
-    progress: Progress | None = None,
+    **options: Any,
 ) -> Explanation:
-    """Work through `cross_validate`, whose arguments these are. `lines` is as in `explain`.
+    """Work through `cross_validate`, given its arguments and options. `lines` is as in `explain`.
 
     >>> from discrim_ref import KNNClassifier
     >>> worked = explain_cv(KNNClassifier(k=1), [1, 2, 4, 9], list("aabb"), folds="loo")
@@ -47,9 +44,8 @@ def explain_cv(
     [1.0, 1.0, 0.0, 1.0]
     """
     split = Folds(model, X, y, folds, seed, lines)
-    options: Any = {"positive": positive, "threshold": threshold, "progress": progress}
     result = cross_validate(model, *split.data(), metric=metric, **options)
-    steps = [split.sets(), *split.assessment(result, threshold)]
+    steps = [split.sets(), *split.assessment(result, options.get("threshold"))]
     return Explanation(
         f"Cross-validation of {model_title(model)}, step by step", steps, split.result(result)
     )

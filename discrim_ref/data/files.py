@@ -58,16 +58,17 @@ def check_output(path: Any, *sources: Any) -> None:
             raise DiscrimError("bad-file", f"{path} is also an input; write to another file")
 
 
-def write_atomically(path: Any, text: str) -> None:
+def write_atomically(path: Any, content: str | bytes) -> None:
     """Write a new file beside the old one, and only then put it in the old one's place."""
     check_output(path)
     target = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(target), f".{os.urandom(6).hex()}.part")
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
-        with open(draft, "x", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        with open(draft, "xb") as file:
             if os.path.exists(target):
                 os.chmod(draft, os.stat(target).st_mode & 0o777)
-            file.write(text)
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)

@@ -56,8 +56,8 @@ def discriminant_state(model: Any) -> State:
     summaries = [model.summaries_[label] for label in model.classes_]
     return {
         "counts": [s.n for s in summaries],
-        "anchors": [s.mean.anchor for s in summaries],
-        "offsets": [s.mean.offset for s in summaries],
+        "means": [s.mean.anchor for s in summaries],
+        "remainders": [s.mean.offset for s in summaries],
         "scatters": [s.scatter for s in summaries],
     }
 
@@ -65,12 +65,12 @@ def discriminant_state(model: Any) -> State:
 def restore_discriminant(model: Any, state: State) -> None:
     K, p = len(model.classes_), width_of(model)
     counts = list_of(state["counts"], K, is_count, "counts")
-    anchors = matrix(state["anchors"], K, p, "anchors", LARGEST)
-    offsets = matrix(state["offsets"], K, p, "offsets", 3 * LARGEST)
+    means = matrix(state["means"], K, p, "means", LARGEST)
+    remainders = matrix(state["remainders"], K, p, "remainders", 3 * LARGEST)
     scatters = list_of(state["scatters"], K, bool, "scatters")
     scatters = [matrix(S, p, p, "scatters", 1e220) for S in scatters]
     expect(all(S[j][j] >= 0 for S in scatters for j in range(p)), "scatters")
-    summaries = map(Summary, counts, map(Mean, anchors, offsets), scatters)
+    summaries = map(Summary, counts, map(Mean, means, remainders), scatters)
     model._estimate(dict(zip(model.classes_, summaries)))
 
 

@@ -40,7 +40,7 @@ def read_text(source: Any, encoding: str | None) -> str:
         raise DiscrimError("bad-file", f"{name} is a workbook or an archive; save it as CSV")
     try:
         return b"".join(pieces).decode(encoding or "utf-8-sig")
-    except (UnicodeError, LookupError) as error:
+    except (ValueError, LookupError) as error:
         problem = f"cannot decode {name} ({error}); name its encoding with --encoding"
         raise DiscrimError("bad-file", f"{problem}, such as cp1252 or utf-16") from None
 

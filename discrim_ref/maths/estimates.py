@@ -14,7 +14,7 @@ from .linalg import Matrix, Vector, identity, weighted_sum
 
 
 class Mean(NamedTuple):
-    """μ = anchor + offset, where the anchor is one of the class's own rows.
+    """μ = anchor + offset, where the anchor is any point near the class, such as one of its rows.
 
     The two parts are kept apart because adding them would round. A float near 1.7e9 (a Unix
     time) has room for only seven decimals, while x − anchor is small and loses nothing.

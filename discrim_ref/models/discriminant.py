@@ -12,7 +12,7 @@ from ..fast import batch
 from ..fast.merge import ByClass, merge_classes
 from ..fast.scatter import summarise
 from ..maths import estimates, gaussian
-from ..maths.estimates import Mean
+from ..maths.estimates import Mean, Summary
 from ..maths.gaussian import Gaussian, Line
 from ..maths.linalg import Matrix, Vector, dot
 from ..maths.metrics import Label
@@ -34,6 +34,13 @@ def class_summaries(X: Frame, y: Sequence[Label]) -> ByClass:
     rows = inputs.rows_by_label(y)
     check_summary_size(len(rows), len(X.columns))
     return {label: summarise([pick(c, rows[label]) for c in X.columns]) for label in rows}
+
+
+def impersonal(summary: Summary) -> Summary:
+    """The same, anchored on the rounded mean, so that a saved model gives away no one's row."""
+    rounded = summary.mean.value()
+    remainder = [fsum((a, o, -mu)) for a, o, mu in zip(*summary.mean, rounded)]
+    return Summary(summary.n, Mean(rounded, remainder), summary.scatter)
 
 
 def check_summary_size(K: int, p: int) -> None:
@@ -78,7 +85,7 @@ class Discriminant(ScoringClassifier):
 
     def _estimate(self, summaries: ByClass) -> None:
         """Everything else follows from the classes' summaries."""
-        self.summaries_ = summaries
+        self.summaries_ = summaries = {label: impersonal(s) for label, s in summaries.items()}
         self.classes_ = inputs.classes_of(list(summaries))
         ordered = [summaries[label] for label in self.classes_]
         self.counts_ = [s.n for s in ordered]

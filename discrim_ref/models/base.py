@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from typing import Any, ClassVar, TypeVar
 
 from ..errors import DiscrimError
 from ..maths import metrics
 from ..maths.metrics import Label
-from . import inputs
+from . import inputs, interop
 from .answers import Answers, ScoredAnswers, check_answer_size, too_far
 from .frame import Frame, Levels, coded_names
 from .parameters import one_of, positive_class, share
@@ -26,6 +25,7 @@ class Model:
     parameters: ClassVar[tuple[str, ...]] = ()
     _every_level: ClassVar[bool] = False  # whether a text column's first level gets a column
     _takes_text: ClassVar[bool] = False
+    _in_sklearn = False  # whether scikit-learn made this copy
 
     params_: dict[str, Any]  # the parameters as they were when fitted
     n_features_in_: int
@@ -124,13 +124,14 @@ class Model:
         return hasattr(self, "params_")
 
     def __sklearn_tags__(self) -> Any:
-        utils = sys.modules["sklearn.utils"]  # only scikit-learn calls this, so it is loaded
-        tags = utils.Tags(estimator_type="regressor", target_tags=utils.TargetTags(required=True))
-        if isinstance(self, Classifier):
-            tags.estimator_type, tags.classifier_tags = "classifier", utils.ClassifierTags()
-        else:
-            tags.regressor_tags = utils.RegressorTags()
-        return tags
+        return interop.tags(isinstance(self, Classifier), hasattr(self, "transform"))
+
+    def __sklearn_clone__(self: M) -> M:
+        from copy import deepcopy
+
+        clone = self._copy(**deepcopy(self.get_params()))
+        clone._in_sklearn = True
+        return clone
 
 
 class Classifier(Model):
@@ -162,12 +163,18 @@ class Classifier(Model):
 
     def predict_proba(self, X: Any) -> list[list[float]]:
         """For each row, the probability of each of `classes_`."""
-        return self.answers(X).probabilities
+        rows = self.answers(X).probabilities
+        return interop.Probabilities(rows) if self._in_sklearn else rows
 
     def score(self, X: Any, y: Any) -> float:
         """The accuracy."""
         predictions = self.predict(X)
         return metrics.accuracy(inputs.labels(y, len(predictions)), predictions)
+
+    def _become(self: C, fitted: C) -> C:
+        if self._in_sklearn and hasattr(fitted, "classes_"):
+            fitted.classes_ = interop.Classes(fitted.classes_)
+        return super()._become(fitted)
 
     def _positive(self, positive: Label) -> int:
         return positive_class(self.positive_ if positive is None else positive, self.classes_)

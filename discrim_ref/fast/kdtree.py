@@ -6,7 +6,6 @@ skipped, so the leaves grow and the search becomes a plain scan.
 
 from __future__ import annotations
 
-from bisect import bisect
 from collections.abc import Sequence
 from itertools import repeat
 from math import dist, inf
@@ -22,7 +21,7 @@ def build(points: Sequence[Point], columns: Matrix, numbers: list[int], leaf_siz
     """The tree over the points with these numbers. `columns` holds the same points."""
     if len(numbers) <= leaf_size or not columns:
         return numbers, [points[i] for i in numbers]
-    sample = [points[i] for i in numbers[:: len(numbers) // 6 or 1]]
+    sample = [points[i] for i in numbers[:: len(numbers) // 12 or 1]]
     widths = [max(column) - min(column) for column in zip(*sample)]
     j = widths.index(max(widths))
     numbers = sorted(numbers, key=columns[j].__getitem__)
@@ -38,25 +37,31 @@ def near(tree: Node, query: Point, k: int, stretch: float, slack: float) -> list
     radius = inf
     # Each half that was passed over, with the cut, and its parent's nearest corner to the query.
     waiting: list[tuple[Node, int, float, Point]] = []
-    node, corner = tree, query
+    node, corner, queries = tree, query, repeat(query)
     while True:
         while len(node) == 4:
-            j, cut, lower, upper = node
-            node, other = (lower, upper) if query[j] < cut else (upper, lower)
+            j, cut, node, other = node
+            if query[j] >= cut:
+                node, other = other, node
             waiting.append((other, j, cut, corner))
         numbers, points = node
-        distances = map(dist, points, repeat(query))
-        closer = [(d, i) for d, i in zip(distances, numbers) if d <= radius]
-        found += closer
-        if closer and len(found) >= k:
+        distances = list(map(dist, points, queries))
+        if not found and len(distances) >= k:
+            radius = sorted(distances)[k - 1] * stretch + slack
+        if min(distances) <= radius:
+            for d, i in zip(distances, numbers):
+                if d <= radius:
+                    found.append((d, i))
             found.sort()
-            radius = found[k - 1][0] * stretch + slack
-            del found[bisect(found, (radius, inf)) :]
+            if len(found) >= k:
+                radius = found[k - 1][0] * stretch + slack
+                while found[-1][0] > radius:
+                    found.pop()
         while waiting:
             node, j, cut, corner = waiting.pop()
-            if abs(query[j] - cut) <= radius:
-                corner = (*corner[:j], cut, *corner[j + 1 :])
+            if -radius <= query[j] - cut <= radius:
+                corner = corner[:j] + (cut,) + corner[j + 1 :]  # noqa: RUF005 (this is faster)
                 if dist(query, corner) <= radius:
                     break
         else:
-            return sorted(found) if len(found) < k else found
+            return found

@@ -51,7 +51,7 @@ class Search:
     @cached_property
     def tree(self) -> kdtree.Node:
         placed = list(map(self.place, self.points))
-        leaf_size = min(12 * len(self.varying) + 8, 256)
+        leaf_size = min(16 + len(self.varying) ** 2, 256)
         return kdtree.build(placed, list(zip(*placed)), list(range(len(placed))), leaf_size)
 
     @cached_property

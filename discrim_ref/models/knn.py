@@ -18,6 +18,7 @@ from .base import Classifier, Model
 from .frame import Frame
 
 Tally = Mapping[int, int]  # the number of rows of each class
+MANY_QUERIES = 200  # from here on, counting the votes is worth its fast path
 
 
 class Neighbour(NamedTuple):
@@ -129,7 +130,7 @@ class KNNClassifier(KNN, Classifier):
     def _answers_for(self, nearby: Sequence[Sequence[Tally]], ks: Sequence[int]) -> list[Answers]:
         classes, most = self.classes_, max(ks)
         winners: list[Sequence[int]]
-        if len(ks) == 1:
+        if len(ks) == 1 and len(nearby) < MANY_QUERIES:
             winners = [[neighbours.winner(neighbours.vote(tallies, most)) for tallies in nearby]]
         else:
             winners = for_each_k((every_k.winners(tallies, most) for tallies in nearby), ks)

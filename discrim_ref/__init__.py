@@ -34,6 +34,9 @@ _HOMES = {
     "data.bundled": "load_dataset",
     "data.dataset": "read_csv read_queries",
     "data.saved": "load save",
+    "teach": "plots",
+    "teach.explain": "explain explain_cv explain_tune",
+    "teach.report": "report",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)
@@ -66,14 +69,18 @@ if TYPE_CHECKING:
     from .selection.splits import train_test_split as train_test_split
     from .selection.tuning import tune as tune
     from .selection.validation import cross_validate as cross_validate
+    from .teach import plots as plots
+    from .teach.explain import explain as explain
+    from .teach.explain import explain_cv as explain_cv
+    from .teach.explain import explain_tune as explain_tune
+    from .teach.report import report as report
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOME_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from importlib import import_module
-
-    globals()[name] = value = getattr(import_module(f".{_HOME_OF[name]}", __name__), name)
+    home = __import__(f"{__name__}.{_HOME_OF[name]}", fromlist=[name])
+    globals()[name] = value = getattr(home, name)
     return value
 
 

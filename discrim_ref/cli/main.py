@@ -27,6 +27,7 @@ COMMANDS = {
     "check": "run the conformance suite, on this or another implementation",
     "adapter": "answer the suite's protocol with this package",
     "export": "write the suite as plain files",
+    "pack": "write the package as one .pyz file",
 }
 USAGE = """usage: discrim-ref COMMAND ...
 

@@ -50,14 +50,22 @@ def run(args: Namespace) -> int:
         return 0
     if isinstance(sys.stdout, io.TextIOWrapper):  # data, not display: no label may be mangled
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    inert = {label: as_text(label) for label in classes}
-    output = io.StringIO()
-    writer = csv.writer(output)  # its default line end makes it quote both CR and LF
-    writer.writerow(["prediction", *[f"p_{label}" for label in classes]])
-    blank = [""] * (1 + len(classes))
-    writer.writerows([inert.get(row[0], row[0]), *row[1:]] if row else blank for row in rows)
-    sys.stdout.write(output.getvalue().replace("\r\n", "\n"))
+    cells = {label: csv_line([as_text(label)]) for label in classes}
+    print(csv_line(["prediction", *[f"p_{label}" for label in classes]]))
+    blank = csv_line([""] * (1 + len(classes)))
+    lines = [
+        ",".join([cells.get(row[0]) or repr(row[0]), *map(repr, row[1:])]) if row else blank
+        for row in rows
+    ]
+    print("\n".join(lines))
     return 0
+
+
+def csv_line(cells: list[Any]) -> str:
+    """Written with the default line end, since that makes `csv` quote both CR and LF."""
+    output = io.StringIO()
+    csv.writer(output).writerow(cells)
+    return output.getvalue().removesuffix("\r\n")
 
 
 def set_decision(model: Model, args: Namespace) -> list[Any]:

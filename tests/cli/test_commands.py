@@ -1,0 +1,213 @@
+"""The commands, as a user meets them."""
+
+import csv
+import io
+import json
+import os
+import resource
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from discrim_ref.cli.main import COMMANDS
+from tests.support import ROOT, SETS, assert_close
+
+PROGRAM = [sys.executable, "-m", "discrim_ref"]
+
+
+def result_of(run, *words):
+    outcome = run(*words, "--json")
+    assert outcome.status == 0, outcome.err
+    return json.loads(outcome.out)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_shows_an_example(command, run, capsys):
+    with pytest.raises(SystemExit) as caught:
+        run(command, "--help")
+    assert caught.value.code == 0 and "example" in capsys.readouterr().out
+
+
+def test_fit_prints_the_second_decks_figures(run):
+    out = run("fit", "qda", "iris_train").out
+    assert "setosa          4.958621     3.420690      1.458621" in out
+    assert "Sepal.Length   0.103226601  0.095172414   0.031798030  0.007697044" in out
+
+
+def test_json(run):
+    fit = result_of(run, "fit", "qda", "iris_train", "--test", "iris_test")
+    assert (fit["rows"], fit["train"]["accuracy"], fit["test"]["accuracy"]) == (
+        75,
+        74 / 75,
+        71 / 75,
+    )
+    assert sum(fit["test"]["confusion"]["setosa"].values()) == 21
+    cv = result_of(run, "cv", "lda", "iris", "--folds", "loo")
+    assert (cv["rows"], len(cv["scores"]), cv["predictions"][70]) == (150, 150, "virginica")
+    assert_close(cv["mean"], 0.98)
+    assert result_of(run, "fit", "knn", "wine", "--holdout", "0.5")["test"]["rows"] == 89
+    assert result_of(run, "tune", "knn", "cars", "--k", "1..3")["best_params"] == {"k": 3}
+    assert result_of(run, "fit", "lda", "cars", "--priors", "suv=1/4,Compact=0.75")["priors"] == [
+        0.75,
+        0.25,
+    ]
+
+
+@pytest.mark.parametrize(
+    "data", ["iris", "penguins", "wine", "mpg", "cars", "heart", "purchases", "fuel"]
+)
+def test_compare_on_every_bundled_set(data, run):
+    outcome = run("compare", data)
+    assert outcome.status == 0 and outcome.out.count("<- chosen") == 1
+    assert max(map(len, outcome.out.splitlines())) <= 100
+
+
+def test_compare_with_text_and_missing_cells(run):
+    outcome = run("compare", SETS / "penguins.csv", "--target", "species")
+    assert "11 rows of 344" in outcome.err and "'island=Dream' is constant" in outcome.out
+    result = result_of(run, "compare", "mpg", "--regression")
+    assert result["metric"] == "rmse" and result["chosen"]["mean"] < result["baseline"]["mean"] / 2
+
+
+def test_save_and_predict(run):
+    Path("new.csv").write_text("note,HIGHWAY_MPG\na,26\nb,\nc,17\n")
+    run("fit", "lda", "cars", "--save", "m.json")
+    header, first, missing, last = csv.reader(io.StringIO(run("predict", "m.json", "new.csv").out))
+    assert (header, missing, last[0]) == (["prediction", "p_Compact", "p_SUV"], [""] * 3, "SUV")
+    assert first[0] == "Compact"
+    assert_close(float(first[2]), 0.00110260788975053)
+    run("fit", "lda", "cars", "--threshold", "0.001", "--save", "m.json")
+    assert result_of(run, "predict", "m.json", "new.csv")["predictions"] == ["SUV", None, "SUV"]
+    Path("new.csv").write_text("cty\n30\n")
+    run("tune", "knn-regression", "fuel", "--k", "4", "--save", "m.json")
+    assert run("predict", "m.json", "new.csv").out == "prediction\n38.75\n"
+
+
+def test_predict_names_the_line_that_it_cannot_answer(run):
+    Path("new.csv").write_text("maximum_heart_rate\n140\n\n7\n")
+    run("fit", "counting", "heart", "--save", "m.json")
+    status, out, err = run("predict", "m.json", "new.csv")
+    assert (status, out) == (2, "") and "line 4" in err and "unseen-value" in err
+
+
+def test_labels_never_become_formulas_or_terminal_codes(run):
+    labels = ["=1+1", "+x", "-x", "@a", "-1", "a\r=b", "a\r\nb", "\x1b[2J"]
+    with open("t.csv", "w", newline="") as file:
+        csv.writer(file).writerows(
+            [["x", "y"], *[[i * 2, label] for i, label in enumerate(labels)]]
+        )
+    assert (
+        "\x1b"
+        not in run("fit", "knn", "t.csv", "--target", "y", "--k", "1", "--save", "m.json").out
+    )
+    rows = list(csv.reader(io.StringIO(run("predict", "m.json", "t.csv").out, newline="")))
+    assert [row[0] for row in rows[1:]] == ["'=1+1", "'+x", "'-x", "'@a", *labels[4:]]
+
+
+@pytest.mark.parametrize("command", ["fit", "tune"])
+def test_no_output_overwrites_its_input(command, run):
+    text = (SETS / "cars.csv").read_text()
+    Path("t.csv").write_text(text)
+    os.link("t.csv", "same.csv")
+    status, _, err = run(command, "knn", "t.csv", "--target", "car_type", "--save", "same.csv")
+    assert status == 2 and "also an input" in err and Path("t.csv").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("compar iris", "did you mean 'compare'"),
+        ("fit lad iris", "did you mean 'lda'"),
+        ("fit lda irsi", "did you mean 'iris'"),
+        ("fit lda iris --features Petal.Lenght", "did you mean 'Petal.Length'"),
+        ("fit lda iris --features Species", "is the target"),
+        ("fit lda iris --k 3", "no --k"),
+        ("fit knn iris --k three", "whole number"),
+        ("fit lda iris --threshold 2", "from 0 to 1"),
+        ("fit lda iris --positive rose", "no class 'rose'"),
+        ("fit lda iris --priors setosa=1", "the classes are"),
+        ("fit lda iris --holdout 0", "between 0 and 1"),
+        ("fit lda iris --encoding klingon", "--encoding"),
+        ("fit lda fuel", "measurement"),
+        ("fit lda .", "cannot read"),
+        ("fit qda purchases", "too-few-rows"),
+        ("fit logistic cars", "separation"),
+        ("cv lda iris --folds 1", "2 or more"),
+        ("cv lda iris --seed -1", "0 or more"),
+        ("cv lda", "DATA"),
+        ("tune lda iris", "nothing to tune"),
+        ("tune knn iris --k 9..1", "rising"),
+        ("tune knn iris --k 1..99999999999", "100,000"),
+        ("tune rda iris --pooling nan", "rising"),
+        ("predict none.json iris", "cannot read"),
+        ("compare iris --metric rmse", "'accuracy'"),
+    ],
+)
+def test_bad_input_is_one_line_and_exit_2(words, message, run):
+    status, out, err = run(*words.split())
+    assert (status, out, err.count("\n")) == (2, "", 1) and message in err
+
+
+def start(*words, **streams):
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
+    return subprocess.Popen([*PROGRAM, *map(str, words)], cwd=ROOT, **streams)
+
+
+def test_standard_input():
+    with open(SETS / "iris.csv") as file:
+        out, _ = start(
+            "cv", "lda", "-", "--target", "species", "--folds", "loo", stdin=file
+        ).communicate()
+    assert b"accuracy 0.9800" in out
+
+
+def test_a_closed_pipe_ends_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = start("fit", "lda", "iris", stdout=writer)
+    os.close(writer)
+    assert (process.communicate()[1], process.returncode) == (b"", 141)
+
+
+def test_slow_work_shows_progress_on_a_terminal_and_ctrl_c_ends_quietly():
+    screen, terminal = os.openpty()
+    process = start(
+        *["cv", "lda", "-", "--target", "y"],
+        stdin=subprocess.PIPE,
+        stderr=terminal,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert select.select([screen], [], [], 30)[0] and b"reading" in os.read(screen, 1000)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(30) == 130 and b"Traceback" not in os.read(screen, 10_000)
+    process.communicate()
+    os.close(screen)
+    os.close(terminal)
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_AS, (300 * 2**20,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+
+
+TOO_LARGE = {
+    "20,000,000 cells": lambda: "a,b,c,d,e,f,g,h,i,y\n" + "1,2,3,4,5,6,7,8,9,a\n" * 2_010_000,
+    "1,500 predictors": lambda: (
+        "".join(f"x{j}," for j in range(1500)) + "y\n" + ("1.5," * 1500 + "a\n") * 9000
+    ),
+    "4,999 predictors": lambda: "t,y\n" + "".join(f"t{i % 5000},c{i % 2}\n" for i in range(50_000)),
+    "1,001 classes": lambda: "x,y\n" + "".join(f"{i % 7},c{i % 1001}\n" for i in range(50_000)),
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
+@pytest.mark.parametrize("limit", TOO_LARGE)
+def test_a_limit_is_met_before_the_memory_is_spent(limit, tmp_path):
+    (tmp_path / "t.csv").write_text(TOO_LARGE[limit]())
+    process = start("fit", "lda", tmp_path / "t.csv", "--target", "y", preexec_fn=cap)
+    err = process.communicate()[1].decode()
+    assert process.returncode == 2 and limit in err and "too-large" in err

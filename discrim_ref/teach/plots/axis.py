@@ -92,8 +92,7 @@ def labelled(values: Sequence[Decimal]) -> Ticks:
     shown, units = values, []
     span = values[-1] - values[0] or abs(values[0])
     if too_long(shown) and abs(values[0]) > 100 * span:
-        unit = Decimal(1).scaleb(span.adjusted() + 1)
-        offset = floor(values[0] / unit) * unit
+        offset = roundest(values[0] - 5 * span, values[-1] + span)
         shown = [value - offset for value in values]
         units.append(f"{'minus' if offset > 0 else 'plus'} {compact(abs(offset))}")
     if too_long(shown):
@@ -101,6 +100,14 @@ def labelled(values: Sequence[Decimal]) -> Ticks:
         shown = [value.scaleb(-power) for value in shown]
         units.append(f"in units of 1e{power}")
     return Ticks(list(zip(map(float, values), written(shown))), ", ".join(units))
+
+
+def roundest(low: Decimal, high: Decimal) -> Decimal:
+    """The number with the fewest digits from low to high."""
+    unit = Decimal(1).scaleb(max(abs(low), abs(high)).adjusted())
+    while floor(high / unit) * unit < low:
+        unit /= 10
+    return floor(high / unit) * unit
 
 
 def written(values: Sequence[Decimal]) -> list[str]:

@@ -107,17 +107,20 @@ class Chart:
         self.drawn.append(svg.stroke(ends, colour, 1.2, stroke_opacity=".55"))
 
     def cuts(self, xs: Sequence[float]) -> None:
-        """Dashed upright lines, each with its value at the top wherever that has room."""
+        """Dashed upright lines, each with its value beside it wherever that has room."""
         area = self.area
-        free_from = area.left
-        for x in sorted(x for x in xs if 0 < area.x.share(x) < 1):
-            at, label = area.at(area.x.share(x), 0)[0], reading(x, area.x)
-            self.drawn.append(dashed((at, area.top + area.height), (at, area.top + 20)))
-            half = width(label) / 2 + 4
-            at = min(max(at, area.left + half), area.left + area.width - half)
-            if at - half > free_from - 1:
-                self.labels.append(svg.text(at, area.top + 11, label))
-                free_from = at + half
+        xs = sorted(x for x in xs if 0 < area.x.share(x) < 1)
+        places = [area.at(area.x.share(x), 0)[0] for x in xs]
+        taken = area.left - 8
+        for x, at, following in zip(xs, places, [*places[1:], area.left + area.width + 8]):
+            self.guide((x, area.y.low), (x, area.y.high))
+            label = reading(x, area.x)
+            needed, room, taken = width(label) + 16, at - taken, at
+            if room > needed:
+                self.labels.append(svg.text(at - 4, area.top + 11, label, anchor="end"))
+            elif following - at > needed:
+                self.labels.append(svg.text(at + 4, area.top + 11, label, anchor="start"))
+                taken = at + needed - 12
 
     def panel(self) -> Panel:
         area, middle = self.area, self.area.at(0.5, 0.5)
@@ -145,8 +148,8 @@ class Chart:
 def reading(value: float, axis: Axis) -> str:
     """A value with enough digits to find it on the axis.
 
-    >>> reading(22.76574, Axis("", 10, 35)), reading(1700000012.345, Axis("", 1.7e9, 1.7e9 + 99))
-    ('22.77', '1700000012.35')
+    >>> reading(22.76574, Axis("", 10, 35)), reading(1700000012.375, Axis("", 1.7e9, 1.7e9 + 99))
+    ('22.77', '1700000012.4')
     """
     lost = len(str(int(abs(value) / (axis.high - axis.low) * 2))) - 1
     return f"{value:.{min(4 + lost, 17)}g}".replace("-", "−", value < 0)
@@ -154,10 +157,6 @@ def reading(value: float, axis: Axis) -> str:
 
 def heading(x: float, words: str, room: float) -> str:
     return words and svg.text(x, 13, words, room * 0.92, font_weight="bold")
-
-
-def dashed(start: Point, end: Point) -> str:
-    return svg.stroke([(start, end)], INK, stroke_dasharray=DASHED)
 
 
 def ring(x: float, y: float) -> str:

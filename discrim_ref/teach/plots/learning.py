@@ -35,10 +35,10 @@ def bias_variance(
     chosen = data.choose(columns, 1, USUAL_COLUMNS if columns is None else len(data.names))
     rows = [i for g in data.groups for i in spread(g, -(-len(g) * MOST_ROWS // data.n))]
     frame, labels = data.frame(chosen).take(rows), pick(data.y, rows)
-    usual = min(max(40_000 // (len(rows) * len(chosen)), 5), 20)
+    usual = min(max(200_000 // (len(rows) * len(chosen) * len(data.classes)), 5), 20)
     repeats = parameters.whole("repeats", usual if repeats is None else repeats, least=2)
     seed = parameters.whole("seed", seed, least=0)
-    sizes = training_sizes(len(rows) - len(rows) // 4, len(data.classes), len(chosen))
+    sizes = training_sizes(len(rows) - len(rows) // 4, list(map(len, data.groups)), len(chosen))
     errors: list[dict[int, list[float]]] = [{size: [] for size in sizes} for _ in models]
     for repeat in range(repeats):
         for m, size, error in trial(models, frame, labels, sizes, seed * repeats + repeat):
@@ -63,13 +63,14 @@ def bias_variance(
     return Figure("Bias against variance", [chart_of(lines, sizes).panel()], keys, *notes)
 
 
-def training_sizes(largest: int, K: int, p: int) -> list[int]:
+def training_sizes(largest: int, counts: Sequence[int], p: int) -> list[int]:
     """In even ratios, from about the least that QDA can be fitted on.
 
-    >>> training_sizes(113, K=3, p=4)
+    >>> training_sizes(113, counts=[50, 50, 50], p=4)
     [18, 24, 33, 45, 61, 83, 113]
     """
-    smallest = max(min(K * (p + 2), largest // 3), 2 * K)
+    K, enough = len(counts), (p + 2) * sum(counts) // min(counts)
+    smallest = max(min(enough, largest // 4), 2 * K)
     if largest < 2 * smallest:
         problem = f"a growing training set needs about {6 * K} rows or more for {K} classes"
         raise DiscrimError("too-few-rows", problem)

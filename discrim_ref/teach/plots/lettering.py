@@ -4,7 +4,8 @@ those of Helvetica, rounded up."""
 from __future__ import annotations
 
 from bisect import bisect_right
-from itertools import accumulate
+from collections.abc import Iterable
+from itertools import accumulate, takewhile
 from unicodedata import category, east_asian_width
 
 from ...text import printable
@@ -30,7 +31,7 @@ def ems(character: str) -> float:
         return EMS.get(character, 0.78)
     kind = category(character)
     if east_asian_width(character) in "WF":
-        return 1.3 if kind == "So" else 1.02
+        return 1.3 if kind == "So" else 1.12
     return {"Mn": 0.0, "Ll": 0.8}.get(kind, 1.05)
 
 
@@ -48,13 +49,30 @@ def shorten(value: object, room: float) -> str:
     """Cut from the middle, since long names tend to differ at one of their ends.
 
     >>> shorten("seconds on the product page", 110), shorten("tab\\t", 110)
-    ('seconds…ct page', 'tab\\\\t')
+    ('second…ct page', 'tab\\\\t')
     """
     text = printable(value)
     if fitting(text, room) == len(text):
         return text
     half = (room - width("…")) / 2
     return text[: fitting(text, half)] + "…" + text[len(text) - fitting(text[::-1], half) :]
+
+
+def shorten_all(values: Iterable[object], room: float) -> list[str]:
+    """Names that would come out alike lose the start that they share instead.
+
+    >>> shorten_all(["customer type A, retail only", "customer type B, retail only"], 110)
+    ['…A, retail only', '…B, retail only']
+    """
+    texts = list(map(printable, values))
+    short = [shorten(text, room) for text in texts]
+    for name in {name for name in short if short.count(name) > 1}:
+        alike = [i for i, other in enumerate(short) if other == name]
+        letters = zip(*[texts[i] for i in alike])
+        shared = len(list(takewhile(lambda column: len(set(column)) == 1, letters)))
+        for i in alike:
+            short[i] = shorten("…" + texts[i][shared:], room)
+    return short
 
 
 def wrap(value: object, room: float, most: int = 40) -> list[str]:

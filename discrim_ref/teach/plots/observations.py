@@ -93,9 +93,7 @@ class Observations:
         if len(chosen) == len(self.names):
             return ""
         why = f" ({self.merit})" if asked_for is None else ""
-        return (
-            f"Refitted on {self.called(chosen)} alone{why}, not all {len(self.names)} predictors."
-        )
+        return f"Refitted on {self.called(chosen)} alone{why}, out of {len(self.names)} predictors."
 
     def axis(self, j: int) -> Axis:
         return spanning(self.names[j], self.columns[j])

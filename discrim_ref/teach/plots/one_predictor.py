@@ -30,8 +30,6 @@ def densities(X: Any, y: Any, models: Any = None, *, column: Any = None) -> Figu
     """π_k f_k(x) for each class, and the boundary. `models` defaults to LDA and QDA."""
     data = Classes(X, y)
     (j,) = data.choose(column, 1, 1)
-    if not data.varies(j):
-        raise DiscrimError("bad-value", f"column {quote(data.names[j])} is constant")
     models = checked([LDA(), QDA()] if models is None else models, Discriminant, "QDA()")
     panels = side_by_side(
         models, data.frame([j]), data.y, lambda model: density_panel(model, data, j, len(models))
@@ -42,6 +40,8 @@ def densities(X: Any, y: Any, models: Any = None, *, column: Any = None) -> Figu
 
 
 def density_panel(model: Discriminant, data: Classes, j: int, panels: int) -> Panel:
+    if model.dropped_:
+        raise DiscrimError("bad-value", f"column {quote(data.names[j])} is constant")
     column = data.columns[j]
     x = spanning(data.names[j], column, margin=0.35 if data.n < 30 else 0.15)  # room for the tails
     curves = [weighted_density(k, x) for k in model.gaussians_]
@@ -94,7 +94,8 @@ def logistic_curve(
     (j,) = data.choose(column, 1, 1)
     threshold = parameters.share("threshold", threshold)
     k = parameters.positive_class(positive, data.classes)
-    (model,) = checked([model or LogisticRegression()], LogisticRegression, "LogisticRegression()")
+    model = LogisticRegression() if model is None else model
+    (model,) = checked([model], LogisticRegression, "LogisticRegression()")
     model.fit(data.frame([j]), data.y)
     x = data.axis(j)
     chart = Chart(x, Axis(f"P({shorten(data.classes[k], 200)})", -0.06, 1.16))

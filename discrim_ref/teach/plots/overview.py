@@ -18,15 +18,14 @@ from .axis import Axis, spanning
 from .chart import BESIDE, Area, Chart, room_for
 from .figure import Figure, Key, Panel
 from .fitting import checked
-from .lettering import LINE, shorten, wrap
+from .lettering import LINE, shorten_all, wrap
 from .observations import Classes, Observations, Sample, spread
 from .style import style
 from .svg import INK
 
 SIDE, LEAST_CELL, GAP = 400, 112, 6  # of the scatter-plot matrix
-USUAL_COLUMNS, MOST_COLUMNS, MOST_BOXES = 4, 24, 400
-MOST_OUTLIERS = 20  # beside each box
-BINS = 30
+USUAL_COLUMNS, MOST_COLUMNS, MOST_BOXES = 4, 24, 240
+MOST_OUTLIERS = 2000  # in all the box plots together
 
 
 def scatter_matrix(X: Any, y: Any = None, *, columns: Any = None) -> Figure:
@@ -39,14 +38,14 @@ def scatter_matrix(X: Any, y: Any = None, *, columns: Any = None) -> Figure:
     axes = [spanning(data.names[j], pick(data.columns[j], sample.rows), 0.08) for j in chosen]
     ticks = [axis.ticks(cell, across=True, spacing=24) for axis in axes]
     left, right = (max(map(room_for, ticks[side::2])) for side in (1, 0))
-    parts = []
+    parts, size = [], 0.65 if data.n > 50 else 1
     for i, j in product(range(p), repeat=2):
         area = Area(axes[j], axes[i], left + j * (cell + GAP), 26 + i * (cell + GAP), cell, cell)
         if i == j:
             parts.append(name_plate(area, ticks[i].unit))
         else:
             groups = sample.points(data.columns[chosen[j]], data.columns[chosen[i]])
-            parts += [look.markers(map(area.pixel, points), 0.65) for points, look in groups]
+            parts += [look.markers(map(area.pixel, points), size) for points, look in groups]
         parts.append(area.frame())
         if i == (0 if j % 2 else p - 1):  # the sides take turns, so that no labels meet
             parts.append(area.ticks_across(ticks[j], on_top=i == 0))
@@ -85,25 +84,26 @@ def box_plots(X: Any, y: Any, *, columns: Any = None) -> Figure:
         measurements = sum(map(data.is_measurement, data.ranked))
         most = min(measurements or most, most, MOST_BOXES // len(data.classes))
     chosen = data.choose(columns, 1, most)
-    drawn = [box_panel(data, j) for j in chosen]
-    sampled = f"Of more than {MOST_OUTLIERS} different outliers on one side, a sample is marked."
+    outliers = min(MOST_OUTLIERS // (2 * len(chosen) * len(data.classes)), 40)
+    drawn = [box_panel(data, j, outliers) for j in chosen]
+    sampled = f"Of more than {outliers} different outliers beside a box, a sample is marked."
     notes = left_out(data, chosen, columns), sampled * any(thinned for _, thinned in drawn)
     keys = [*data.keys, Key(mean_dot(0, 0), "mean")]
     return Figure("Box plots", [panel for panel, _ in drawn], keys, *notes)
 
 
-def box_panel(data: Classes, j: int) -> tuple[Panel, bool]:
+def box_panel(data: Classes, j: int, most: int) -> tuple[Panel, bool]:
     """The panel, and whether it leaves out some outliers."""
     K = len(data.classes)
-    names = [(float(-k), shorten(label, 100)) for k, label in enumerate(data.classes)]
+    names = [(float(-k), name) for k, name in enumerate(shorten_all(data.classes, 110))]
     up = Axis("", 0.4 - K, 0.6, given=names[::-1])
     chart = Chart(data.axis(j), up, (BESIDE[0], 64 + K * (30 if K < 6 else 22)))
     thinned = False
     for k, rows in enumerate(data.groups):
         values = sorted(pick(data.columns[j], rows))
         for outliers in box(chart, values, k):
-            thinned |= len(outliers) > MOST_OUTLIERS
-            shown = [*spread(range(len(outliers)), MOST_OUTLIERS), 0, -1] if outliers else []
+            thinned |= len(outliers) > most
+            shown = [*spread(range(len(outliers)), most), 0, -1] if outliers else []
             chart.markers([(outliers[i], -k) for i in shown], style(k))
     return chart.panel(), thinned
 
@@ -135,7 +135,7 @@ def fisher_axes(X: Any, y: Any, model: Any = None) -> Figure:
     """The rows on LDA's first two axes, or each class's histogram if there is only one."""
     data = Classes(X, y)
     everything = data.frame(range(len(data.names)))
-    (lda,) = checked([model or LDA()], LDA, "LDA()")
+    (lda,) = checked([LDA() if model is None else model], LDA, "LDA()")
     shares = lda.fit(everything, data.y).explained_variance_ratio_
     if not shares:
         raise DiscrimError("bad-value", "the classes have the same means, so there is no axis")
@@ -174,10 +174,11 @@ def to_one_scale(x: Axis, y: Axis) -> Chart:
 
 def histograms(groups: Sequence[Sequence[float]], axis: Axis) -> Panel:
     """As shares of each class, so that a rare class shows as well as a common one."""
-    edges, steps = axis.steps(BINS), []
+    bins = min(10 + sum(map(len, groups)) // 15, 30)
+    edges, steps = axis.steps(bins), []
     for values in groups:
-        counts = Counter(int(axis.share(x) * BINS) for x in values)
-        steps.append([(x, counts[b] / len(values)) for b in range(BINS) for x in edges[b : b + 2]])
+        counts = Counter(int(axis.share(x) * bins) for x in values)
+        steps.append([(x, counts[b] / len(values)) for b in range(bins) for x in edges[b : b + 2]])
     top = max(share for outline in steps for _, share in outline)
     chart = Chart(axis, Axis("share of the class", 0, top * 1.08))
     for k, outline in enumerate(steps):

@@ -11,11 +11,12 @@ from ...maths.metrics import Label
 from ...models import inputs, parameters
 from ...models.base import Classifier
 from ...selection.metrics import Evaluation, confusion_matrix
+from ...text import count
 from . import svg
 from .axis import Axis, spanning
 from .chart import ALONE, Chart, ring
 from .figure import Figure, Key, Panel, line_key, marker_key
-from .lettering import LINE, shorten, width
+from .lettering import LINE, shorten, shorten_all, width
 from .observations import MOST_POINTS, Sample, drawable
 from .style import DASHED, style
 from .svg import INK, Point
@@ -49,7 +50,7 @@ def roc(
         keys.append(marker_key(style(k), f"{shorten(label, 300)}: AUC {area:.4f}"))
     keys += [Key(ring(0, 0), "as predicted"), line_key(INK, "guessing", stroke_dasharray=DASHED)]
     against = " Each curve takes one class as positive, against the rest." * (len(logs[0]) > 2)
-    return Figure("ROC curve", [chart.panel()], keys, f"{len(y):,} rows.{against}")
+    return Figure("ROC curve", [chart.panel()], keys, f"{count(len(y), 'row')}.{against}")
 
 
 def positives(model: Classifier, y: Sequence[Label], positive: Label) -> list[int]:
@@ -77,13 +78,13 @@ def confusion(actual: Any, predicted: Any = None) -> Figure:
         counts = confusion_matrix(actual, predicted)
     drawable(list(counts))
     total = sum(sum(row.values()) for row in counts.values())
-    note = f"{total:,} rows. The shade of a cell is its share of the actual class."
+    note = f"{count(total, 'row')}. The shade of a cell is its share of the actual class."
     return Figure("Confusion matrix", [confusion_panel(counts)], [], note)
 
 
 def confusion_panel(counts: Confusion) -> Panel:
     """The names above the columns turn upright if they are wider than a cell."""
-    names = [shorten(label, 130) for label in counts]
+    names = shorten_all(counts, 130)
     longest, K = max(map(width, names)), len(names)
     left = longest + LINE + 16
     least = max(width(f"{n:,}") for row in counts.values() for n in row.values()) + 8
@@ -94,11 +95,11 @@ def confusion_panel(counts: Confusion) -> Panel:
         svg.text(left + K * w / 2, 10, "predicted"),
         svg.upright(10, top + K * h / 2, "actual", 99),
     ]
-    for i, (label, row) in enumerate(counts.items()):
+    for i, (name, row) in enumerate(zip(names, counts.values())):
         x, y = left + (i + 0.5) * w, top + (i + 0.5) * h
-        parts.append(svg.text(left - 8, y, label, 130, "end"))
-        above = svg.text(x, top - 13, label, 130)
-        parts.append(above if level else svg.upright(x, top - 6, label, 130, "start"))
+        parts.append(svg.text(left - 8, y, name, anchor="end"))
+        above = svg.text(x, top - 13, name)
+        parts.append(above if level else svg.upright(x, top - 6, name, 131, "start"))
         total = sum(row.values()) or 1
         for j, n in enumerate(row.values()):
             parts.append(cell(left + (j + 0.5) * w, y, w, h, n, n / total, right=i == j))

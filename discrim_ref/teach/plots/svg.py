@@ -54,7 +54,8 @@ def document(content: str, width: float, height: float, title: str) -> str:
         font_family=FONT,
         font_size=SIZE,
         fill=INK,
-        style="max-width:100%;height:auto",
+        # Where Helvetica and its likes are missing, another font is scaled to their width.
+        style="max-width:100%;height:auto;font-size-adjust:ch-width .556",
     )
 
 
@@ -88,8 +89,15 @@ def rectangle(x: float, y: float, width: float, height: float, fill: str, **styl
 
 
 def through(points: Iterable[Point]) -> str:
-    """The path data of a line through these points."""
-    return "M" + " ".join(f"{number(x)},{number(y)}" for x, y in points)
+    """The path data of a line through these points: in steps, which take fewer digits.
+
+    >>> through([(100, 200), (101.5, 199), (102, 199)])
+    'M100,200l1.5,-1 0.5,0'
+    """
+    tenths = [(round(x * 10), round(y * 10)) for x, y in points]
+    steps = [(x - x0, y - y0) for (x0, y0), (x, y) in zip([(0, 0), *tenths], tenths)]
+    start, *rest = [f"{dx / 10:g},{dy / 10:g}" for dx, dy in steps]
+    return f"M{start}l{' '.join(rest) or '0,0'}"
 
 
 def stroke(lines: Iterable[Iterable[Point]], colour: str, width: float = 1, **style: object) -> str:
@@ -109,7 +117,8 @@ def simplified(points: Sequence[Point], tolerance: float = 0.15) -> list[Point]:
         a, b = spans.pop()
         gaps = distances(points[a + 1 : b], points[a], points[b])
         if gaps and max(gaps) > tolerance:
-            furthest = a + 1 + gaps.index(max(gaps))
+            nearly = max(gaps) - 1e-9  # so that rounding, which varies by Python, breaks no tie
+            furthest = next(i for i, gap in enumerate(gaps, a + 1) if gap >= nearly)
             kept.add(furthest)
             spans += [(a, furthest), (furthest, b)]
     return [points[i] for i in sorted(kept)]

@@ -11,8 +11,8 @@ from ...selection.titles import model_title
 from .markup import MOST_ACROSS, section, table, tag, words
 from .study import Study
 
-MOST_ROWS, MOST_COLUMNS = 100, 40  # of one table
-MOST_CELLS = 6000  # of one model, after which its other tables are left out
+MOST_ROWS, MOST_COLUMNS = 100, 24  # of one table
+MOST_BYTES = 80_000  # after which a model's other tables are left out
 
 
 def estimates(study: Study) -> str:
@@ -46,13 +46,13 @@ def fitted_tables(model: Model, study: Study, seen: list[Block]) -> Iterator[str
     seen += new
     if len(new) < len(blocks):
         new.insert(0, Block("The priors and the means are as above."))
-    cells = 0
+    size = 0
     for i, block in enumerate(new):
-        if cells > MOST_CELLS:
+        if size > MOST_BYTES:
             yield words("p", f"The other {len(new) - i} tables are in the output of fit.", "remark")
             return
-        cells += min(sum(map(len, block.rows)), MOST_ROWS * MOST_COLUMNS)
-        yield laid_out(block)
+        yield (html := laid_out(block))
+        size += len(html.encode())
 
 
 def laid_out(block: Block) -> str:

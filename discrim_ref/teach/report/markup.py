@@ -30,7 +30,8 @@ figure.wide {{ flex-basis: 100% }}
 .panels {{ display: flex; flex-wrap: wrap; gap: 6px 4px; align-items: flex-start }}
 .legend {{ display: flex; flex-wrap: wrap; gap: 0 14px; list-style: none; margin: 0 0 4px;
   padding: 0; font-size: .9em }}
-.legend svg {{ vertical-align: -3px; margin-right: 5px }}
+.legend li {{ display: flex; align-items: center }}
+.legend svg {{ flex: none; margin-right: 5px }}
 .table {{ max-width: 100%; overflow-x: auto }}
 .table + .table {{ margin-top: .8em }}
 .block {{ max-width: 100% }}
@@ -55,9 +56,10 @@ tr.chosen > * {{ background: #e3f0f7; font-weight: bold }}
 @media print {{
   html {{ zoom: .7; font-size: 18px; print-color-adjust: exact; -webkit-print-color-adjust: exact }}
   body {{ padding: 0 }}
-  figure, .block, tr {{ break-inside: avoid }}
+  figure, .block, .table {{ break-inside: avoid }}
   h2, h3, h2 + p {{ break-after: avoid }}
   .table {{ overflow: visible }}
+  .block th {{ overflow-wrap: anywhere; min-width: 4em }}
 }}
 """
 MOST_ACROSS = 6  # columns of numbers in one table, so that it fits a printed page
@@ -90,7 +92,7 @@ def section(title: str, introduction: str, *content: str) -> str:
 
 def cells(row: Sequence[Any], left: int = 1, header: bool = False) -> str:
     def cell(j: int, value: Any) -> str:
-        text = escaped(shorten(value, 500))
+        text = escaped(shorten(value, 500)).replace("_", "_<wbr>")
         if j < left or header:
             return f'<th scope="{"row" if j < left else "col"}">{text}</th>'
         return f"<td>{text}</td>"
@@ -130,4 +132,4 @@ def legend_item(key: Key) -> str:
     symbol = svg.element(
         "svg", key.symbol, viewBox="-10 -8 20 16", width=20, height=16, aria_hidden="true"
     )
-    return tag("li", [symbol, escaped(shorten(key.label, 900))])
+    return tag("li", [symbol, escaped(shorten(key.label, 420))])

@@ -80,7 +80,10 @@ def test(study: Study) -> str:
         f"the {count(comparison.test.rows, 'row')} that played no part in the choice."
     )
     scores = table(titles.score_rows({"test": comparison.test}))
-    return section("The test", introduction, scores, tag("div", pictures.of_test(study), "row"))
+    figures = list(pictures.of_test(study))
+    if study.regression:  # whose one figure leaves room for the table beside it
+        scores, figures = "", [*figures, scores]
+    return section("The test", introduction, scores, tag("div", figures, "row"))
 
 
 def data(study: Study) -> str:

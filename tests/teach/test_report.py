@@ -1,0 +1,168 @@
+"""The report's content, from the library and from the command line."""
+
+import html
+import json
+import re
+from random import Random
+
+import pytest
+
+from discrim_ref import DiscrimError, load_dataset
+from discrim_ref.cli.main import main
+from discrim_ref.teach.report import report
+from tests.teach.awkward_tables import blobs, nothing_varies
+
+VALIDATION = ["The folds", "Tuning curve"]
+DENSITIES = "Class densities, weighted by their priors"
+
+
+def text_of(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup.replace("<wbr>", ""))).split())
+
+
+def figures_of(page):
+    return re.findall("<figure.*?</figure>", page.html, re.S)
+
+
+def titles_of(page):
+    return [text_of(re.search("<h3>.*?</h3>", figure)[0]) for figure in figures_of(page)]
+
+
+def test_iris_has_every_plot_that_applies_each_with_a_sentence():
+    page = report(load_dataset("iris"))
+    assert titles_of(page) == [
+        *VALIDATION,
+        "Confusion matrix",
+        "ROC curve",
+        "Scatter-plot matrix",
+        "The data on Fisher's axes",
+        "Box plots",
+        "Decision regions",
+        DENSITIES,
+        "Bias against variance",
+    ]
+    assert all(re.search(r"<figcaption><p>[^<]{60,}\.</p>", f) for f in figures_of(page))
+    text = text_of(page.html)
+    assert "setosa 5.006 3.428 1.462 0.246" in text and "LD1 LD2 0.9912 0.0088" in text
+    assert "Logistic regression not fitted logistic regression takes two classes" in text
+
+
+def test_regression_has_its_own_plots():
+    page = report(load_dataset("fuel"))
+    assert titles_of(page) == [
+        *VALIDATION,
+        "Predicted against actual",
+        "Scatter-plot matrix",
+        "KNN regression",
+    ]
+    assert "Lower is better" in page.html
+
+
+def test_the_estimates_are_those_of_the_whole_table():
+    text = text_of(report(load_dataset("cars")).html)
+    assert "Pooled covariance highway_mpg highway_mpg 4.947917" in text
+    assert "Decision boundary: highway_mpg = 22.76574" in text
+    assert "The logistic curve cannot be drawn: the predictors separate" in text
+
+
+def test_priors_and_the_threshold_reach_the_pictures():
+    page = report(load_dataset("cars"), priors=[0.5, 0.5])
+    assert (
+        ">22.96<" in figures_of(page)[titles_of(page).index(DENSITIES)]
+    )  # midway between the means
+    page = report(load_dataset("heart"), threshold=0.2, positive="No")
+    curve = text_of(figures_of(page)[titles_of(page).index("The logistic curve")])
+    assert "cut-off 0.2" in curve and "P(No)" in curve
+
+
+def test_what_cannot_be_drawn_is_said():
+    assert "QDA Not fitted: class 'Did Not Purchase'" in text_of(
+        report(load_dataset("purchases")).html
+    )
+    assert "The box plots cannot be drawn" in report(*nothing_varies()[:2]).html
+    many = report(*blobs("ab", range(50), 400), folds=2, k=[1])
+    assert "50 classes are more than the 40 that a plot can show" in many.html
+
+
+def test_a_wide_table_says_which_columns_are_shown():
+    X, y = blobs([f"c{j}" for j in range(85)], "ab", 100)
+    text = text_of(report(X, y, folds=2, k=[1]).html)
+    for said in ("4 of the 85 predictors", "24 of the 85 predictors", "out of 85 predictors"):
+        assert said in text
+    assert re.search(r"Group means a b c0 .* c84 ", text)
+
+
+def test_100_000_rows_stay_under_2_mb_and_every_sample_is_declared():
+    random = Random(0)
+    X = [[round(random.gauss(0, 1), 1), round(random.gauss(0, 1), 1)] for _ in range(100_000)]
+    y = [random.choice("abc") for _ in X]  # pure noise gives the most ragged regions
+    page = report(X, y, folds=2, k=[1])
+    assert len(page.html.encode()) < 2_000_000
+    sampled = [t for t, f in zip(titles_of(page), figures_of(page)) if "of the 100,000 rows" in f]
+    assert sampled == [
+        "Scatter-plot matrix",
+        "The data on Fisher's axes",
+        "Decision regions",
+        DENSITIES,
+        "Bias against variance",
+    ]
+
+
+def test_a_notebook_gets_the_page_in_a_frame():
+    page = report(load_dataset("fuel"))
+    assert (
+        html.unescape(
+            re.fullmatch('<iframe [^<]* srcdoc="([^"]*)"></iframe>', page._repr_html_())[1]
+        )
+        == page.html
+    )
+
+
+@pytest.mark.parametrize(
+    "arguments, keywords, says",
+    [
+        ([[1, 2]], {}, "X and y, or a Dataset"),
+        ([[1, 2], "ab"], {}, "must be a sequence"),
+        ([[1, 2], [1, 2]], {"fold": 2}, "did you mean 'folds'"),
+    ],
+)
+def test_bad_calls_are_refused(arguments, keywords, says):
+    with pytest.raises(DiscrimError, match=says):
+        report(*arguments, **keywords)
+
+
+def test_the_page_has_the_numbers_that_compare_prints(tmp_path, capsys):
+    options = ["mpg", "--regression", "--seed", "3", "--metric", "mae", "--rule", "one-se"]
+    assert main(["compare", *options]) == 0
+    printed = re.findall(r"^(?:KNN|Always|RMSE|MAE|R-sq).*\d", capsys.readouterr().out, re.M)
+    assert main(["report", *options, "-o", str(tmp_path / "mpg.html"), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["output"] == str(tmp_path / "mpg.html")
+    text = text_of((tmp_path / "mpg.html").read_text("utf-8"))
+    assert len([line for line in printed if " ".join(line.split()) in text]) == 6
+    assert "Data: US EPA" in text
+
+
+def test_the_page_has_the_notices_and_not_the_folder(tmp_path):
+    table = tmp_path / "mine.csv"
+    table.write_text("x,kind\n1.5,a\n2,a\n,a\n3.5,a\n3,b\n5,b\n6.5,b\n")
+    assert main(["report", str(table), "--target", "kind", "-o", str(tmp_path / "r.html")]) == 0
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert "<h1>mine.csv</h1>" in page and "1 row of 7 left out" in page
+    assert tmp_path.name not in page
+
+
+@pytest.mark.parametrize(
+    "output, says",
+    [
+        (["-o", "t.csv"], "also an input"),
+        (["-o", "no/r.html"], "folder"),
+        ([], "--output"),
+        (["-o", "r.html"], "--target"),
+    ],
+)
+def test_a_refusal_writes_nothing(tmp_path, monkeypatch, capsys, output, says):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.csv").write_text("x,y\n1,a\n")
+    assert main(["report", "t.csv", *output]) == 2
+    assert says in capsys.readouterr().err
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("t.csv", "x,y\n1,a\n")]

@@ -15,9 +15,9 @@ from discrim_ref import (
     KNNRegressor,
     cross_validate,
     load_dataset,
+    plots,
     tune,
 )
-from discrim_ref.teach import plots
 from tests.teach.awkward_tables import blobs
 from tests.teach.drawings import (
     Reading,
@@ -260,6 +260,13 @@ def test_a_rare_class_survives_sampling_and_the_note_says_so():
     assert len(chart.markers(colour["rare"])) == 20
     assert 900 < len(chart.markers(colour["common"])) <= 1000
     assert "a sample of 1,019 of the 20,000 rows, with rare classes" in figure.note
+
+
+def test_rows_that_hide_each_other_are_declared():
+    assert (
+        plots.densities([1, 2, 3] * 4, list("aababb" * 2)).note
+        == "Rows with equal values share a marker."
+    )
 
 
 def test_the_readmes_picture_is_what_the_code_draws():

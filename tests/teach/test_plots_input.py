@@ -8,8 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from discrim_ref import LDA, QDA, DiscrimError, KNNClassifier, KNNRegressor, load_dataset
-from discrim_ref.teach import plots
+from discrim_ref import LDA, QDA, DiscrimError, KNNClassifier, KNNRegressor, load_dataset, plots
 from discrim_ref.teach.plots.axis import spanning
 from discrim_ref.teach.plots.style import COLOURS, style
 from tests.teach.awkward_tables import HOSTILE, blobs
@@ -60,6 +59,7 @@ def test_a_bad_table_is_refused(plot, X, y, code):
         (lambda: plots.regions(X[:4], list("aabb"), QDA(), columns=[0, 1]), "has 2 of the 3"),
         (lambda: plots.densities(X, Y, KNNClassifier()), "such as QDA"),
         (lambda: plots.densities([1, 1, 1, 1], list("aabb"), column=0), "is constant"),
+        (lambda: plots.densities([0.3, 0.1 + 0.2] * 2, list("aabb")), "is constant"),
         (lambda: plots.box_plots(X, ["a"] * 150), "needs two classes"),
         (lambda: plots.box_plots(X, range(150)), "more than the 40"),
         (lambda: plots.logistic_curve(X, Y), "two classes"),

@@ -7,9 +7,8 @@ from random import Random
 
 import pytest
 
-from discrim_ref import DiscrimError, load_dataset
+from discrim_ref import DiscrimError, load_dataset, report
 from discrim_ref.cli.main import main
-from discrim_ref.teach.report import report
 from tests.teach.awkward_tables import blobs, nothing_varies
 
 VALIDATION = ["The folds", "Tuning curve"]

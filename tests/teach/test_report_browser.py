@@ -6,9 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from discrim_ref import LDA, load_dataset
-from discrim_ref.teach import plots
-from discrim_ref.teach.report import report
+from discrim_ref import LDA, load_dataset, plots, report
 from tests.needs import need
 from tests.teach.awkward_tables import HOSTILE, TABLES, crowded, odd_units
 from tests.teach.browser import CHROMIUM, Browser

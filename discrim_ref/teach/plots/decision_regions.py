@@ -60,7 +60,11 @@ def regions(
 
     panels = side_by_side(models, data.frame(pair), data.y, draw)
     keys = data.keys + [ELLIPSE] * any(map(has_ellipses, models))
-    notes = data.refit_note(pair, columns), threshold_line(threshold, positive), data.sample.note
+    notes = (
+        data.refit_note(pair, columns),
+        threshold_line(threshold, positive),
+        data.markers_note(pair),
+    )
     return Figure("Decision regions", panels, keys, *notes)
 
 

@@ -95,6 +95,13 @@ class Observations:
         why = f" ({self.merit})" if asked_for is None else ""
         return f"Refitted on {self.called(chosen)} alone{why}, out of {len(self.names)} predictors."
 
+    def markers_note(self, chosen: Sequence[int], sample: Sample | None = None) -> str:
+        """Says why there are fewer markers than rows, if there are far fewer."""
+        sample = sample or self.sample
+        places = set(zip(*self.frame(chosen).take(sample.rows).columns))
+        shared = " Rows with equal values share a marker." * (len(places) < len(sample.rows) / 2)
+        return (sample.note + shared).strip()
+
     def axis(self, j: int) -> Axis:
         return spanning(self.names[j], self.columns[j])
 

@@ -35,7 +35,7 @@ def densities(X: Any, y: Any, models: Any = None, *, column: Any = None) -> Figu
         models, data.frame([j]), data.y, lambda model: density_panel(model, data, j, len(models))
     )
     keys = [*data.keys, line_key(INK, "boundary", stroke_dasharray=DASHED)]
-    notes = data.refit_note([j], column), data.sample.note
+    notes = data.refit_note([j], column), data.markers_note([j])
     return Figure("Class densities, weighted by their priors", panels, keys, *notes)
 
 
@@ -106,7 +106,7 @@ def logistic_curve(
     chart.guide((x.low, threshold), (x.high, threshold))
     chart.cuts(cut_off(model, threshold if k else 1 - threshold))
     keys = [*data.keys, line_key(INK, f"cut-off {threshold:g}", stroke_dasharray=DASHED)]
-    notes = data.refit_note([j], column), data.sample.note
+    notes = data.refit_note([j], column), data.markers_note([j])
     return Figure("The logistic curve", [chart.panel()], keys, *notes)
 
 
@@ -137,7 +137,7 @@ def knn_regression(
 
     panels = side_by_side(models, data.frame([j]), data.y, draw)
     keys = [marker_key(style(0), "row"), line_key(style(5).colour, "prediction")]
-    notes = data.refit_note([j], column), data.sample.note
+    notes = data.refit_note([j], column), data.markers_note([j])
     return Figure("KNN regression", panels, keys, *notes)
 
 

@@ -53,7 +53,7 @@ def scatter_matrix(X: Any, y: Any = None, *, columns: Any = None) -> Figure:
             parts.append(area.ticks_up(ticks[i], on_right=j > 0))
     side = p * (cell + GAP) - GAP
     panel = Panel("".join(parts), left + side + right, side + 54)
-    notes = left_out(data, chosen, columns), sample.note
+    notes = left_out(data, chosen, columns), data.markers_note(chosen, sample)
     return Figure("Scatter-plot matrix", [panel], data.keys, *notes)
 
 

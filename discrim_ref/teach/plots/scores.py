@@ -49,8 +49,9 @@ def roc(
         area = metrics.auc(is_positive, ranks)
         keys.append(marker_key(style(k), f"{shorten(label, 300)}: AUC {area:.4f}"))
     keys += [Key(ring(0, 0), "as predicted"), line_key(INK, "guessing", stroke_dasharray=DASHED)]
-    against = " Each curve takes one class as positive, against the rest." * (len(logs[0]) > 2)
-    return Figure("ROC curve", [chart.panel()], keys, f"{count(len(y), 'row')}.{against}")
+    many = "Each curve is one class against the rest, so its ring can lie off it."
+    notes = f"{count(len(y), 'row')}.", many * (len(model.classes_) > 2)
+    return Figure("ROC curve", [chart.panel()], keys, *notes)
 
 
 def positives(model: Classifier, y: Sequence[Label], positive: Label) -> list[int]:

@@ -128,6 +128,6 @@ def distances(points: Sequence[Point], start: Point, end: Point) -> list[float]:
     """From the straight line through the start and the end, or from the start if they meet."""
     (x0, y0), dx, dy = start, end[0] - start[0], end[1] - start[1]
     length = hypot(dx, dy)
-    if not length:
+    if length < 1e-6:
         return [hypot(x - x0, y - y0) for x, y in points]
     return [abs((x - x0) * dy - (y - y0) * dx) / length for x, y in points]

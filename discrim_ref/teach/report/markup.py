@@ -48,7 +48,7 @@ td.note {{ white-space: normal; text-align: left; max-width: 38em }}
 tr.chosen > * {{ background: #e3f0f7; font-weight: bold }}
 @media screen and (max-width: 480px) {{
   table {{ font-size: .8em }}
-  th, td {{ padding: .28em .3em }}
+  th, td {{ padding: .28em .4em }}
   .block table {{ font-size: .72em }}
   .panels {{ justify-content: center }}
 }}
@@ -56,8 +56,8 @@ tr.chosen > * {{ background: #e3f0f7; font-weight: bold }}
 @media print {{
   html {{ zoom: .7; font-size: 18px; print-color-adjust: exact; -webkit-print-color-adjust: exact }}
   body {{ padding: 0 }}
-  figure, .block, .table {{ break-inside: avoid }}
-  h2, h3, h2 + p {{ break-after: avoid }}
+  p, figure, .block, .table {{ break-inside: avoid }}
+  h2, h3, h2 + p, .remark:first-child {{ break-after: avoid }}
   .table {{ overflow: visible }}
   .block th {{ overflow-wrap: anywhere; min-width: 4em }}
 }}

@@ -93,5 +93,6 @@ def data(study: Study) -> str:
 
 def models(study: Study) -> str:
     introduction = "A picture has room for one or two predictors. Each says which it uses."
+    introduction += " KNN keeps the k that was tuned on all of them." * (not study.regression)
     figures = tag("div", pictures.of_models(study), "row")
     return section("How the models decide", introduction * (len(study.coded.columns) > 1), figures)

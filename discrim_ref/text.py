@@ -71,11 +71,3 @@ def table(rows: Sequence[Sequence[object]], left: int = 1, width: int = WIDTH) -
             used = shown_width(columns[0][0]) + 2 + shown_width(cells[0])
         blocks[-1].append(cells)
     return "\n\n".join("\n".join("  ".join(row).rstrip() for row in zip(*b)) for b in blocks)
-
-
-def matrix(
-    values: Sequence[Sequence[float]], row_names: Sequence[object], column_names: Sequence[object]
-) -> str:
-    """A labelled table of numbers."""
-    cells = zip(*[figures(column) for column in zip(*values)])
-    return table([["", *column_names], *[[name, *row] for name, row in zip(row_names, cells)]])

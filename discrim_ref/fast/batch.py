@@ -51,7 +51,7 @@ def quadratic_scores(columns: Matrix, classes: Sequence[Gaussian]) -> list[Vecto
 def linear_scores(
     columns: Matrix, classes: Sequence[Gaussian], lines_from: Callable[[int], Sequence[Line]]
 ) -> list[Vector]:
-    """`centred_scores` for every row: centred on class 0, unless the row's leader is far off."""
+    """LDA's scores for every row: centred on class 0, unless the row's leader is far from it."""
     scores = centred_scores(columns, classes[0], lines_from(0))
     gaps = [k.mean.minus(classes[0].mean) for k in classes]
     far = {b for b, (w, _) in enumerate(lines_from(0)) if dot(w, gaps[b]) > NEAR}
@@ -68,6 +68,6 @@ def linear_scores(
 
 
 def centred_scores(columns: Matrix, b: Gaussian, lines: Sequence[Line]) -> list[Vector]:
-    """`centred_scores` around one class, for every row."""
+    """`linear_score` of x − μ_b on each line, for every row."""
     d, n = deviations(columns, b.mean), len(columns[0])
     return list(zip(*[add_multiples([c] * n, w, d) if any(w) else [c] * n for w, c in lines]))

@@ -20,6 +20,8 @@ Node = tuple[Any, ...]  # a cut (column, value, lower half, upper half) or a lea
 def build(points: Sequence[Point], columns: Matrix, numbers: list[int], leaf_size: int) -> Node:
     """The tree over the points with these numbers. `columns` holds the same points."""
     if len(numbers) <= leaf_size or not columns:
+        if len(points) > 10_000:  # new floats lie together in memory, and spare the cache
+            return numbers, [tuple([x + 0.0 for x in points[i]]) for i in numbers]
         return numbers, [points[i] for i in numbers]
     sample = [points[i] for i in numbers[:: len(numbers) // 12 or 1]]
     widths = [max(column) - min(column) for column in zip(*sample)]

@@ -20,7 +20,14 @@ class Boundary(NamedTuple):
 def boundary(a: Gaussian, b: Gaussian) -> Boundary:
     """δ_a − δ_b as a polynomial in d = x − b's anchor, from its value, slope and curvature there.
 
-    The slope of δ_k is −Σ_k⁻¹ (x − μ_k), and its curvature is −Σ_k⁻¹.
+    The slope of δ_k is −Σ_k⁻¹ (x − μ_k), and its curvature is −Σ_k⁻¹. For LDA with one
+    predictor the root works out as x = (μ_a + μ_b) / 2 + σ² log(π_b / π_a) / (μ_a − μ_b).
+
+    >>> from .estimates import Mean
+    >>> L = [[sqrt(475 / 96)]]
+    >>> f = boundary(Gaussian(0.6, Mean([169 / 6], [0]), L), Gaussian(0.4, Mean([17.75], [0]), L))
+    >>> round(17.75 - f.constant / f.linear[0], 4)  # between compact cars and SUVs
+    22.7657
     """
     x = b.mean.anchor
     pull_a = cholesky_solve(a.L, a.mean.deviation(x))

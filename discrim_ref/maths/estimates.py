@@ -10,14 +10,24 @@ from collections.abc import Sequence
 from math import fsum
 from typing import NamedTuple
 
-from .linalg import Matrix, Vector, identity, weighted_sum
+from .linalg import Matrix, Vector, identity, minus, weighted_sum
+
+
+def class_priors(counts: Sequence[int]) -> list[float]:
+    """π_k = n_k / n  (SPEC 3.1)
+
+    >>> class_priors([4, 6])
+    [0.4, 0.6]
+    """
+    n = sum(counts)
+    return [n_k / n for n_k in counts]
 
 
 class Mean(NamedTuple):
-    """μ = anchor + offset, where the anchor is any point near the class, such as one of its rows.
+    """Read this as μ. It is kept in two parts: any point near the class, and the rest.
 
-    The two parts are kept apart because adding them would round. A float near 1.7e9 (a Unix
-    time) has room for only seven decimals, while x − anchor is small and loses nothing.
+    Adding them would round. A float near 1.7e9 (a Unix time) has room for only seven decimals,
+    while x − anchor is small and loses nothing.
     """
 
     anchor: Vector
@@ -33,7 +43,8 @@ class Mean(NamedTuple):
 
     def minus(self, other: Mean) -> list[float]:
         """μ − μ_other"""
-        return [(a - b) + (o - p) for a, o, b, p in zip(*self, *other)]
+        anchors, offsets = minus(self.anchor, other.anchor), minus(self.offset, other.offset)
+        return [a + o for a, o in zip(anchors, offsets)]
 
 
 class Summary(NamedTuple):
@@ -42,16 +53,6 @@ class Summary(NamedTuple):
     n: int
     mean: Mean
     scatter: Matrix  # Σ_i (x_i − μ)(x_i − μ)ᵀ, which is gram(deviations)
-
-
-def class_priors(counts: Sequence[int]) -> list[float]:
-    """π_k = n_k / n  (SPEC 3.1)
-
-    >>> class_priors([4, 6])
-    [0.4, 0.6]
-    """
-    n = sum(counts)
-    return [n_k / n for n_k in counts]
 
 
 def centre(columns: Matrix) -> tuple[Mean, list[list[float]]]:
@@ -72,10 +73,12 @@ def covariance(scatter: Matrix, divisor: int) -> list[list[float]]:
     """Σ_k = Σ_i (x_i − μ_k)(x_i − μ_k)ᵀ / (n_k − 1)  (SPEC 3.2)
 
     The divisor is n_k − 1 because one degree of freedom went into the mean. Dividing by n_k
-    gives the maximum-likelihood estimate, which is too small on average.
+    gives the maximum-likelihood estimate, which is too small on average. The sum is called the
+    scatter: its entry (i, j) is the dot product of the deviations in columns i and j.
 
     >>> from .linalg import gram
-    >>> covariance(gram([[2.25, -1.75, 1.25, -1.75]]), divisor=4 - 1)
+    >>> _, deviations = centre([[20, 16, 19, 16]])
+    >>> covariance(scatter=gram(deviations), divisor=4 - 1)
     [[4.25]]
     """
     return [[entry / divisor for entry in row] for row in scatter]

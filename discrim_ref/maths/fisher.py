@@ -9,6 +9,8 @@ from .estimates import Mean
 from .gaussian import Gaussian
 from .linalg import Matrix, Vector, back_substitute, dot, forward_substitute, gram, symmetric_eigen
 
+ROUNDING = 1e-12  # of an eigenvalue beside the largest, and of a mean in standard deviations
+
 
 def overall_mean(classes: Sequence[Gaussian]) -> Mean:
     """μ = Σ_k π_k μ_k"""
@@ -43,7 +45,7 @@ def principal_directions(G: Matrix) -> list[tuple[float, Vector]]:
         pairs = symmetric_eigen(gram(columns))
     else:
         pairs = [(value, [dot(c, u) for c in columns]) for value, u in symmetric_eigen(gram(G))]
-    real = [(value, v) for value, v in pairs if value > max(1e-12 * pairs[0][0], 1e-24)]
+    real = [(value, v) for value, v in pairs if value > ROUNDING * max(pairs[0][0], ROUNDING)]
     return [(value, [v_j / hypot(*v) for v_j in v]) for value, v in real]
 
 

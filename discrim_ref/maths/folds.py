@@ -39,7 +39,7 @@ def deal(order: Sequence[int], folds: int) -> list[int]:
 
 
 def hold_out(order: Sequence[int], m: int) -> tuple[list[int], list[int]]:
-    """The training rows, and m test rows taken at even steps along this order  (SPEC 8.1)
+    """The training rows, and m test rows: the middles of m equal stretches of the order  (SPEC 8.1)
 
     >>> hold_out([0, 1, 2, 3, 4, 5, 6, 7], m=2)
     ([0, 1, 3, 4, 5, 7], [2, 6])

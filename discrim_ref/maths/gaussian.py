@@ -4,13 +4,8 @@ Both take class k to be normal with mean μ_k, and choose the class with the lar
 LDA gives every class the same covariance Σ; QDA gives each its own Σ_k. A covariance comes here
 as its Cholesky factor L. With one predictor, L is [[σ]].
 
-The examples ask about a car that does 26 miles per gallon, for the class SUV:
-
->>> pi_suv, mu_suv, sigma = 0.4, 17.75, sqrt(475 / 96)
->>> round(pi_suv * normal_density(26, mu_suv, sigma), 10)
-7.39141e-05
->>> round(linear_score([26], pi_suv, [mu_suv], [[sigma]]), 4)
-60.5174
+The examples ask about a car that does 26 miles per gallon, for the class SUV, which has
+π = 0.4, μ = 17.75 and a variance of 4.25. The pooled variance is 475/96.
 """
 
 from __future__ import annotations
@@ -39,8 +34,8 @@ def log_prior(pi_k: float) -> float:
 def normal_density(x: float, mu: float, sigma: float) -> float:
     """f(x) = exp(−½ ((x − μ) / σ)²) / (√(2π) σ)  (SPEC 4.1)
 
-    >>> round(normal_density(0, mu=0, sigma=1), 4)
-    0.3989
+    >>> round(0.4 * normal_density(26, mu=17.75, sigma=sqrt(475 / 96)), 10)
+    7.39141e-05
     """
     z = (x - mu) / sigma
     return exp(-z * z / 2) / (sqrt(2 * pi) * sigma)
@@ -77,35 +72,34 @@ def quadratic_score(x: Vector, k: Gaussian) -> float:
     return -D2 / 2 - log_determinant(k.L) / 2 + log_prior(k.prior)
 
 
-def linear_score(x: Vector, pi_k: float, mu_k: Vector, L: Matrix) -> float:
-    """LDA's δ_k(x) = xᵀ Σ⁻¹ μ_k − ½ μ_kᵀ Σ⁻¹ μ_k + log π_k  (SPEC 4.2)
+Line = tuple[Vector, float]  # the weights w and constant c of the function wᵀx + c
+
+
+def score_line(pi_k: float, mu_k: Vector, L: Matrix) -> Line:
+    """LDA's δ_k(x) = xᵀ Σ⁻¹ μ_k − ½ μ_kᵀ Σ⁻¹ μ_k + log π_k, as its w and c  (SPEC 4.2)
 
     With one Σ, the classes also share log|Σ| and xᵀ Σ⁻¹ x. What is left is linear in x.
     """
     w = cholesky_solve(L, mu_k)
-    return dot(x, w) - dot(mu_k, w) / 2 + log_prior(pi_k)
+    return w, -dot(mu_k, w) / 2 + log_prior(pi_k)
 
 
-Line = tuple[Vector, float]  # the weights w and constant c of the function wᵀd + c
+def linear_score(x: Vector, line: Line) -> float:
+    """δ_k(x) = wᵀx + c  (SPEC 4.2)
+
+    >>> suv = score_line(pi_k=0.4, mu_k=[17.75], L=[[sqrt(475 / 96)]])
+    >>> round(linear_score([26], suv), 4)
+    60.5174
+    """
+    w, c = line
+    return dot(w, x) + c
 
 
 def lines_from(b: Gaussian, classes: Sequence[Gaussian]) -> list[Line]:
-    """LDA's scores with the origin moved to μ_b, as functions of d = x − μ_b  (SPEC 4.3)
+    """LDA's scores with the origin moved to μ_b, to be applied to x − μ_b  (SPEC 4.3)
 
-    Far from the origin every δ_k is huge, and their differences, which are all that matters,
-    drown in rounding. Moving the origin changes no difference and keeps the numbers small:
-
-        δ_k = dᵀ Σ⁻¹ (μ_k − μ_b) − ½ (μ_k − μ_b)ᵀ Σ⁻¹ (μ_k − μ_b) + log π_k
+    On paper this changes no difference between two scores, and only differences matter. But far
+    from the origin every δ_k is huge, and in floats the differences drown in rounding. They are
+    most exact when b is the leading class.
     """
-    lines: list[Line] = []
-    for k in classes:
-        gap = k.mean.minus(b.mean)
-        w = cholesky_solve(b.L, gap)
-        lines.append((w, -dot(gap, w) / 2 + log_prior(k.prior)))
-    return lines
-
-
-def centred_scores(x: Vector, b: Gaussian, lines: Sequence[Line]) -> list[float]:
-    """The scores of `lines_from(b, ...)` at x. They are most exact when b is the leading class."""
-    d = b.mean.deviation(x)
-    return [dot(w, d) + c for w, c in lines]
+    return [score_line(k.prior, k.mean.minus(b.mean), b.L) for k in classes]

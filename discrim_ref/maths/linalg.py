@@ -61,28 +61,6 @@ def mirror(lower: list[list[float]]) -> list[list[float]]:
 # Covariance matrices: A = LLᵀ with L lower triangular. Rows of L stop at the diagonal.
 
 
-def cholesky(A: Matrix) -> list[list[float]]:
-    """The L with LLᵀ = A, for a symmetric, positive definite A  (SPEC 2.1)
-
-    >>> cholesky([[4, 2], [2, 10]])
-    [[2.0], [1.0, 3.0]]
-    """
-    L: list[list[float]] = []
-    for i, a in enumerate(A):
-        row, pivot = cholesky_row(L, a[:i], a[i])
-        L.append([*row, math.sqrt(pivot)])
-    return L
-
-
-def cholesky_row(L: Matrix, covariances: Vector, variance: float) -> tuple[list[float], float]:
-    """The next row of L, and the square of its diagonal entry (the pivot).
-
-    The pivot is the variance of the new column that the columns before it do not explain.
-    """
-    row = forward_substitute(L, covariances)
-    return row, variance - dot(row, row)
-
-
 def forward_substitute(L: Matrix, b: Vector) -> list[float]:
     """The z with Lz = b, from the top down: z_i = (b_i − Σ_{j<i} L_ij z_j) / L_ii  (SPEC 2.1)
 
@@ -106,6 +84,31 @@ def back_substitute(L: Matrix, z: Vector) -> list[float]:
         column = [row[i] for row in L[i + 1 :]]
         x.insert(0, (z[i] - dot(column, x)) / L[i][i])
     return x
+
+
+def cholesky(A: Matrix) -> list[list[float]]:
+    """The L with LLᵀ = A, for a symmetric, positive definite A  (SPEC 2.1)
+
+    Left of the diagonal, L_ij = (A_ij − Σ_{m<j} L_im L_jm) / L_jj, which is forward substitution
+    with the rows above. On it, L_ii = √(A_ii − Σ_{m<i} L_im²).
+
+    >>> cholesky([[4, 2], [2, 10]])
+    [[2.0], [1.0, 3.0]]
+    """
+    L: list[list[float]] = []
+    for i, a in enumerate(A):
+        row, pivot = cholesky_row(L, a[:i], a[i])
+        L.append([*row, math.sqrt(pivot)])
+    return L
+
+
+def cholesky_row(L: Matrix, covariances: Vector, variance: float) -> tuple[list[float], float]:
+    """The next row of L, and the square of its diagonal entry (the pivot).
+
+    The pivot is the variance of the new column that the columns before it do not explain.
+    """
+    row = forward_substitute(L, covariances)
+    return row, variance - dot(row, row)
 
 
 def cholesky_solve(L: Matrix, b: Vector) -> list[float]:
@@ -156,6 +159,11 @@ def eliminate(A: Sequence[Sequence[N]], B: Sequence[Sequence[N]]) -> tuple[list[
 # Symmetric matrices.
 
 
+def rotate(u: Vector, v: Vector, cos: float, sin: float) -> tuple[list[float], list[float]]:
+    """u and v, turned by θ in the plane that they span."""
+    return [cos * a + sin * b for a, b in zip(u, v)], [cos * b - sin * a for a, b in zip(u, v)]
+
+
 def symmetric_eigen(A: Matrix) -> list[tuple[float, Vector]]:
     """Pairs (λ, v) with Av = λv and ‖v‖ = 1, largest λ first, by Jacobi's method  (SPEC 2.3)
 
@@ -167,15 +175,15 @@ def symmetric_eigen(A: Matrix) -> list[tuple[float, Vector]]:
     """
     p = len(A)
     D, axes = [list(row) for row in A], identity(p)
-    for _sweep in range(12):  # a sweep about doubles the correct digits
-        for i, j in combinations(range(p), 2):
-            angle = math.remainder(math.atan2(2 * D[i][j], D[i][i] - D[j][j]) / 2, math.pi / 2)
+    negligible = 1e-18 * math.hypot(*map(math.hypot, *A)) + 1e-300
+    while pairs := [(i, j) for i, j in combinations(range(p), 2) if abs(D[i][j]) > negligible]:
+        for i, j in pairs:
+            angle = math.atan2(2 * D[i][j], D[i][i] - D[j][j]) / 2  # tan 2θ = 2D_ij / (D_ii − D_jj)
+            angle = math.remainder(angle, math.pi / 2)  # the smallest such θ
             cos, sin = math.cos(angle), math.sin(angle)
-            for M in (D, axes):  # rotate rows i and j
-                M[i], M[j] = (
-                    [cos * a + sin * b for a, b in zip(M[i], M[j])],
-                    [cos * b - sin * a for a, b in zip(M[i], M[j])],
-                )
-            for row in D:  # rotate columns i and j
-                row[i], row[j] = cos * row[i] + sin * row[j], cos * row[j] - sin * row[i]
+            axes[i], axes[j] = rotate(axes[i], axes[j], cos, sin)
+            D[i], D[j] = rotate(D[i], D[j], cos, sin)
+            for row, a, b in zip(D, *rotate([r[i] for r in D], [r[j] for r in D], cos, sin)):
+                row[i], row[j] = a, b  # the same for columns i and j
+            D[i][j] = D[j][i] = 0.0
     return sorted(((D[i][i], axes[i]) for i in range(p)), reverse=True)

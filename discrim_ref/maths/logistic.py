@@ -18,6 +18,8 @@ from .linalg import Matrix, Vector, dot
 def sigmoid(eta: float) -> float:
     """p = 1 / (1 + e^−η), written so that the exponential cannot overflow  (SPEC 5.1)
 
+    This is Bayes' rule for two classes with the scores 0 and η: `posteriors([0, η])[1]`.
+
     >>> sigmoid(0.0), sigmoid(-1000.0)
     (0.5, 0.0)
     """

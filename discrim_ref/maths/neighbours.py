@@ -53,17 +53,17 @@ def shares(sizes: Sequence[int], k: int) -> tuple[list[int], int]:
     """The share of the vote of one row in each ring: numerators, and their denominator  (SPEC 6.2)
 
     A row with a place of its own has 1/k. If m rows tie for the places left, each has
-    left / (k m). Rings beyond that get nothing. Here two rows tie for the second of two places:
+    places_left / (k m). Rings beyond get nothing. Here two rows tie for the second of two places:
 
     >>> shares(sizes=[1, 2, 1], k=2)
     ([2, 1], 4)
     """
-    last, left = 0, k
-    while sizes[last] < left:
-        left -= sizes[last]
-        last += 1
-    m = sizes[last]
-    return [m] * last + [left], k * m
+    full_rings, places_left = 0, k
+    while sizes[full_rings] < places_left:
+        places_left -= sizes[full_rings]
+        full_rings += 1
+    m = sizes[full_rings]
+    return [m] * full_rings + [places_left], k * m
 
 
 def vote(tallies: Sequence[Mapping[int, int]], k: int) -> dict[int, float]:

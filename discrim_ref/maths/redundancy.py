@@ -60,11 +60,10 @@ def holds_between(relation: Relation, gap: Vector, within: Factor) -> bool:
     """Whether a relation found within the classes also holds for the gap between two means.
 
     If it always does, the column is redundant. If not, it separates those classes perfectly.
-    Errors in the weights grow with the gap, measured in standard deviations.
     """
     m = len(relation.weights)
     earlier = [gap[i] for i in within.kept[:m]]
     left = gap[relation.column] - dot(relation.weights, earlier)
-    return abs(left) <= relation.noise * (
-        2 + sqrt(mahalanobis_squared(earlier, within.L[:m])) / 100
-    )
+    D = sqrt(mahalanobis_squared(earlier, within.L[:m]))
+    # Each mean brings its noise, and the weights are off by far less than that per unit of D.
+    return abs(left) <= relation.noise * (2 + D / 100)

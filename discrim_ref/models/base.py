@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from ..errors import DiscrimError
 from ..maths import metrics
+from ..maths.linalg import Vector
 from ..maths.metrics import Label
 from . import inputs, interop
 from .answers import Answers, ScoredAnswers, check_answer_size, too_far
@@ -190,13 +191,16 @@ class ScoringClassifier(Classifier):
         """The logs of the probabilities, finite even where those underflow to 0."""
         return self.answers(X).log_probabilities()
 
-    def _scores(self, X: Frame) -> Sequence[Sequence[float]]:
+    def _scores(self, X: Frame) -> Sequence[Vector]:
         raise NotImplementedError
 
     def _answers(self, X: Frame) -> Answers:
+        return self._scored(self._scores, X)
+
+    def _scored(self, scores_of: Callable[[Frame], Sequence[Vector]], X: Frame) -> ScoredAnswers:
         check_answer_size(len(X), self.classes_)
         try:
-            scores = self._scores(X)
+            scores = scores_of(X)
         except (OverflowError, ValueError):  # fsum's ways of saying that a sum is not finite
             raise too_far("a row") from None
         return ScoredAnswers(self.classes_, scores)

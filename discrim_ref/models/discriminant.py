@@ -145,20 +145,22 @@ class Discriminant(ScoringClassifier):
         return [self._narrow(x) for x in zip(*X.columns)]
 
     def _scores(self, X: Frame) -> Sequence[Vector]:
-        if len(X) < MANY_ROWS or not self.kept_:
-            return [self._row_scores(x) for x in self._kept_rows(X)]
-        if self._spread_.shared:
-            return batch.linear_scores(self._narrow(X.columns), self.gaussians_, self._lines_from)
-        return batch.quadratic_scores(self._narrow(X.columns), self.gaussians_)
-
-    def _row_scores(self, x: Vector) -> Vector:
-        """log(π_k f_k(x)) for each class, up to a constant (SPEC 4.3)."""
-        classes = self.gaussians_
+        """log(π_k f_k(x)) for each row and class, up to a constant for the row (SPEC 4.3)."""
         if not self._spread_.shared:
-            return [gaussian.quadratic_score(x, k) for k in classes]
-        rough = gaussian.centred_scores(x, classes[0], self._lines_from(0))
-        b = rough.index(max(rough))
-        return gaussian.centred_scores(x, classes[b], self._lines_from(b)) if b else rough
+            return self._deltas(X)
+        if len(X) >= MANY_ROWS and self.kept_:
+            return batch.linear_scores(self._narrow(X.columns), self.gaussians_, self._lines_from)
+        return [self._linear_scores(x) for x in self._kept_rows(X)]
+
+    def _linear_scores(self, x: Vector) -> Vector:
+        """Centred on any class to find the leader, and then on the leader."""
+        rough = self._centred_scores(x, 0)
+        leader = rough.index(max(rough))
+        return self._centred_scores(x, leader) if leader else rough
+
+    def _centred_scores(self, x: Vector, b: int) -> list[float]:
+        d = self.gaussians_[b].mean.deviation(x)
+        return [gaussian.linear_score(d, line) for line in self._lines_from(b)]
 
     def _lines_from(self, b: int) -> list[Line]:
         if b not in self._lines_:
@@ -169,12 +171,13 @@ class Discriminant(ScoringClassifier):
 
     def discriminant_scores(self, X: Any) -> list[list[float]]:
         """The slides' δ_k(x), one column per class (SPEC 4.2)."""
-        frame = self._queries(X)
-        self._answers(frame)  # refuses rows whose scores overflow
-        return [[self._delta(x, k) for k in self.gaussians_] for x in self._kept_rows(frame)]
+        return list(map(list, self._scored(self._deltas, self._queries(X)).scores))
 
-    def _delta(self, x: Vector, k: Gaussian) -> float:
-        return gaussian.quadratic_score(x, k)
+    def _deltas(self, X: Frame) -> Sequence[Vector]:
+        if len(X) >= MANY_ROWS and self.kept_:
+            return batch.quadratic_scores(self._narrow(X.columns), self.gaussians_)
+        rows = self._kept_rows(X)
+        return [[gaussian.quadratic_score(x, k) for k in self.gaussians_] for x in rows]
 
     def boundary(self, a: Label = None, b: Label = None) -> Boundary:
         """δ_a(x) − δ_b(x) as a polynomial in x. With two classes, a and b may be left out."""
@@ -189,10 +192,10 @@ class Discriminant(ScoringClassifier):
         from ..maths.boundary import roots
 
         f, origin = self._centred_boundary(a, b)
-        if len(self.means_[0]) != 1:
+        if len(self.kept_) > 1:
             problem = "crossing points need exactly one predictor; use boundary() for more"
             raise DiscrimError("bad-shape", problem)
-        if self.dropped_:
+        if not self.kept_:
             return []
         return [origin[0] + d for d in roots(f.quadratic[0][0], f.linear[0], f.constant)]
 
@@ -230,8 +233,9 @@ class LDA(Discriminant):
         """The pooled covariance."""
         return self._spread_.pooled
 
-    def _delta(self, x: Vector, k: Gaussian) -> float:
-        return gaussian.linear_score(x, k.prior, k.mean.value(), k.L)
+    def _deltas(self, X: Frame) -> Sequence[Vector]:
+        lines = [gaussian.score_line(k.prior, k.mean.value(), k.L) for k in self.gaussians_]
+        return [[gaussian.linear_score(x, line) for line in lines] for x in self._kept_rows(X)]
 
     @cached_property
     def _axes_(self) -> list[tuple[float, Vector]]:

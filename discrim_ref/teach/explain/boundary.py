@@ -37,10 +37,8 @@ def polynomial(q: Question, a: int, b: int) -> tuple[Boundary, list[float]]:
 
 
 def crossings(q: Question, a: int, b: int) -> list[float]:
-    """As the model's own `crossings`, which takes no model that has dropped a column."""
-    second = q.model.gaussians_[b]
-    f = boundary(q.model.gaussians_[a], second)
-    return [second.mean.anchor[0] + d for d in roots(f.quadratic[0][0], f.linear[0], f.constant)]
+    points: list[float] = q.model.crossings(q.model.classes_[a], q.model.classes_[b])
+    return points
 
 
 def point(q: Question, a: int, b: int) -> Step:

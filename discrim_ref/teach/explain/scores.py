@@ -106,12 +106,13 @@ class Scores:
     def linear(self) -> Step:
         means = [k.mean.value() for k in self.classes]
         formulas, blocks = self.linear_in(self.x, means, self.delta, ("delta_k", "x", "mu_k"))
-        return Step("Discriminant scores", formulas, blocks, [gaussian.linear_score])
+        return Step("Discriminant scores", formulas, blocks, [gaussian.score_line, gaussian.linear_score])
 
     def centred(self) -> tuple[Step, Vector]:
         """The scores by which the model really classifies."""
         q, b = self.q, self.classes[self.q.ranking[0]]
-        scores = gaussian.centred_scores(self.x, b, gaussian.lines_from(b, self.classes))
+        from_b = b.mean.deviation(self.x)
+        scores = [gaussian.linear_score(from_b, w) for w in gaussian.lines_from(b, self.classes)]
         gaps = [k.mean.minus(b.mean) for k in self.classes]
         d = b.mean.deviation(self.x)
         formulas, blocks = self.linear_in(d, gaps, scores, ("s_k", "d", "g_k"))
@@ -121,7 +122,7 @@ class Scores:
             q.classes[q.ranking[0]],
         )
         formulas = ["d = x - mu_b", "g_k = mu_k - mu_b", *formulas]
-        functions = [gaussian.lines_from, gaussian.centred_scores]
+        functions = [gaussian.lines_from, gaussian.linear_score]
         return Step("Scores from a nearer origin", formulas, [why, *blocks], functions), scores
 
     def linear_in(

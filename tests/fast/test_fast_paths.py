@@ -13,7 +13,6 @@ from discrim_ref.fast.scatter import gram_by_distances, summarise
 from discrim_ref.fast.search import Search
 from discrim_ref.maths import linalg, neighbours
 from discrim_ref.maths.estimates import centre
-from discrim_ref.maths.probability import posteriors
 from tests.support import assert_close, attempt, gaussian_models, make, problems
 
 
@@ -44,7 +43,7 @@ def test_merge(problem, size):
 def test_batch(model, problem):
     fitted = attempt(make(model[0], **model[1]).fit, problem.X, problem.y)
     assume(not isinstance(fitted, str))
-    plain = [posteriors(fitted._row_scores(fitted._narrow(x))) for x in problem.X]
+    plain = [fitted.predict_proba([x])[0] for x in problem.X]  # one row takes the plain path
     assert_close(fitted.predict_proba(problem.X), plain, 1e-10)
 
 

@@ -10,7 +10,7 @@ from ..errors import DiscrimError
 from ..selection.compare import Comparison, Entry, compare
 from ..selection.titles import entry_title
 from ..text import count
-from . import estimates, options, printouts
+from . import options, printouts
 from .console import Progress, notice, show, show_json
 
 
@@ -62,7 +62,7 @@ def run(args: Namespace) -> int:
     with Progress() as progress:
         comparison = compare(data.X, data.y, progress=progress, **settings)
     chosen, test = comparison.chosen, comparison.test
-    notice(*chosen.result.notices, *estimates.dropped_notices(comparison.model))
+    notice(*chosen.result.notices)
     if args.json:
         show_json(comparison_json(comparison))
         return 0

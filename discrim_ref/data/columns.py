@@ -173,6 +173,10 @@ class Columns:
                 self.table.header_line,
                 "bad-value",
             )
+        if not certain and not whole and self.is_numeric(j):
+            words = [cell for cell in counts if not looks_like_number(cell)]
+            if words and sum(counts[word] for word in words) == 1 < len(self.cells[j]) / 4:
+                raise self.not_a_number(j, words[0], None)
         values = whole or self.texts(j)
         check_classes(len(set(values) - {None}))
         return values

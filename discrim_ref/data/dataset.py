@@ -112,8 +112,6 @@ def choose_features(
         chosen = [j for j in dict.fromkeys(positions(table, features)) if j not in ignored]
         real = [table.header[j] for j in chosen]
     check_size(0, len(real))
-    for name in real:
-        table.find(name)  # refuses a name that two columns have
     if target in chosen:
         problem = f"{quote(table.header[target])} is the target, so it cannot also be a feature"
         raise DiscrimError("bad-parameter", problem)
@@ -140,6 +138,8 @@ def predictors_among(
             raise table.error(f"column {name} holds data; give it a name", table.header_line)
         if not asked_for and hazards.counts_the_rows(columns, j):
             notices.append(f"column {name} counts up like row numbers; if it is, --ignore it")
+        if table.header[j]:
+            table.find(table.header[j])  # refuses a name that two columns have
         kept.append(j)
     if not kept:
         problem = "; ".join(["there is no column to predict from", *notices])

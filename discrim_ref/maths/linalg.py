@@ -175,7 +175,7 @@ def symmetric_eigen(A: Matrix) -> list[tuple[float, Vector]]:
     """
     p = len(A)
     D, axes = [list(row) for row in A], identity(p)
-    negligible = 1e-18 * math.hypot(*map(math.hypot, *A)) + 1e-300
+    negligible = 1e-18 * math.hypot(*[entry for row in A for entry in row]) + 1e-300
     while pairs := [(i, j) for i, j in combinations(range(p), 2) if abs(D[i][j]) > negligible]:
         for i, j in pairs:
             angle = math.atan2(2 * D[i][j], D[i][i] - D[j][j]) / 2  # tan 2θ = 2D_ij / (D_ii − D_jj)

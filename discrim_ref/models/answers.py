@@ -19,6 +19,8 @@ from .limits import check_cells
 class Answers:
     """Predictions and, from a classifier, a way to get the probabilities of its classes."""
 
+    dropped: Sequence[int] = ()  # the redundant columns that the model left out
+
     def __init__(
         self,
         predictions: list[Any],
@@ -55,12 +57,14 @@ class Answers:
 class ScoredAnswers(Answers):
     """Answers from scores: for each row, log(π_k f_k) of each class plus any constant."""
 
-    def __init__(self, classes: Sequence[Label], scores: Sequence[Vector]) -> None:
+    def __init__(
+        self, classes: Sequence[Label], scores: Sequence[Vector], dropped: Sequence[int]
+    ) -> None:
         if not isfinite(sum(chain.from_iterable(scores))):
             for i, row in enumerate(scores):
                 if any(map(isnan, row)) or abs(max(row)) == inf:
                     raise too_far(f"row {i}")
-        self.scores = scores
+        self.scores, self.dropped = scores, dropped
         predictions = [classes[k] for k in map(bayes_classifier, scores)]
         super().__init__(predictions, classes, self._posteriors)
 

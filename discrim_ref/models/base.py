@@ -187,6 +187,8 @@ class Classifier(Model):
 class ScoringClassifier(Classifier):
     """A classifier whose probabilities come from scores on the log scale."""
 
+    dropped_: list[int]
+
     def predict_log_proba(self, X: Any) -> list[list[float]]:
         """The logs of the probabilities, finite even where those underflow to 0."""
         return self.answers(X).log_probabilities()
@@ -203,4 +205,4 @@ class ScoringClassifier(Classifier):
             scores = scores_of(X)
         except (OverflowError, ValueError):  # fsum's ways of saying that a sum is not finite
             raise too_far("a row") from None
-        return ScoredAnswers(self.classes_, scores)
+        return ScoredAnswers(self.classes_, scores, self.dropped_)

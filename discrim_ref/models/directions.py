@@ -29,6 +29,8 @@ class Directions:
     def __init__(self, columns: Matrix, ridge: float) -> None:
         factor, p = independent(columns), len(columns)
         hidden = [r for r in factor.relations if ridge < 1e6 * len(columns[0]) * r.noise**2]
+        if p >= len(columns[0]):  # with more columns than rows, it also saves most of the work
+            hidden = factor.relations
         left_out = hidden if ridge else factor.relations
         self.dropped = [] if ridge else [r.column for r in left_out]
         self.kept = sorted(set(range(p + 1)) - {r.column + 1 for r in left_out})
@@ -36,9 +38,10 @@ class Directions:
         self.mixed = bool(ridge and hidden)
         self.vectors = list(vectors.values())
         if self.mixed:
+            sigmas = [hypot(*row) for row in factor.L]
             for relation in hidden:
-                for i, weight in zip(factor.kept, relation.weights):
-                    if abs(weight) * hypot(*factor.L[factor.kept.index(i)]) > relation.noise:
+                for i, weight, sigma in zip(factor.kept, relation.weights, sigmas):
+                    if abs(weight) * sigma > 1e-6 * relation.noise:  # else rounding, in any units
                         vectors[i + 1][relation.column + 1] = weight
             self.vectors = orthonormal(self.vectors)
 

@@ -32,7 +32,6 @@ class LogisticRegression(ScoringClassifier):
     # The fit works on columns centred on their medians, so that a large offset costs no digits.
     centres_: Vector
     beta_: Vector  # the log-odds at the centres, then `coef_`
-    dropped_: list[int]
     standard_errors_: list[float]  # of the intercept, then of each coefficient; 0 if dropped
     deviance_: float  # −2 × the log-likelihood
     steps_: list[Vector]  # [intercept, *coef] at the start and after each of Newton's steps

@@ -47,7 +47,7 @@ def leave_one_out(model: Discriminant, plan: Plan) -> Iterator[Answers] | None:
         if len(rows) > (2 if whole.params_["pooling"] else len(columns) + 1):
             by_row = zip(*class_scores(whole, c, [pick(column, rows) for column in columns]))
             scores.update(zip(rows, by_row))
-    return answers(model, plan, scores)
+    return answers(model, plan, scores, whole.dropped_)
 
 
 def well_conditioned(whole: Discriminant) -> bool:
@@ -103,10 +103,12 @@ def downdated_scores(z: Matrix, u: Matrix, gamma: float, constant: float) -> lis
     ]
 
 
-def answers(model: Discriminant, plan: Plan, scores: dict[int, Vector]) -> Iterator[Answers]:
+def answers(
+    model: Discriminant, plan: Plan, scores: dict[int, Vector], dropped: list[int]
+) -> Iterator[Answers]:
     for f, (i,) in enumerate(plan.rows):
         if i in scores and is_safe(scores[i]):
-            yield ScoredAnswers(plan.classes, [scores[i]])
+            yield ScoredAnswers(plan.classes, [scores[i]], dropped)
         else:
             yield plan.refit(model, f)
 

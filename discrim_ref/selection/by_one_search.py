@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from math import fsum
 from typing import Any
 
 from ..fast.leave_out import rings_without
@@ -29,25 +31,32 @@ def knn_answers(model: KNN, plan: Plan, ks: Sequence[int]) -> Iterator[list[Answ
 
 
 def leave_one_out(widest: KNN, plan: Plan, ks: Sequence[int]) -> Iterator[list[Answers]]:
-    """One tree over all the rows serves every fold. Rows that are wholly alike are done once."""
+    """One tree over all the rows serves every fold."""
     require_neighbours(max(ks), len(plan.y) - 1)
     whole = widest.fit(plan.X, plan.y)
     search = whole.search_
     point_of = {row: point for point, rows in enumerate(search.members) for row in rows}
-    said = cache(lambda ring: whole._sum_up(search.rows(ring)))
     rings = cache(lambda point: rings_without(search, point, max(ks)))
-    known: dict[tuple[int, Any], list[Any]] = {}
+    said = cache(lambda ring: whole._sum_up(search.rows(ring)))
+    parts = cache(lambda ring: exact_sum([plan.y[row] for row in search.rows(ring)]))
 
-    def without(ring: Ring, i: int) -> Any:
+    def said_without(ring: Ring, i: int) -> Any:
         if point_of[i] not in ring:
             return said(ring)
-        return whole._sum_up([row for row in search.rows(ring) if row != i])
+        if plan.classes:
+            return Counter(said(ring)) - Counter(whole._sum_up([i]))
+        return said(ring)[0] - 1, fsum([*parts(ring), -plan.y[i]])
 
     for f, (i,) in enumerate(plan.rows):
         if f in plan.absent:
             yield [plan.refit(widest._copy(k=k), f) for k in ks]
-            continue
-        key = point_of[i], plan.y[i]
-        if key not in known:
-            known[key] = [without(ring, i) for ring in rings(point_of[i])]
-        yield whole._answers_for([known[key]], ks)
+        else:
+            yield whole._answers_for([[said_without(ring, i) for ring in rings(point_of[i])]], ks)
+
+
+def exact_sum(values: list[float]) -> list[float]:
+    """A few floats whose sum is exactly that of the values, so that one can be taken out again."""
+    parts: list[float] = []
+    while rest := fsum(values + [-part for part in parts]):
+        parts.append(rest)
+    return parts

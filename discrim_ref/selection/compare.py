@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import fsum
 from typing import Any, NamedTuple
 
 from ..errors import DiscrimError
+from ..maths.estimates import class_priors
 from ..maths.metrics import Label
+from ..maths.probability import bayes_classifier
 from ..models import inputs, parameters
 from ..models.answers import Answers
 from ..models.base import Classifier, Model
 from ..models.counting import CountingBayes
 from ..models.discriminant import LDA, QDA, RDA
-from ..models.frame import Frame, pick
+from ..models.frame import pick
 from ..models.knn import KNN, KNNClassifier, KNNRegressor
 from ..models.logistic import LogisticRegression
 from ..text import figure
+from .by_one_search import exact_sum
 from .metrics import Evaluation, evaluate
 from .plan import Plan, Progress
 from .splits import split_rows
@@ -138,32 +141,29 @@ def best_entry(entries: Sequence[Entry], y: Sequence[Any]) -> Entry:
     return next(entry for entry, value in zip(fitted, losses) if value <= good_enough)
 
 
-class Guess(Model):
-    """Ignores the predictors: the commonest class, or the mean."""
+class Baseline(Model):
+    """Ignores the predictors, and guesses the commonest class or the mean."""
 
     name, title = "baseline", "Baseline"
-    _takes_text = True
-
-    def _targets(self, y: Any, n: int) -> Sequence[Any]:
-        return list(y)
-
-    def _fit(self, X: Frame, y: Sequence[Any]) -> None:
-        self.y_ = y
-
-    def _answers(self, X: Frame) -> Answers:
-        return Answers([fsum(self.y_) / len(self.y_)] * len(X))
-
-
-class GuessClass(Guess):
-    def _answers(self, X: Frame) -> Answers:
-        counts = Counter(self.y_)
-        classes = sorted(counts)
-        shares = [counts[label] / len(self.y_) for label in classes]
-        commonest = max(classes, key=counts.__getitem__)
-        return Answers([commonest] * len(X), classes, ([shares] * len(X)).copy)
 
 
 def baseline(plan: Plan, scoring: Scoring) -> Entry:
-    model = GuessClass() if plan.classes else Guess()
     name = "Always the commonest class" if plan.classes else "Always the mean"
-    return Entry(name, model, validate(model, plan, scoring, None))
+    guesses = commonest_classes(plan) if plan.classes else means(plan)
+    return Entry(name, Baseline(), CrossValidation(plan, scoring, list(guesses)))
+
+
+def commonest_classes(plan: Plan) -> Iterator[Answers]:
+    overall = Counter(plan.y)
+    for f, held in enumerate(plan.actual):
+        counts, classes = overall - Counter(held), plan.classes_in(f)
+        shares = class_priors([counts[label] for label in classes])
+        commonest = classes[bayes_classifier(shares)]
+        yield Answers([commonest] * len(held), classes, ([shares] * len(held)).copy)
+
+
+def means(plan: Plan) -> Iterator[Answers]:
+    total = exact_sum(list(plan.y))
+    for held in plan.actual:
+        rest = fsum([*total, *[-value for value in held]])
+        yield Answers([rest / (len(plan.y) - len(held))] * len(held))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import inf
@@ -13,6 +14,7 @@ from ..maths.metrics import Label
 from ..models import parameters
 from ..models.answers import Answers
 from ..models.base import Model
+from ..models.frame import column_name
 from .metrics import Widened, measure, metric_name, undefined
 from .plan import Plan, Progress
 
@@ -59,6 +61,12 @@ class CrossValidation:
             self._score(plan, scoring)
 
     def _score(self, plan: Plan, scoring: Scoring) -> None:
+        dropped = Counter(j for answers in self._answers for j in answers.dropped)
+        self.notices += [
+            f"{column_name(plan.X.names, j)} was dropped in {times} of {len(plan.rows)} folds, "
+            "as constant or a combination of earlier columns"
+            for j, times in sorted(dropped.items())
+        ]
         for f in plan.absent:
             self._answers[f] = Widened(self._answers[f], self.classes)
         for name, actual, answers in zip(plan.names, plan.actual, self._answers):
@@ -153,7 +161,20 @@ def fold_answers(model: Model, plan: Plan) -> Iterator[Answers]:
 
         k = model._checked_params()["k"]
         return (answers for (answers,) in knn_answers(model, plan, [k]))  # type: ignore[arg-type]
+    if has_shortcut(model, "counting") and plan.leaves_one_out:
+        return refit_once_for_equal_rows(model, plan)
     return plan.refit_each(model)
+
+
+def refit_once_for_equal_rows(model: Model, plan: Plan) -> Iterator[Answers]:
+    """Leaving out either of two equal rows leaves the same rows."""
+    known: dict[tuple[Any, ...], Answers] = {}
+    for f, (i,) in enumerate(plan.rows):
+        row = (*plan.X[i], plan.y[i])
+        if row not in known:
+            known[row] = plan.refit(model, f)
+        same = known[row]
+        yield Answers(list(same.predictions), same.classes, [list(same.probabilities[0])].copy)
 
 
 def has_shortcut(model: Model, module: str) -> bool:

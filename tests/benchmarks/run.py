@@ -130,7 +130,10 @@ def processes(args, names):
 
 
 def library(args, names):
-    theirs = json.loads(measure(sys.executable, HERE / "library_sklearn.py", args.seed).output)
+    peer = [sys.executable, HERE / "library_sklearn.py", args.seed]
+    one_thread = ["env", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"]  # often the faster
+    both = [json.loads(measure(*command).output) for command in (peer, one_thread + peer)]
+    theirs = {job: min(times[job] for times in both) for job in LIBRARY}
     ours = [json.loads(measure(p, HERE / "library_ours.py", args.seed).output) for p in args.python]
     rows = []
     for job, (title, goal) in LIBRARY.items():

@@ -171,6 +171,12 @@ def test_whole_number_labels_sort_as_numbers_and_codes_stay_text():
     assert read("x,y\n1,07\n2,7\n", "y").y == ["07", "7"]
 
 
+def test_a_stray_word_among_numbered_classes():
+    text = "x,y\n1,0\n2,1\n3,0\n4,l\n5,1\n6,1\n7,0\n"
+    refused("bad-value", ["line 5", "'l'"], read, text, "y")
+    assert read(text, "y", categorical=["y"]).y == list("010l110")
+
+
 def test_text_is_coded_for_each_model():
     data = read(CLEAN)
     assert LDA().fit(data.X, data.y).predictors_ == ["size", "mass", "soil=wet"]

@@ -1,12 +1,22 @@
 """Every model gives the exact oracle's answers, or its refusal, on inputs of the hard kinds."""
 
 import math
+import random
 
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tests import oracle
-from tests.support import KINDS, assert_close, attempt, gaussian_models, knn_params, make, problems
+from tests.support import (
+    KINDS,
+    Problem,
+    assert_close,
+    attempt,
+    gaussian_models,
+    knn_params,
+    make,
+    problems,
+)
 
 NEAR = [kind for kind in KINDS if kind != "distant class"]
 
@@ -79,6 +89,14 @@ def test_logistic(problem):
 def test_ridge(problem, ridge):
     ours, exact = fit_both("logistic", {"ridge": ridge}, problem)
     assert_close(ours.predict_proba(problem.queries), list(map(exact.proba, problem.queries)), 1e-7)
+
+
+@given(st.integers(0, 999), st.sampled_from([0.01, 2.0]))
+def test_ridge_with_more_columns_than_rows(seed, ridge):
+    rng = random.Random(seed)
+    rows = [[rng.randint(-20, 20) * 10 ** (j % 3) for j in range(6)] for _ in range(8)]
+    ours, exact = fit_both("logistic", {"ridge": ridge}, Problem(rows[:5], list("ababb"), []))
+    assert_close(ours.predict_proba(rows), list(map(exact.proba, rows)), 1e-8)
 
 
 def test_ridge_shares_an_effect_between_copies_of_a_large_column():

@@ -90,6 +90,15 @@ def test_a_class_missing_from_an_analysis_set():
     assert result.probabilities[3] == [1, 0] and result.mean == math.inf
 
 
+@pytest.mark.parametrize("folds", [5, "loo"])
+def test_dropped_columns_are_reported(folds):
+    X = [[*row, 0.1, i == 7] for i, row in enumerate(IRIS.X)]
+    always, once = cross_validate(LDA(), X, IRIS.y, folds).notices
+    count = 150 if folds == "loo" else folds
+    assert always.startswith(f"column 4 was dropped in {count} of {count} folds")
+    assert once.startswith(f"column 5 was dropped in 1 of {count} folds")
+
+
 def test_refusals():
     X, y = IRIS.X, IRIS.y
     for folds in (1, 151, 2.5, "ten", [0] * 150, True):
@@ -123,6 +132,15 @@ def test_compare_never_looks_at_the_test_rows():
     assert [e.result.scores for e in second.entries] == [e.result.scores for e in first.entries]
     assert second.test.scores["accuracy"] < 0.4 < 0.9 < first.test.scores["accuracy"]
     assert first.chosen.result.mean == pytest.approx(max(e.result.mean or 0 for e in first.entries))
+
+
+def test_the_baseline_is_refitted_in_each_fold():
+    y = [1.0, 2.0, 6.0, 50.0]
+    result = compare(range(4), y, regression=True, folds="loo")
+    train = [y[i] for i in result.train_rows]
+    assert result.baseline.result.predictions == [(sum(train) - v) / 2 for v in train]
+    result = compare(range(8), list("aaaabbbb"), folds="loo")
+    assert result.baseline.result.mean == 0  # leaving a row out makes its class the rarer
 
 
 def test_metrics_by_hand():

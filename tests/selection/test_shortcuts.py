@@ -3,7 +3,7 @@
 import math
 import random
 
-from hypothesis import assume, given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from discrim_ref import LDA, QDA, KNNClassifier, cross_validate, kfold, load_dataset, tune
@@ -20,7 +20,8 @@ def by_hand(name, params, X, y, folds):
     for row, fold in zip(X, folds):
         X_train = [r for r, f in zip(X, folds) if f != fold]
         y_train = [label for label, f in zip(y, folds) if f != fold]
-        assume(len(set(y_train)) > 1)
+        if len(set(y_train)) == 1:
+            reject()
         model = make(name, **params).fit(X_train, y_train)
         predictions += model.predict([row])
         if name != "knn-regression":
@@ -109,3 +110,12 @@ def test_duplicates_are_counted_once_not_once_a_query(monkeypatch):
     KNNClassifier().fit(X, y).predict([[rng.random()] for _ in range(1000)])
     cross_validate(KNNClassifier(), X, y, "loo")
     assert sum(touched) <= 5 * len(X)
+
+
+def test_leaving_an_outlier_out_of_a_ring_loses_no_digits():
+    check("knn-regression", {"k": 2}, [[0], [0], [0], [1]], [0.1, 1e20, 0.2, 5], "loo")
+
+
+@given(problems(rows=(8, 12)))
+def test_counting(problem):
+    check("counting", {}, problem.X * 2, problem.y + problem.y[::-1], "loo")

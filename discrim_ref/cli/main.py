@@ -96,7 +96,9 @@ def dispatch(argv: list[str]) -> int:
     formatter = partial(argparse.RawDescriptionHelpFormatter, width=96)
     parser = Parser(f"discrim-ref {name}", formatter_class=formatter, allow_abbrev=False)
     command.configure(parser)
-    status: int = command.run(parser.parse_args(attach_values(argv[1:])))
+    # Only `explain` has a varying number of words, between which options may stand.
+    parse = parser.parse_intermixed_args if name == "explain" else parser.parse_args
+    status: int = command.run(parse(attach_values(argv[1:])))
     return status
 
 

@@ -37,15 +37,17 @@ def near(tree: Node, query: Point, k: int, stretch: float, slack: float) -> list
     """Sorted (distance, number) of every point within stretch × the k-th distance + slack."""
     found: list[tuple[float, int]] = []
     radius = inf
-    # Each half that was passed over, with the cut, and its parent's nearest corner to the query.
-    waiting: list[tuple[Node, int, float, Point]] = []
+    # Halves passed over: the gap to the cut, the half, the cut, and the parent's nearest corner.
+    waiting: list[tuple[float, Node, int, float, Point]] = []
     node, corner, queries = tree, query, repeat(query)
     while True:
         while len(node) == 4:
             j, cut, node, other = node
-            if query[j] >= cut:
-                node, other = other, node
-            waiting.append((other, j, cut, corner))
+            gap = cut - query[j]
+            if gap <= 0:
+                node, other, gap = other, node, -gap
+            if gap <= radius:
+                waiting.append((gap, other, j, cut, corner))
         numbers, points = node
         distances = list(map(dist, points, queries))
         if not found and len(distances) >= k:
@@ -60,8 +62,8 @@ def near(tree: Node, query: Point, k: int, stretch: float, slack: float) -> list
                 while found[-1][0] > radius:
                     found.pop()
         while waiting:
-            node, j, cut, corner = waiting.pop()
-            if -radius <= query[j] - cut <= radius:
+            gap, node, j, cut, corner = waiting.pop()
+            if gap <= radius:
                 corner = corner[:j] + (cut,) + corner[j + 1 :]  # noqa: RUF005 (this is faster)
                 if dist(query, corner) <= radius:
                     break

@@ -119,8 +119,11 @@ class KNNClassifier(KNN, Classifier):
         super()._fit(X, y)
         number = {label: c for c, label in enumerate(self.classes_)}
         self._numbers_ = [number[label] for label in y]
+        self._lone_ = [{c: 1} for c in number.values()]  # shared by all rings of one row
 
     def _sum_up(self, rows: Sequence[int]) -> Tally:
+        if len(rows) == 1:
+            return self._lone_[self._numbers_[rows[0]]]
         tally: dict[int, int] = {}
         for i in rows:
             c = self._numbers_[i]

@@ -73,6 +73,13 @@ def test_compare_with_text_and_missing_cells(run):
     assert result["metric"] == "rmse" and result["chosen"]["mean"] < result["baseline"]["mean"] / 2
 
 
+def test_options_may_stand_anywhere_and_values_may_be_negative(run):
+    assert run("explain", "cv", "knn", "--k", "3", "cars") == run(
+        "explain", "cv", "knn", "cars", "--k", "3"
+    )
+    assert "Predict Did Not Purchase" in run("explain", "lda", "--at", "-1,22", "purchases").out
+
+
 def test_save_and_predict(run):
     Path("new.csv").write_text("note,HIGHWAY_MPG\na,26\nb,\nc,17\n")
     run("fit", "lda", "cars", "--save", "m.json")

@@ -31,9 +31,9 @@ class Directions:
         hidden = [r for r in factor.relations if ridge < 1e6 * len(columns[0]) * r.noise**2]
         if p >= len(columns[0]):  # with more columns than rows, it also saves most of the work
             hidden = factor.relations
-        left_out = hidden if ridge else factor.relations
-        self.dropped = [] if ridge else [r.column for r in left_out]
-        self.kept = sorted(set(range(p + 1)) - {r.column + 1 for r in left_out})
+        self.left_out = [r.column for r in (hidden if ridge else factor.relations)]
+        self.dropped = [] if ridge else self.left_out
+        self.kept = sorted(set(range(p + 1)) - {j + 1 for j in self.left_out})
         vectors = {j: [float(i == j) for i in range(p + 1)] for j in self.kept}
         self.mixed = bool(ridge and hidden)
         self.vectors = list(vectors.values())

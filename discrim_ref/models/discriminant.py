@@ -82,6 +82,10 @@ class Discriminant(ScoringClassifier):
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
         inputs.check_squarable(X)
         self._estimate(class_summaries(X, y))
+        if self.dropped_:
+            from .far_rows import check_dropped
+
+            check_dropped(X, self.dropped_)
 
     def _estimate(self, summaries: ByClass) -> None:
         """Everything else follows from the classes' summaries."""

@@ -13,6 +13,7 @@ from ..maths.metrics import Label
 from . import inputs, newton, parameters
 from .base import ScoringClassifier
 from .directions import Directions
+from .far_rows import check_dropped
 from .frame import Frame
 
 
@@ -66,6 +67,8 @@ class LogisticRegression(ScoringClassifier):
         signs = [1.0 if label == self.classes_[1] else -1.0 for label in y]
         path = newton.maximise(columns, signs, ridge)
         self.dropped_ = directions.dropped
+        if directions.left_out:
+            check_dropped(X, directions.left_out)
         self.beta_ = directions.beta(path[-1])
         self.steps_ = [self._uncentred(directions.beta(theta)) for theta in path]
         eta = logistic.log_odds(columns, path[-1])

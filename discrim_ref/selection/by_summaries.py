@@ -6,11 +6,13 @@ Each fold is summarised once, and an analysis set's summary is the merger of the
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 from ..fast.merge import all_but_each
 from ..models import inputs
 from ..models.answers import Answers
 from ..models.discriminant import Discriminant, class_summaries
+from ..models.far_rows import far_rows
 from .plan import Plan
 
 MOST_NUMBERS = 5_000_000  # to hold in summaries at once
@@ -34,10 +36,12 @@ def discriminant_answers(model: Discriminant, plan: Plan) -> Iterator[Answers]:
 def by_merging(model: Discriminant, plan: Plan) -> Iterator[Answers]:
     folds = [plan.X.take(rows) for rows in plan.rows]
     parts = [class_summaries(X, y) for X, y in zip(folds, plan.actual)]
+    has_far_rows = cache(lambda: bool(far_rows(plan.X)))
     for f, summaries in enumerate(all_but_each(parts, {})):
         answers = plan.lone_class(f)
         if not answers:
             fitted = plan.model_for(model, f)._begin(plan.X)
             fitted._estimate(summaries)
-            answers = fitted._answers(folds[f])
+            in_doubt = fitted.dropped_ and has_far_rows()  # only the rows can settle it
+            answers = plan.refit(model, f) if in_doubt else fitted._answers(folds[f])
         yield answers

@@ -16,6 +16,7 @@ from discrim_ref import (
     KNNClassifier,
     LogisticRegression,
     bayes_rule,
+    cross_validate,
 )
 from discrim_ref.models import MODELS
 from tests.support import assert_close, make, refused
@@ -125,6 +126,24 @@ def test_an_outlier_on_its_own_side_does_not_move_the_logistic_fit(outlier):
     plain = LogisticRegression().fit(range(1, 9), y)
     model = LogisticRegression().fit([*range(1, 9), outlier], [*y, 1])
     assert_close([model.intercept_, *model.coef_], [plain.intercept_, *plain.coef_])
+
+
+@pytest.mark.parametrize("code", [1e9, 1e20])
+@pytest.mark.parametrize(
+    "model", [LDA(), QDA(), LogisticRegression(), LogisticRegression(1)], ids=repr
+)
+def test_a_missing_value_code_does_not_pass_for_redundancy(model, code):
+    rows, labels = [*X, *X, [code, code]], [*y, *y, 1]
+    refused("bad-value", "so far from the others", model.fit, rows, labels)
+    refused(
+        "bad-value",
+        "so far from the others",
+        cross_validate,
+        model,
+        rows,
+        labels,
+        [0] * 8 + [1] * 9,
+    )
 
 
 def test_a_rare_level_of_one_class_is_separation():

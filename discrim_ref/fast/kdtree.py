@@ -1,7 +1,7 @@
 """A k-d tree: the points near a query, without measuring the distance to all of them.
 
 Each node cuts its points in half across their widest column. With many columns little can be
-skipped, so the leaves grow and the search becomes a plain scan.
+skipped, so the leaves grow, until `sieve` takes over.
 """
 
 from __future__ import annotations

@@ -15,7 +15,7 @@ from ..maths import neighbours
 from ..maths.estimates import centre
 from ..maths.linalg import Matrix, Vector
 from ..maths.neighbours import EXACTLY, Exact, as_written
-from . import kdtree
+from . import kdtree, sieve
 from .kdtree import Point
 
 Ring = tuple[int, ...]  # the numbers of the points at one distance
@@ -49,10 +49,13 @@ class Search:
         return x if self.as_given else tuple([x[j] / s for j, s in zip(self.varying, self.scales)])
 
     @cached_property
-    def tree(self) -> kdtree.Node:
+    def index(self) -> kdtree.Node | sieve.Sieve:
         placed = list(map(self.place, self.points))
+        columns = list(zip(*placed))
+        if sieve.suits(columns):
+            return sieve.Sieve(placed, columns)
         leaf_size = min(16 + len(self.varying) ** 2, 256)
-        return kdtree.build(placed, list(zip(*placed)), list(range(len(placed))), leaf_size)
+        return kdtree.build(placed, columns, list(range(len(placed))), leaf_size)
 
     @cached_property
     def sums(self) -> list[tuple[Decimal, Decimal]]:
@@ -79,7 +82,11 @@ class Search:
         """Points that may be among the k nearest, and the gap that proves two distances differ."""
         q = self.place(query)
         slack = 2e-15 * hypot(*q) + 1e-300  # the rounding of the coordinates themselves
-        found = kdtree.near(self.tree, q, k, stretch * (1 + 2 * self.error), stretch * slack)
+        tree, reach = self.index, (k, stretch * (1 + 2 * self.error), stretch * slack)
+        if isinstance(tree, sieve.Sieve):  # its candidates make a tree of one leaf
+            numbers = tree.candidates(q, *reach)
+            tree = numbers, [tree.points[i] for i in numbers]
+        found = kdtree.near(tree, q, *reach)
         return found, slack + 2 * self.error * found[-1][0]
 
     def rings(self, query: Point, k: int) -> list[Ring]:

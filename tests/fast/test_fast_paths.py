@@ -4,13 +4,14 @@ import math
 import random
 from functools import reduce
 
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from discrim_ref.fast import every_k, kdtree
 from discrim_ref.fast.merge import merge
 from discrim_ref.fast.scatter import gram_by_distances, summarise
 from discrim_ref.fast.search import Search
+from discrim_ref.fast.sieve import Sieve
 from discrim_ref.maths import linalg, neighbours
 from discrim_ref.maths.estimates import centre
 from tests.support import assert_close, attempt, gaussian_models, make, problems
@@ -61,13 +62,42 @@ def test_kdtree(seed, p, k, span):
 
 @given(problems(rows=(4, 300)), st.integers(1, 4), st.booleans())
 def test_search(problem, k, standardize):
-    search = Search(list(zip(*problem.X)), standardize)
-    rows = dict(enumerate(map(neighbours.as_written, problem.X)))
-    for query in problem.queries:
+    assert_same_rings(Search(list(zip(*problem.X)), standardize), problem.X, problem.queries, k)
+
+
+def assert_same_rings(search, X, queries, k):
+    rows = dict(enumerate(map(neighbours.as_written, X)))
+    for query in queries:
         plain = neighbours.rings(rows, neighbours.as_written(query), search.weights)
         needed = len(neighbours.shares(list(map(len, plain)), k)[0])
         fast = [tuple(sorted(search.rows(ring))) for ring in search.rings(tuple(query), k)]
         assert fast[:needed] == plain[:needed]
+
+
+WIDE = {
+    "ties": lambda rng, j: rng.randint(0, 2) / 10,
+    "sparse": lambda rng, j: float(rng.random() < 0.15),
+    "timestamps": lambda rng, j: 1.7e9 * (j % 2) + rng.randint(0, 99) / 10,
+    "tiny": lambda rng, j: rng.gauss(0, 1e-30),
+}
+
+
+@settings(max_examples=settings.default.max_examples // 3)
+@given(
+    st.integers(0, 999),
+    st.sampled_from(list(WIDE)),
+    st.integers(1, 30),
+    st.booleans(),
+    st.sampled_from([0, 1e3, 1e20]),
+)
+def test_sieve(seed, kind, k, standardize, outlier):
+    rng = random.Random(seed)
+    X = [tuple(WIDE[kind](rng, j) for j in range(24)) for _ in range(604)]
+    queries, X = [*X[:4], tuple(3 * x for x in X[0]), (1e50,) * 24], X[3:]
+    X.append(tuple(x + outlier * (kind != "tiny") for x in X[0]))
+    search = Search(list(zip(*X)), standardize)
+    assert isinstance(search.index, Sieve)
+    assert_same_rings(search, X, queries, k)
 
 
 tallies = st.dictionaries(st.integers(0, 3), st.sampled_from([1, 1, 1, 2, 5]), min_size=1)

@@ -1,0 +1,69 @@
+"""The package imports only the standard library, and only from the layers below."""
+
+import ast
+import subprocess
+import sys
+from importlib.util import resolve_name
+
+import pytest
+
+import discrim_ref
+from tests.needs import need
+from tests.support import ROOT
+
+LAYERS = [
+    "errors",
+    "text",
+    "maths",
+    "fast",
+    "models",
+    "selection",
+    "data",
+    "teach",
+    "conformance",
+    "cli",
+    "__main__",
+]
+SOURCES = sorted(path.relative_to(ROOT) for path in (ROOT / "discrim_ref").rglob("*.py"))
+
+
+def imports(path):
+    for node in ast.walk(ast.parse((ROOT / path).read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), ".".join(path.parts[:-1]))
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def test_only_the_standard_library():
+    need(hasattr(sys, "stdlib_module_names"), "Python 3.9 has no list of its own modules")
+    used = {name.split(".")[0] for path in SOURCES for name in imports(path)}
+    assert used - sys.stdlib_module_names == {"discrim_ref"}
+
+
+def test_imports_point_one_way():
+    upward = []
+    for path in SOURCES:
+        layer = path.parts[1].removesuffix(".py")
+        if layer != "__init__":
+            allowed = ["errors", "maths"] if layer == "maths" else LAYERS[: LAYERS.index(layer) + 1]
+            ours = [name for name in imports(path) if name.startswith("discrim_ref.")]
+            upward += [(path, n) for n in ours if n.split(".")[1] not in [*allowed, "__version__"]]
+    assert upward == []
+
+
+@pytest.mark.parametrize("name", discrim_ref.__all__)
+def test_every_public_name_is_there_typed_and_in_the_reference(name):
+    assert getattr(discrim_ref, name).__doc__
+    assert f"import {name} as {name}" in (ROOT / "discrim_ref/__init__.py").read_text("utf-8")
+    assert f"`{name}" in (ROOT / "docs/library.md").read_text("utf-8")
+
+
+def test_a_command_loads_only_what_it_uses():
+    code = (
+        "import sys, discrim_ref.cli.main as m; m.main(['cv', 'lda', 'iris']); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-S", "-c", code], cwd=ROOT).decode().split()
+    unused = {"dataclasses", "statistics", "fractions", "decimal", "json", "discrim_ref.teach"}
+    assert "discrim_ref.cli.cv" in loaded and unused.isdisjoint(loaded)

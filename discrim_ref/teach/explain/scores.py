@@ -106,7 +106,9 @@ class Scores:
     def linear(self) -> Step:
         means = [k.mean.value() for k in self.classes]
         formulas, blocks = self.linear_in(self.x, means, self.delta, ("delta_k", "x", "mu_k"))
-        return Step("Discriminant scores", formulas, blocks, [gaussian.score_line, gaussian.linear_score])
+        return Step(
+            "Discriminant scores", formulas, blocks, [gaussian.score_line, gaussian.linear_score]
+        )
 
     def centred(self) -> tuple[Step, Vector]:
         """The scores by which the model really classifies."""

@@ -67,12 +67,12 @@ class LogisticRegression(ScoringClassifier):
         signs = [1.0 if label == self.classes_[1] else -1.0 for label in y]
         path = newton.maximise(columns, signs, ridge)
         self.dropped_ = directions.dropped
-        if directions.left_out:
-            check_dropped(X, directions.left_out)
         self.beta_ = directions.beta(path[-1])
         self.steps_ = [self._uncentred(directions.beta(theta)) for theta in path]
         eta = logistic.log_odds(columns, path[-1])
         self.deviance_ = 2 * logistic.loss(signs, eta, path[-1], ridge=0)
+        if directions.left_out and self.deviance_ > 1e-9:  # else nothing is left to explain
+            check_dropped(X, directions.left_out)
         self._measure_errors(directions, newton.information_factor(columns, eta, ridge))
 
     def _measure_errors(self, directions: Directions, L: Matrix) -> None:

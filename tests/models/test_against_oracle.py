@@ -99,6 +99,17 @@ def test_ridge_with_more_columns_than_rows(seed, ridge):
     assert_close(ours.predict_proba(rows), list(map(exact.proba, rows)), 1e-8)
 
 
+def test_ridge_with_a_distant_class():
+    X = [
+        [7, 6],
+        [8, 10],
+        [6, 9],
+        *[[1e8 + a, 1e8 + b] for a, b in [(4, 4), (6, 5), (0, 8), (8, 3)]],
+    ]
+    ours, exact = fit_both("logistic", {"ridge": 2}, Problem(X, list("bbbaaaa"), []))
+    assert_close(ours.predict_log_proba(X), list(map(exact.log_proba, X)), 1e-6)
+
+
 def test_ridge_shares_an_effect_between_copies_of_a_large_column():
     X = [
         [x * 1e8, 3 * x * 1e8, z]

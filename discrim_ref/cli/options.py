@@ -184,7 +184,7 @@ def values_of(name: str, text: str) -> list[float]:
         last, _, by = rest.partition(":")
         start, stop = number(name, first), number(name, last if dots else first)
         step = number(name, by or ("1" if name in ("k", "ridge") else "0.1"))
-        if not (step > 0 and 0 <= (stop - start) / step < 100_000):
+        if not (step > 0 and 0 <= stop - start < 100_000 * step):
             raise parameters.refusal(f"--{name}", "a rising range of under 100,000 values", item)
         steps = range(1, int((stop - start) / step + 1e-9) + 1)
         values += [start, *[type(start)(f"{start + i * step:.15g}") for i in steps]]

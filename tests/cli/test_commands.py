@@ -149,6 +149,7 @@ def test_no_output_overwrites_its_input(command, run):
         ("tune lda iris", "nothing to tune"),
         ("tune knn iris --k 9..1", "rising"),
         ("tune knn iris --k 1..99999999999", "100,000"),
+        ("tune knn iris --k 1.." + "9" * 400, "100,000"),
         ("tune rda iris --pooling nan", "rising"),
         ("predict none.json iris", "cannot read"),
         ("compare iris --metric rmse", "'accuracy'"),

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..data.dataset import Dataset
 from ..errors import DiscrimError
+from ..selection import titles
 from ..selection.compare import Comparison, Entry, compare
-from ..selection.titles import entry_title
 from ..text import count
 from . import options, printouts
 from .console import Progress, notice, show, show_json
@@ -67,12 +67,13 @@ def run(args: Namespace) -> int:
         show_json(comparison_json(comparison))
         return 0
     training = count(len(comparison.train_rows), "training row")
-    folds = printouts.folds_title(chosen.result, args.seed)
+    held_out = count(test.rows, "test row")
+    folds = titles.folds_title(chosen.result, args.seed)
     show(
         f"{printouts.data_title(data)}\nMean and standard error in {folds} on {training}",
-        printouts.threshold_line(args.threshold, test.positive),
+        titles.threshold_line(args.threshold, test.positive),
         entries_table(comparison),
-        f"{entry_title(chosen)}, on the {count(test.rows, 'test row')} that no model has seen:",
+        f"{titles.entry_title(chosen)}, on the {held_out} that no model has seen:",
         printouts.confusion_table(test.confusion),
         printouts.scores_table({"test": test}),
     )
@@ -80,12 +81,9 @@ def run(args: Namespace) -> int:
 
 
 def entries_table(comparison: Comparison) -> str:
-    entries, best = [*comparison.entries, comparison.baseline], comparison.chosen.result
-    rows = [["model", printouts.metric_title(best.metric, best.positive), ""]]
-    for entry in entries:
-        shown = "" if entry.result.error else printouts.mean_and_error(entry.result)
-        rows.append([entry_title(entry), shown, "<- chosen" if entry.result is best else ""])
-    return printouts.with_reasons(rows, [entry.result.error for entry in entries])
+    entries = [*comparison.entries, comparison.baseline]
+    labelled = [([titles.entry_title(entry)], entry.result) for entry in entries]
+    return printouts.results_table(["model"], labelled, comparison.chosen.result)
 
 
 def comparison_json(comparison: Comparison) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from ..maths.metrics import confusion_matrix
+from ..selection import titles
 from ..selection.validation import CrossValidation, cross_validate
 from ..text import table
 from . import options, printouts
@@ -41,14 +42,14 @@ def run(args: Namespace) -> int:
         show_json({**about, **printouts.validation_json(result), **rows, **classes})
         return 0
     matrix = printouts.confusion_table(confusion)
-    metric = printouts.metric_title(result.metric, result.positive)
+    metric = titles.metric_title(result.metric, result.positive)
     show(
-        f"{printouts.model_title(model)} on {printouts.data_title(data)}",
-        printouts.threshold_line(args.threshold, result.positive),
+        f"{titles.model_title(model)} on {printouts.data_title(data)}",
+        titles.threshold_line(args.threshold, result.positive),
         folds_table(result),
         matrix and f"Confusion matrix of the held-out predictions:\n{matrix}",
         f"{metric} {printouts.mean_and_error(result)}: mean and standard error in "
-        + printouts.folds_title(result, args.seed),
+        + titles.folds_title(result, args.seed),
     )
     return 0
 
@@ -57,7 +58,5 @@ def folds_table(result: CrossValidation) -> str:
     if len(result.scores) > MOST_FOLDS:
         return ""
     sizes = Counter(result.folds)
-    rows = [[f, sizes[f], printouts.score(result.metric, s)] for f, s in enumerate(result.scores)]
-    return table(
-        [["fold", "rows", printouts.metric_title(result.metric, result.positive)], *rows], 0
-    )
+    rows = [[f, sizes[f], titles.score(result.metric, s)] for f, s in enumerate(result.scores)]
+    return table([["fold", "rows", titles.metric_title(result.metric, result.positive)], *rows], 0)

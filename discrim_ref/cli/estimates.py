@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from ..models.tables import Block, dropped, estimate_blocks
-from ..models.tables import dropped_notices as dropped_notices
 from ..text import printable, table
 
 FIELDS = (

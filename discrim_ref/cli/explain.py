@@ -8,7 +8,6 @@ from typing import Any
 
 from ..data import cells
 from ..data.dataset import Dataset
-from ..data.table import folded
 from ..errors import DiscrimError, listing, quote, suggestion
 from ..models.base import Model
 from ..models.inputs import is_number
@@ -125,7 +124,7 @@ def value_of(text: str, name: str, data: Dataset, decimal: str) -> Any:
 
 def spelt(text: str, choices: Sequence[str], what: str) -> str:
     """The choice that the user means, which may be typed in another case."""
-    alike = [text] if text in choices else [c for c in choices if folded(c) == folded(text)]
+    alike: list[str] = options.spellings_of(text, choices)
     if len(alike) != 1:
         problem = f"--at: {quote(text)} is no {what}; {suggestion(text, choices)}"
         raise DiscrimError("bad-value", problem)

@@ -8,6 +8,8 @@ from ..data.dataset import Dataset, read_queries
 from ..data.files import check_output
 from ..errors import listing
 from ..models.base import Classifier, Model
+from ..models.tables import dropped_notices
+from ..selection import titles
 from ..selection.metrics import Evaluation, evaluate
 from ..selection.splits import train_test_split
 from ..text import count
@@ -51,9 +53,9 @@ def run(args: Namespace) -> int:
     ]
     held = f"; {parts['test'].rows:,} held out (seed {args.seed})" if args.holdout else ""
     show(
-        f"{printouts.model_title(model)} on {printouts.data_title(data)}{held}",
+        f"{titles.model_title(model)} on {printouts.data_title(data)}{held}",
         *estimates.estimates_text(model),
-        printouts.threshold_line(args.threshold, parts["train"].positive),
+        titles.threshold_line(args.threshold, parts["train"].positive),
         *matrices,
         printouts.scores_table(parts),
     )
@@ -68,7 +70,7 @@ def fit_and_score(model: Model, data: Dataset, args: Namespace) -> dict[str, Eva
         sets = {"train": (X, y), "test": (X_test, y_test)}
     with Progress("fitting"):
         model.fit(*sets["train"])
-    notice(*estimates.dropped_notices(model))
+    notice(*dropped_notices(model))
     if args.test is not None:
         source = options.source_of(args.test)
         test = read_queries(source, model, data.target, **options.format_of(args))

@@ -191,17 +191,22 @@ def values_of(name: str, text: str) -> list[float]:
     return list(dict.fromkeys(values))
 
 
+def spellings_of(text: str, choices: Sequence[Label]) -> list[Label]:
+    """The choices written exactly so or, failing that, in another case."""
+    alike = [choice for choice in choices if folded(str(choice)) == folded(text)]
+    return [choice for choice in alike if str(choice) == text] or alike
+
+
 def label_of(text: str | None, labels: Sequence[Label]) -> Label:
     """The class that the user means, which may be a number or be typed in another case."""
     if text is None:
         return None
     classes = sorted(set(labels))
-    alike = [label for label in classes if folded(str(label)) == folded(text)]
-    exact = [label for label in alike if str(label) == text] or alike
-    if len(exact) != 1:
+    meant = spellings_of(text, classes)
+    if len(meant) != 1:
         problem = f"there is no class {quote(text)}; {suggestion(text, classes)}"
         raise DiscrimError("bad-parameter", problem)
-    return exact[0]
+    return meant[0]
 
 
 def priors_of(text: str, labels: Sequence[Label]) -> Any:

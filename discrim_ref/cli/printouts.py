@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..data.dataset import Dataset
@@ -10,12 +10,6 @@ from ..errors import DiscrimError
 from ..maths.metrics import Label
 from ..selection import titles
 from ..selection.metrics import Evaluation
-from ..selection.titles import folds_title as folds_title
-from ..selection.titles import metric_title as metric_title
-from ..selection.titles import model_title as model_title
-from ..selection.titles import params_text as params_text
-from ..selection.titles import score as score
-from ..selection.titles import threshold_line as threshold_line
 from ..selection.validation import CrossValidation
 from ..text import count, printable, table
 from .console import plus_minus
@@ -60,15 +54,23 @@ def error_json(error: DiscrimError) -> dict[str, str]:
     return {"code": error.code, "message": error.message}
 
 
-def with_reasons(rows: list[list[str]], reasons: list[DiscrimError | None], left: int = 1) -> str:
-    """A table under a header row, in which a row that failed ends with its reason."""
+def results_table(
+    headings: Sequence[str],
+    labelled: Sequence[tuple[Sequence[str], CrossValidation]],
+    best: CrossValidation,
+) -> str:
+    """A row for each result, after its labels. One that failed ends with its reason."""
     from textwrap import fill
 
+    rows, left = [[*headings, titles.metric_title(best.metric, best.positive), ""]], len(headings)
+    for labels, result in labelled:
+        shown = "" if result.error else mean_and_error(result)
+        rows.append([*labels, shown, "<- chosen" if result is best else ""])
     header, *lines = table(rows, left, width=10_000).split("\n")
     indent = " " * (max(map(len, table([row[:left] for row in rows], left).split("\n"))) + 2)
-    for i, reason in enumerate(reasons):
-        if reason:
+    for i, (_, result) in enumerate(labelled):
+        if result.error:
             start = lines[i].ljust(len(indent))
-            text = printable(f"not fitted: {reason}")
+            text = printable(f"not fitted: {result.error}")
             lines[i] = fill(text, 100, initial_indent=start, subsequent_indent=indent + "  ")
     return "\n".join([header, *lines])

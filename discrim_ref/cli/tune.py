@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..data.files import check_output
+from ..selection import titles
 from ..selection.tuning import Tuning, tune
 from ..text import figure
 from . import options, printouts
@@ -50,20 +51,15 @@ def run(args: Namespace) -> int:
         return 0
     how = "the best" if args.rule == "best" else "the smoothest within a standard error of the best"
     show(
-        f"{printouts.model_title(model, grid)} on {printouts.data_title(data)}\n"
-        f"Mean and standard error in {printouts.folds_title(best, args.seed)}",
-        printouts.threshold_line(args.threshold, best.positive),
+        f"{titles.model_title(model, grid)} on {printouts.data_title(data)}\n"
+        f"Mean and standard error in {titles.folds_title(best, args.seed)}",
+        titles.threshold_line(args.threshold, best.positive),
         candidates_table(tuning),
-        f"Chosen: {printouts.params_text(tuning.best_params)} ({how})",
+        f"Chosen: {titles.params_text(tuning.best_params)} ({how})",
     )
     return 0
 
 
 def candidates_table(tuning: Tuning) -> str:
-    best = tuning.best
-    rows = [[*tuning.best_params, printouts.metric_title(best.metric, best.positive), ""]]
-    for params, result in tuning.results:
-        shown = "" if result.error else printouts.mean_and_error(result)
-        rows.append([*map(figure, params.values()), shown, "<- chosen" if result is best else ""])
-    reasons = [result.error for _, result in tuning.results]
-    return printouts.with_reasons(rows, reasons, left=len(tuning.best_params))
+    labelled = [(list(map(figure, params.values())), result) for params, result in tuning.results]
+    return printouts.results_table(list(tuning.best_params), labelled, tuning.best)

@@ -94,9 +94,9 @@ class Search:
         found, doubt = self.shortlist(query, k)
         rings: list[Ring] = []
         unsure = []  # the places in `rings` of points that floats cannot put in order
-        before = -2 * doubt - 1
+        before = 0.0
         for d, i in found:
-            if d - before > doubt or not rings:
+            if not rings or d - before > doubt:
                 rings.append((i,))
             else:
                 rings[-1] += (i,)

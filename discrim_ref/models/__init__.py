@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import TYPE_CHECKING
+
+from .parameters import one_of
 
 if TYPE_CHECKING:
     from .base import Model
@@ -21,13 +24,7 @@ MODELS = {
 
 def model_class(name: str) -> type[Model]:
     """The class of the model with this name, importing no other."""
-    from importlib import import_module
-
-    from ..errors import DiscrimError, quote, suggestion
-
-    if name not in MODELS:
-        problem = f"there is no model {quote(name)}; {suggestion(name, MODELS)}"
-        raise DiscrimError("bad-parameter", problem)
+    one_of("model", name, list(MODELS))
     module, attribute = MODELS[name]
     found: type[Model] = getattr(import_module(f".{module}", __name__), attribute)
     return found

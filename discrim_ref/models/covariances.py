@@ -7,6 +7,7 @@ from functools import cached_property
 from math import sqrt
 
 from ..errors import DiscrimError, quote
+from ..fast.scatter import summarise
 from ..maths import estimates, redundancy
 from ..maths.estimates import Summary
 from ..maths.linalg import Matrix
@@ -120,3 +121,9 @@ def require_degrees_of_freedom(summaries: Sequence[Summary]) -> None:
             f"each of the {len(summaries)} classes has one row, which shows no spread; "
             "some class needs a second row",
         )
+
+
+def independent(columns: Matrix) -> redundancy.Factor:
+    """The columns that are neither constant nor combinations of earlier ones, and the rest."""
+    n, mean, scatter = summarise(columns)
+    return redundancy.factor(estimates.covariance(scatter, n), mean.value())

@@ -10,17 +10,9 @@ from __future__ import annotations
 
 from math import hypot
 
-from ..fast.scatter import summarise
-from ..maths import redundancy
-from ..maths.estimates import covariance
 from ..maths.linalg import Matrix, Vector, dot, minus
 from ..maths.logistic import log_odds
-
-
-def independent(columns: Matrix) -> redundancy.Factor:
-    """The columns that are neither constant nor combinations of earlier ones, and the rest."""
-    n, mean, scatter = summarise(columns)
-    return redundancy.factor(covariance(scatter, n), mean.value())
+from .covariances import independent
 
 
 class Directions:

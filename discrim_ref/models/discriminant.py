@@ -19,6 +19,7 @@ from ..maths.metrics import Label
 from . import inputs, parameters
 from .base import ScoringClassifier
 from .covariances import Covariances, require_degrees_of_freedom
+from .far_rows import check_dropped
 from .frame import Frame, pick
 from .limits import check_cells, check_classes
 
@@ -83,8 +84,6 @@ class Discriminant(ScoringClassifier):
         inputs.check_squarable(X)
         self._estimate(class_summaries(X, y))
         if self.dropped_:
-            from .far_rows import check_dropped
-
             check_dropped(X, self.dropped_)
 
     def _estimate(self, summaries: ByClass) -> None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..errors import DiscrimError, quote
-from .directions import independent
+from .covariances import independent
 from .frame import Frame, column_name
 
 FAR = 1e5  # times the column's usual distance from its median
@@ -28,8 +28,8 @@ def far_rows(X: Frame) -> set[int]:
 def check_dropped(X: Frame, dropped: Sequence[int]) -> None:
     """Refuse if a dropped column is not redundant among the ordinary rows."""
     far = far_rows(X)
-    ordinary = X.take([i for i in range(len(X)) if i not in far])
-    if far and len(ordinary):
+    if 0 < len(far) < len(X):
+        ordinary = X.take([i for i in range(len(X)) if i not in far])
         for j in sorted(set(dropped) & set(independent(ordinary.columns).kept)):
             raise DiscrimError(
                 "bad-value",

@@ -6,7 +6,7 @@ from ..errors import DiscrimError
 from ..fast.scatter import gram
 from ..maths import logistic, redundancy
 from ..maths.linalg import Matrix, Vector, cholesky_solve
-from .directions import independent
+from .covariances import independent
 from .frame import pick
 
 MOST_STEPS = 1000  # a far outlier gains one unit of log-odds a step, and exp(−745) is 0

@@ -28,7 +28,7 @@ from ..models.frame import pick
 from .plan import Plan
 
 LEAST_LEFT = 0.02  # of r, the share of the spread along d that remains without the row
-FURTHEST = 1e4  # the D² to the likeliest class, past which rounding would show
+FURTHEST = 1e4  # the size of the likeliest class's score, past which rounding would show
 MARGIN = 30  # by which every pivot's root must clear the noise; more than 1 / √LEAST_LEFT
 
 

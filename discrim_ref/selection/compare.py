@@ -122,7 +122,7 @@ def assess(
     try:
         if not isinstance(model, KNN):
             return Entry(name, model, validate(model, Plan(model, X, y, folds, 0), scoring, named))
-        most = len(y) - max(map(len, plan.rows))
+        most = plan.fewest_rows
         grid = {"k": [k for k in ks if k <= most] or ks}
         decision: Any = {"positive": scoring.positive, "threshold": scoring.threshold}
         tuning = tune(model, grid, X, y, folds, 0, scoring.metric, rule, progress=named, **decision)

@@ -42,6 +42,11 @@ class Plan:
     def leaves_one_out(self) -> bool:
         return len(self.rows) == len(self.y)
 
+    @property
+    def fewest_rows(self) -> int:
+        """The size of the smallest analysis set, which is the largest k that fits every fold."""
+        return len(self.y) - max(map(len, self.rows))
+
     @cached_property
     def absent(self) -> dict[int, list[Label]]:
         """The classes that lie wholly inside a fold, so that its analysis set lacks them."""

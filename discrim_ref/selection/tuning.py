@@ -110,7 +110,7 @@ def validate_knn(
     """One search for all the values of k that fit; a plain refusal for any other."""
     from .by_one_search import knn_answers
 
-    most = len(plan.y) - max(map(len, plan.rows))
+    most = plan.fewest_rows
     groups: dict[bool, list[int]] = {}
     for i, model in enumerate(models):
         if model.k <= most:
@@ -133,8 +133,9 @@ def choose(results: Sequence[tuple[Params, CrossValidation]], rule: str, plan: P
         raise error
     fitted.sort(key=lambda i: [v if inputs.is_number(v) else -inf for v in results[i][0].values()])
     losses = [loss(results[i][1]) for i in fitted]
-    best = results[fitted[smoothest_within(losses, rounding(results[0][1], losses, plan.y))]][1]
-    allowance = rounding(best, losses, plan.y) + (best.standard_error if rule == "one-se" else 0)
+    allowance = rounding(results[0][1], losses, plan.y)
+    if rule == "one-se":
+        allowance += results[fitted[smoothest_within(losses, allowance)]][1].standard_error
     return fitted[smoothest_within(losses, allowance)]
 
 

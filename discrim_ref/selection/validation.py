@@ -162,19 +162,10 @@ def fold_answers(model: Model, plan: Plan) -> Iterator[Answers]:
         k = model._checked_params()["k"]
         return (answers for (answers,) in knn_answers(model, plan, [k]))  # type: ignore[arg-type]
     if has_shortcut(model, "counting") and plan.leaves_one_out:
+        from .by_equal_rows import refit_once_for_equal_rows
+
         return refit_once_for_equal_rows(model, plan)
     return plan.refit_each(model)
-
-
-def refit_once_for_equal_rows(model: Model, plan: Plan) -> Iterator[Answers]:
-    """Leaving out either of two equal rows leaves the same rows."""
-    known: dict[tuple[Any, ...], Answers] = {}
-    for f, (i,) in enumerate(plan.rows):
-        row = (*plan.X[i], plan.y[i])
-        if row not in known:
-            known[row] = plan.refit(model, f)
-        same = known[row]
-        yield Answers(list(same.predictions), same.classes, [list(same.probabilities[0])].copy)
 
 
 def has_shortcut(model: Model, module: str) -> bool:

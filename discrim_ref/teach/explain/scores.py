@@ -113,10 +113,9 @@ class Scores:
     def centred(self) -> tuple[Step, Vector]:
         """The scores by which the model really classifies."""
         q, b = self.q, self.classes[self.q.ranking[0]]
-        from_b = b.mean.deviation(self.x)
-        scores = [gaussian.linear_score(from_b, w) for w in gaussian.lines_from(b, self.classes)]
-        gaps = [k.mean.minus(b.mean) for k in self.classes]
         d = b.mean.deviation(self.x)
+        scores = [gaussian.linear_score(d, w) for w in gaussian.lines_from(b, self.classes)]
+        gaps = [k.mean.minus(b.mean) for k in self.classes]
         formulas, blocks = self.linear_in(d, gaps, scores, ("s_k", "d", "g_k"))
         why = Remark(
             "The scores above are so large that rounding can blur their differences. Measuring "

@@ -22,20 +22,20 @@ if sys.hexversion < 0x03090000:
 _HOMES = {
     "errors": "DiscrimError",
     "models.counting": "CountingBayes bayes_rule",
-    "models.discriminant": "pooled_covariance",
-    "models.lda": "LDA",
-    "models.qda": "QDA",
-    "models.rda": "RDA",
+    "models.discriminant.base": "pooled_covariance",
+    "models.discriminant.lda": "LDA",
+    "models.discriminant.qda": "QDA",
+    "models.discriminant.rda": "RDA",
     "models.naive_bayes": "NaiveBayes",
-    "models.linear": "LinearRegression",
+    "models.regression.linear": "LinearRegression",
     "models.knn": "KNNClassifier KNNRegressor",
-    "models.logistic": "LogisticRegression",
-    "models.matrices": "cholesky determinant inverse solve",
+    "models.regression.logistic": "LogisticRegression",
+    "matrices": "cholesky determinant inverse solve",
     "selection.compare": "compare",
-    "selection.evaluation": "confusion_matrix evaluate roc_curve",
+    "selection.evaluate": "confusion_matrix evaluate roc_curve",
     "selection.splits": "kfold train_test_split",
-    "selection.tuning": "tune",
-    "selection.validation": "cross_validate",
+    "selection.tune": "tune",
+    "selection.cross_validate": "cross_validate",
     "data.bundled": "load_dataset",
     "data.dataset": "read_csv",
     "data.queries": "read_queries",
@@ -59,29 +59,29 @@ if TYPE_CHECKING:
     from .data.saved import load as load
     from .data.saved import save as save
     from .errors import DiscrimError as DiscrimError
+    from .matrices import cholesky as cholesky
+    from .matrices import determinant as determinant
+    from .matrices import inverse as inverse
+    from .matrices import solve as solve
     from .models.counting import CountingBayes as CountingBayes
     from .models.counting import bayes_rule as bayes_rule
-    from .models.discriminant import pooled_covariance as pooled_covariance
+    from .models.discriminant.base import pooled_covariance as pooled_covariance
+    from .models.discriminant.lda import LDA as LDA
+    from .models.discriminant.qda import QDA as QDA
+    from .models.discriminant.rda import RDA as RDA
     from .models.knn import KNNClassifier as KNNClassifier
     from .models.knn import KNNRegressor as KNNRegressor
-    from .models.lda import LDA as LDA
-    from .models.linear import LinearRegression as LinearRegression
-    from .models.logistic import LogisticRegression as LogisticRegression
-    from .models.matrices import cholesky as cholesky
-    from .models.matrices import determinant as determinant
-    from .models.matrices import inverse as inverse
-    from .models.matrices import solve as solve
     from .models.naive_bayes import NaiveBayes as NaiveBayes
-    from .models.qda import QDA as QDA
-    from .models.rda import RDA as RDA
+    from .models.regression.linear import LinearRegression as LinearRegression
+    from .models.regression.logistic import LogisticRegression as LogisticRegression
     from .selection.compare import compare as compare
-    from .selection.evaluation import confusion_matrix as confusion_matrix
-    from .selection.evaluation import evaluate as evaluate
-    from .selection.evaluation import roc_curve as roc_curve
+    from .selection.cross_validate import cross_validate as cross_validate
+    from .selection.evaluate import confusion_matrix as confusion_matrix
+    from .selection.evaluate import evaluate as evaluate
+    from .selection.evaluate import roc_curve as roc_curve
     from .selection.splits import kfold as kfold
     from .selection.splits import train_test_split as train_test_split
-    from .selection.tuning import tune as tune
-    from .selection.validation import cross_validate as cross_validate
+    from .selection.tune import tune as tune
     from .teach import plots as plots
     from .teach.exercise import exercise as exercise
     from .teach.explain import explain as explain

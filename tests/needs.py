@@ -1,4 +1,4 @@
-"""Tests that need a program beyond Python skip without it, except in CI."""
+"""Tests that need a program beyond Python skip without it, and sweeps are short, except in CI."""
 
 import os
 
@@ -10,3 +10,8 @@ def need(present, reason):
         if os.environ.get("DISCRIM_REF_REQUIRE_ALL") == "1":
             pytest.fail(f"required here: {reason}")
         pytest.skip(reason, allow_module_level=True)
+
+
+def sweep(quick, long):
+    """The long form of a sweep runs only with DISCRIM_REF_LONG=1, which CI sets."""
+    return long if os.environ.get("DISCRIM_REF_LONG") == "1" else quick

@@ -14,9 +14,11 @@ from tests.support import ROOT
 LAYERS = [
     "errors",
     "text",
-    "display",
+    "blocks",
     "maths",
     "fast",
+    "inputs",
+    "matrices",
     "models",
     "selection",
     "data",

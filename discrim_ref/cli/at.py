@@ -13,7 +13,7 @@ from ..data.dataset import Dataset
 from ..data.queries import Expected, open_like, rows_like
 from ..data.terms import Formula, formulas, names_in
 from ..errors import DiscrimError, listing, quote, suggestion
-from ..models.inputs import is_number
+from ..inputs.checks import is_number
 from ..text import count
 from . import options, reading
 

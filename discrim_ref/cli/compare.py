@@ -8,7 +8,7 @@ from typing import Any
 from ..data.dataset import Dataset
 from ..data.files import check_output
 from ..errors import DiscrimError
-from ..models.frame import Frame
+from ..inputs.frame import Frame
 from ..selection.compare import Comparison, Entry, compare
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json

@@ -9,7 +9,7 @@ from math import isfinite
 from time import monotonic
 from typing import Any
 
-from ..display.blocks import Block, as_text
+from ..blocks import Block, as_text
 from ..text import printable
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..selection.validation import cross_validate
+from ..selection.cross_validate import cross_validate
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json
 

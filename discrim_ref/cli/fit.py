@@ -7,15 +7,14 @@ from typing import Any
 
 from ..data.dataset import Dataset
 from ..data.files import check_output
-from ..display import results
 from ..errors import listing
+from ..inputs.frame import Frame, pick
+from ..inputs.limits import MOST_CELLS
 from ..models.base import Classifier, Model
-from ..models.frame import Frame, pick
-from ..models.limits import MOST_CELLS
-from ..selection.evaluation import evaluate
+from ..selection.evaluate import evaluate, evaluation_blocks
 from ..selection.groups import grouping
+from ..selection.predictor_strength import most_telling, telling_block
 from ..selection.splits import split_rows
-from ..selection.telling import most_telling
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json
 
@@ -67,9 +66,9 @@ def run(args: Namespace) -> int:
         return 0
     held = f"; {parts['test'].rows:,} held out (seed {args.seed})" if args.holdout else ""
     show_blocks(
-        *results.model_blocks(model, printouts.data_title(data) + held),
-        results.telling_block(telling),
-        *results.evaluation_blocks(parts),
+        *model.blocks(printouts.data_title(data) + held),
+        telling_block(telling),
+        *evaluation_blocks(parts),
     )
     return 0
 

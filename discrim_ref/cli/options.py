@@ -8,11 +8,11 @@ from typing import Any
 
 from ..data.dataset import Dataset
 from ..data.table import folded
-from ..display.titles import value_text
 from ..errors import DiscrimError, listing, quote, suggestion
 from ..maths.arithmetic import Label
 from ..models import MODELS, model_class
 from ..models.base import Classifier, Model
+from ..models.titles import value_text
 from .console import notice
 from .reading import data_of, items
 from .values import number, option, value_of, values_of, values_to_try

@@ -9,8 +9,8 @@ from ..text import count
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
     from ..models.base import Model
-    from ..selection.evaluation import Evaluation
-    from ..selection.validation import CrossValidation
+    from ..selection.cross_validate import CrossValidation
+    from ..selection.evaluate import Evaluation
 
 Json = dict[str, Any]
 

@@ -12,7 +12,7 @@ from ..data.bundled import BUNDLED, load_dataset, open_bundled
 from ..data.dataset import Dataset, read_csv
 from ..data.recipe import Format
 from ..errors import DiscrimError, suggestion
-from ..models import parameters
+from ..inputs import parameters
 from .console import Progress, notice
 
 

@@ -6,7 +6,6 @@ from argparse import ArgumentParser, Namespace
 
 from ..data.bundled import BUNDLED
 from ..data.files import check_output
-from ..display.titles import entry_title
 from ..teach.report import report
 from ..text import printable
 from . import options, printouts, reading
@@ -41,5 +40,5 @@ def run(args: Namespace) -> int:
         about = {"output": args.output, **printouts.notices_json(data, notices)}
         show_json({**about, **comparison_json(page.comparison)})
     else:
-        show(printable(f"Wrote {args.output}. Chosen: {entry_title(page.comparison.chosen)}."))
+        show(printable(f"Wrote {args.output}. Chosen: {page.comparison.chosen.title}."))
     return 0

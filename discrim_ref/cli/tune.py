@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..data.files import check_output
-from ..selection.tuning import tune
+from ..selection.tune import tune
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json
 

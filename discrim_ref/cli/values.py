@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..models import parameters
-from ..models.parameters import Parameter
+from ..inputs import parameters
+from ..inputs.parameters import Parameter
 from .reading import items
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ..errors import DiscrimError
-from ..models.parameters import refusal, whole
+from ..inputs.parameters import refusal, whole
 from . import coverage, mistakes, records, suite, summary
 from .answers import Ask, Transcript
 from .compare import to_digits

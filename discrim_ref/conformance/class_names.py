@@ -7,8 +7,8 @@ from types import ModuleType
 from typing import Any
 
 from ..errors import DiscrimError
+from ..inputs.parameters import refusal
 from ..models import MODELS
-from ..models.parameters import refusal
 from .suite import Json, unknown
 
 OUR_NAMES = {name: op for op, (_, name) in MODELS.items()}

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from ..display.blocks import Block
+from ..blocks import Block
 from ..maths.exact import as_written, long_decimals
 from .suite import Json
 

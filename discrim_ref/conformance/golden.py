@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..display.blocks import Block, as_text
+from ..blocks import Block, as_text
+from ..inputs.parameters import refusal
 from ..models.base import Model
-from ..models.parameters import refusal
 from ..text import count
 from . import case_files, reference
 from .difficulty import Difficulty, clear_queries, difficulty

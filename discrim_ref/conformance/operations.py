@@ -12,15 +12,18 @@ from math import exp
 from operator import methodcaller
 from typing import Any
 
+from .. import matrices
 from ..maths import estimates, fisher, linalg, metrics
 from ..maths.arithmetic import Label, Labels, Matrix, Vector
-from ..models import MODELS, matrices, model_class
+from ..models import MODELS, model_class
 from ..models.answers import Answers
 from ..models.counting import bayes_rule
 from ..models.knn import KNNRegressor
-from ..selection import splits, tuning, validation
-from ..selection.evaluation import confusion_matrix, roc_curve
+from ..selection import splits
+from ..selection.cross_validate import cross_validate as run_cross_validation
+from ..selection.evaluate import confusion_matrix, roc_curve
 from ..selection.metrics import metrics_for
+from ..selection.tune import tune as run_tuning
 from .reference.fits import ready
 from .reference.formulas import FORMULAS
 from .suite import Json
@@ -133,13 +136,13 @@ def split(y: Labels, test_size: float, seeds: Sequence[int], stratify: bool) -> 
 
 
 def cross_validate(model: str, params: Json, **given: Any) -> Outputs:
-    result = validation.cross_validate(model_class(model)(**params), groups="none", **given)
+    result = run_cross_validation(model_class(model)(**params), groups="none", **given)
     names = ("probabilities", "predictions", "scores", "mean", "standard_error")
     return {name: partial(getattr, result, name) for name in names}
 
 
 def tune(model: str, params: Json, **given: Any) -> Outputs:
-    tuned = tuning.tune(model_class(model)(**params), groups="none", **given)
+    tuned = run_tuning(model_class(model)(**params), groups="none", **given)
     return ready(
         means=[result.mean for _, result in tuned.results],
         standard_errors=[result.standard_error for _, result in tuned.results],

@@ -12,9 +12,9 @@ from random import Random
 from typing import Any
 
 from ..errors import DiscrimError
+from ..inputs.frame import pick
 from ..maths import cross_validation, linalg
 from ..models import MODELS
-from ..models.frame import pick
 from . import adapter, drawing, reference
 from .case_files import core_cases, section_of
 from .compare import numbers_in

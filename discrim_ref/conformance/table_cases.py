@@ -6,9 +6,9 @@ from functools import cache
 from typing import Any
 
 from ..errors import DiscrimError
+from ..inputs.checks import is_number
 from ..models import MODELS, model_class
 from ..models.base import Regressor
-from ..models.inputs import is_number
 from . import reference
 from .difficulty import without_ties
 from .features import Support, features

@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..models.parameters import one_of
+from ..inputs.parameters import one_of
 from .dataset import Dataset, read_csv
 from .recipe import texts
 

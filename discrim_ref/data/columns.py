@@ -9,7 +9,7 @@ from math import hypot
 from typing import Any
 
 from ..errors import DiscrimError, quote
-from ..models.limits import LARGEST
+from ..inputs.limits import LARGEST
 from .cells import (
     MISSING_NUMBERS,
     MISSING_WORDS,

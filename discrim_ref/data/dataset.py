@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import DiscrimError, listing, quote
-from ..models import parameters
-from ..models.frame import MISSING, Frame
-from ..models.limits import check_classes
+from ..inputs import parameters
+from ..inputs.frame import MISSING, Frame
+from ..inputs.limits import check_classes
 from ..text import count
 from .cells import figure
 from .checks import check_header_is_not_data, check_no_totals_row

@@ -21,8 +21,8 @@ from functools import reduce
 from typing import Any
 
 from ..errors import DiscrimError, quote, suggestion
-from ..models.frame import median
-from ..models.limits import LARGEST
+from ..inputs.frame import median
+from ..inputs.limits import LARGEST
 from .cells import days, number, tidy
 
 MOST_CHARACTERS, MOST_DEPTH = 5_000, 100

@@ -11,7 +11,7 @@ from itertools import accumulate, takewhile
 from typing import Any, NamedTuple
 
 from ..errors import DiscrimError
-from ..models.limits import check_cells
+from ..inputs.limits import check_cells
 from . import files
 from .cells import figure, folded, has_digit, number
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..errors import DiscrimError, quote
-from ..models.limits import LARGEST, check_classes
+from ..inputs.limits import LARGEST, check_classes
 from .cells import MISSING_NUMBERS, MISSING_WORDS, decimal_mark, figure, folded, is_ambiguous, value
 from .columns import Column
 from .recipe import Recipe

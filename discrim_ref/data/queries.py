@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import listing, quote
+from ..inputs.frame import MISSING, Frame, Levels
 from ..models.base import Classifier, Model
-from ..models.frame import MISSING, Frame, Levels
 from ..text import count
 from .cells import figure, folded
 from .checks import check_no_totals_row

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import DiscrimError
-from ..models import parameters
+from ..inputs import parameters
 
 NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 

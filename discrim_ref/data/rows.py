@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import quote
-from ..models.frame import Frame, pick
+from ..inputs.frame import Frame, pick
 from ..text import count
 from .table import Table
 

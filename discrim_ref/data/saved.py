@@ -11,11 +11,12 @@ from hashlib import sha256
 from typing import Any
 
 from ..errors import DiscrimError, quote
-from ..models import inputs, is_own, model_class, parameters
+from ..inputs import checks, parameters
+from ..inputs.frame import Frame
+from ..inputs.limits import LARGEST, check_size
+from ..models import is_builtin, model_class
 from ..models.base import Classifier, Model
-from ..models.frame import Frame
-from ..models.limits import LARGEST, check_size
-from ..models.stored import expect, is_float, is_label, list_of
+from ..models.saved_state import expect, is_float, is_label, list_of
 from . import files
 
 FORMAT = "discrim_ref model"
@@ -24,7 +25,7 @@ VERSION = 2
 
 def save(model: Model, path: Any) -> None:
     """Write a fitted model. If the write fails, any old file at that path is left whole."""
-    if not is_own(model):
+    if not is_builtin(model):
         raise parameters.refusal("the model to save", "one of this package's own", model)
     model.require_fit()
     document = describe(model)
@@ -121,7 +122,7 @@ def rebuild(document: dict[str, Any]) -> Model:
     model.fills_ = fills_of(document)
     if isinstance(model, Classifier):
         model.labels_ = list_of(document["classes"], None, is_label, "classes")
-        expect(model.labels_ == inputs.classes_of(model.labels_), "classes")
+        expect(model.labels_ == checks.classes_of(model.labels_), "classes")
     expect(isinstance(document["state"], dict), "state")
     model.restore(document["state"])
     if isinstance(model, Classifier):

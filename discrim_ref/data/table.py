@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import Any
 
 from ..errors import DiscrimError, quote, suggestion
-from ..models.frame import pick
-from ..models.limits import check_cells
+from ..inputs.frame import pick
+from ..inputs.limits import check_cells
 from ..text import count
 from . import files
 from .cells import figure

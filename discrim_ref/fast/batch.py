@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import repeat
 
-from .estimates import Mean
 from .linalg import Matrix, Vector
+from .summaries import Mean
 
 MANY_ROWS = 12  # from here on, working by columns beats working row by row
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import zip_longest
 from math import hypot, sqrt
 
-from .design import dot
 from .linalg import Matrix, Vector
+from .regression.design import dot
 
 LOST = 1e-6
 

@@ -10,7 +10,7 @@ from functools import partial, reduce
 from typing import TypeVar
 
 from ..maths.arithmetic import Label
-from .estimates import Mean, Summary
+from .summaries import Mean, Summary
 
 S = TypeVar("S")  # any kind of summary
 

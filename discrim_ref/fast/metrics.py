@@ -11,8 +11,8 @@ from operator import add, eq, mul
 
 from ..maths.arithmetic import Label, Labels
 from ..maths.metrics import Outcomes, ratio
-from .estimates import centre
 from .linalg import Vector, minus
+from .summaries import centre
 
 
 def rmse(actual: Vector, predicted: Vector) -> float:

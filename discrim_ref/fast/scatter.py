@@ -9,8 +9,8 @@ from __future__ import annotations
 import sys
 from math import dist, hypot
 
-from .estimates import Summary, centre
 from .linalg import Matrix, Vector, dot
+from .summaries import Summary, centre
 
 PRODUCTS_ARE_QUICK = sys.implementation.name == "cpython"  # beside a loop in Python
 DIST_IS_FASTER = PRODUCTS_ARE_QUICK and sys.version_info < (3, 12)

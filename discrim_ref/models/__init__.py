@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .parameters import one_of
+from ..inputs.parameters import one_of
 
 if TYPE_CHECKING:
     from .base import Model
@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 # A model's name in commands and saved files: its module and class. `compare` lists the models in
 # this order, and gives a tie to the earlier one.
 MODELS = {
-    "lda": ("lda", "LDA"),
-    "qda": ("qda", "QDA"),
-    "rda": ("rda", "RDA"),
-    "logistic": ("logistic", "LogisticRegression"),
+    "lda": ("discriminant.lda", "LDA"),
+    "qda": ("discriminant.qda", "QDA"),
+    "rda": ("discriminant.rda", "RDA"),
+    "logistic": ("regression.logistic", "LogisticRegression"),
     "naive-bayes": ("naive_bayes", "NaiveBayes"),
-    "linear": ("linear", "LinearRegression"),
+    "linear": ("regression.linear", "LinearRegression"),
     "knn": ("knn", "KNNClassifier"),
     "knn-regression": ("knn", "KNNRegressor"),
     "counting": ("counting", "CountingBayes"),
@@ -33,7 +33,7 @@ def model_class(name: str) -> type[Model]:
     return found
 
 
-def is_own(model: object) -> bool:
+def is_builtin(model: object) -> bool:
     """Whether this is one of the models above, and not a subclass or a model of the user's."""
     name = getattr(model, "name", None)
     return isinstance(name, str) and name in MODELS and type(model) is model_class(name)

@@ -8,13 +8,13 @@ from math import inf, isfinite, isnan
 from typing import Any
 
 from ..errors import DiscrimError
-from ..fast import probability
+from ..fast import softmax as probability
 from ..fast.batch import MANY_ROWS
 from ..fast.linalg import Matrix, Vector
+from ..inputs.frame import Frame
+from ..inputs.limits import MOST_CELLS, check_cells
 from ..maths.arithmetic import Label, log
 from ..maths.probability import TIE, bayes_classifier, softmax
-from .frame import Frame
-from .limits import MOST_CELLS, check_cells
 
 CHUNK = 500_000  # scores
 
@@ -22,6 +22,7 @@ CHUNK = 500_000  # scores
 class Answers:
     """Predictions and, from a classifier, a way to get the probabilities of its classes."""
 
+    _log_columns: Callable[[], Matrix] | None = None
     dropped: Sequence[int] = ()  # the redundant columns that the model left out
 
     def __init__(
@@ -29,10 +30,12 @@ class Answers:
         predictions: list[Any],
         classes: Sequence[Label] = (),
         probabilities: Callable[[], list[list[float]]] = list,
+        log_columns: Callable[[], Matrix] | None = None,
     ) -> None:
         self.predictions = predictions
         self.classes = classes
         self._probabilities = probabilities
+        self._log_columns = log_columns
 
     @cached_property
     def probabilities(self) -> list[list[float]]:
@@ -40,6 +43,8 @@ class Answers:
         return self._probabilities()
 
     def log_probabilities(self) -> list[list[float]]:
+        if self._log_columns:
+            return list(map(list, zip(*self._log_columns())))
         return [[log(p) for p in row] for row in self.probabilities]
 
     def log_columns(self) -> Matrix:

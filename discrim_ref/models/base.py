@@ -10,20 +10,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
-from ..display.blocks import Block, as_html, as_text
+from ..blocks import Block, as_html, as_text
 from ..errors import DiscrimError, listing, quote
 from ..fast.metrics import r_squared
+from ..inputs import checks
+from ..inputs.frame import Frame, Levels, coded_names
+from ..inputs.parameters import Parameter, Signature, one_of, positive_class, priors_for, share
 from ..maths.arithmetic import Label, Matrix, Vector
 from ..maths.metrics import accuracy
-from . import inputs, interop
+from . import scikit_learn
 from .answers import Answers, scored
-from .frame import Frame, Levels, coded_names
-from .parameters import Parameter, Signature, one_of, positive_class, priors_for, share
+from .titles import heading, threshold_line
 
 if TYPE_CHECKING:
     from .folds import Folds
     from .reference import Exact, Reference
-    from .stored import State
+    from .saved_state import State
 
 M = TypeVar("M", bound="Model")
 C = TypeVar("C", bound="Classifier")
@@ -36,7 +38,7 @@ class Contender(NamedTuple):
     grid: Mapping[str, Sequence[Any]]
 
 
-class Model(interop.Estimator):
+class Model(scikit_learn.Estimator):
     """What a fit learns is kept in attributes whose names end in an underscore."""
 
     name: ClassVar[str]  # in commands and saved files
@@ -46,6 +48,16 @@ class Model(interop.Estimator):
     takes_text: ClassVar[bool] = False  # whether text columns are left as they are
 
     __signature__ = Signature()
+
+    # For the checker.
+    aliases: ClassVar[tuple[str, ...]] = ()  # words that others put in the name of such a class
+    tolerance: ClassVar[float] = 1e-9  # how near the exact answers right code in floats comes
+    iterative: ClassVar[bool] = False  # whether the fit is a search, with no closed form
+    discrete: ClassVar[bool] = False  # whether it can only answer for rows that it has seen
+
+    # For `explain`: the largest table that `maths` fits and answers in a few seconds.
+    max_exact_cells: ClassVar[int] = 100_000  # rows × predictors
+    max_exact_predictors: ClassVar[int] = 50
 
     params_: dict[str, Any]  # the parameters, checked, as they were when fitted
     n_features_in_: int
@@ -129,6 +141,15 @@ class Model(interop.Estimator):
         names = self.features_ or [f"x{j + 1}" for j in range(self.n_features_in_)]
         return coded_names(names, {} if self.takes_text else self.levels_, self.every_level)
 
+    @property
+    def is_given(self) -> bool:
+        """Whether the estimates were stated, as by `LDA.given`, and not learned from rows."""
+        return False
+
+    def class_normals(self) -> list[tuple[Vector, Matrix]]:
+        """Each class's mean and covariance, if the model takes the classes to be normal."""
+        return []
+
     def notices(self) -> list[str]:
         """What the user should be told about this fit."""
         names = listing(self.predictors_[j] for j in self.dropped_)
@@ -140,30 +161,31 @@ class Model(interop.Estimator):
         changed = [f"{n}={v}" for n, v in shown.items() if v != repr(self.parameters[n].default)]
         return f"{type(self).__name__}({', '.join(changed)})"
 
-    def blocks(self) -> list[Block]:
-        """The tables that `fit` prints, or none if there is no fit to show."""
-        from ..display.results import model_blocks
+    def blocks(self, table: str = "") -> list[Block]:
+        """The tables that `fit` prints. `table` describes the data that it was fitted to."""
+        return [heading(self, table), *self.estimate_tables()]
 
+    def _printout(self) -> list[Block]:
         try:
             self.require_fit()
         except DiscrimError:
-            return []
-        return [*model_blocks(self), *map(Block, self.notices())]
+            return [Block(repr(self))]
+        return [*self.blocks(), *map(Block, self.notices())]
 
     def __str__(self) -> str:
-        return as_text(self.blocks()) or repr(self)
+        return as_text(self._printout())
 
     def _repr_html_(self) -> str:
-        return as_html(self.blocks() or [Block(repr(self))])
+        return as_html(self._printout())
 
     # From what the user passed to checked, coded columns.
 
     def training_data(self, X: Any, y: Any) -> tuple[Frame, Sequence[Any]]:
-        frame = inputs.training_frame(X, self.takes_text)
+        frame = checks.training_frame(X, self.takes_text)
         return frame, self.checked_targets(y, len(frame))
 
     def checked_targets(self, y: Any, n: int) -> Sequence[Any]:
-        return inputs.targets(y, n)
+        return checks.targets(y, n)
 
     def for_columns(self: M, X: Frame) -> M:
         """A copy that knows its parameters and its columns, and is ready to fit or `restore`."""
@@ -185,7 +207,7 @@ class Model(interop.Estimator):
 
     def _like_training(self, X: Any) -> Frame:
         columns = self.n_features_in_, self.features_, self.levels_
-        return self.coded(inputs.query_frame(X, *columns, self.takes_text, self.fills_))
+        return self.coded(checks.query_frame(X, *columns, self.takes_text, self.fills_))
 
     def require_fit(self) -> None:
         if not self.__sklearn_is_fitted__():
@@ -255,7 +277,7 @@ class Regressor(Model):
     def score(self, X: Any, y: Any) -> float:
         """R²."""
         predictions = self.answers(X).predictions
-        r2 = r_squared(inputs.targets(y, len(predictions)), predictions)
+        r2 = r_squared(checks.targets(y, len(predictions)), predictions)
         if r2 is None:
             raise DiscrimError("bad-value", "y is the same in every row, so R^2 is undefined")
         return r2
@@ -300,19 +322,22 @@ class Classifier(Model):
     def score(self, X: Any, y: Any) -> float:
         """The accuracy."""
         predictions = self.answers(X).predictions
-        actual = inputs.labels(y, len(predictions))
+        actual = checks.labels(y, len(predictions))
         for label in dict.fromkeys(actual):
-            if not inputs.comparable(label, self.labels_[0]):  # "1" against 1 would just score 0
+            if not checks.comparable(label, self.labels_[0]):  # "1" against 1 would just score 0
                 problem = f"y holds {quote(label)}, but the classes are {listing(self.labels_)}"
                 raise DiscrimError("bad-value", f"{problem}; give labels of the same type")
         return accuracy(actual, predictions)
+
+    def blocks(self, table: str = "") -> list[Block]:
+        return [*super().blocks(table), Block(threshold_line(self.threshold_, self.positive_))]
 
     def positive_index(self, positive: Label = None) -> int:
         """The position of the positive class: the one named, else the model's own or the last."""
         return positive_class(self.positive_ if positive is None else positive, self.labels_)
 
     def checked_targets(self, y: Any, n: int) -> Sequence[Label]:
-        return inputs.labels(y, n)
+        return checks.labels(y, n)
 
     def _given_priors(self) -> list[float] | None:
         """The parameter `priors`, if it was given, in the order of `labels_`."""

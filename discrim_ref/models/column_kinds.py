@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import DiscrimError, quote
-from . import inputs
-from .frame import Frame, column_name
+from ..inputs import checks
+from ..inputs.frame import Frame, column_name
 
 
 class Kinds(NamedTuple):
@@ -32,7 +32,7 @@ def kinds_of(X: Frame) -> Kinds:
     kinds = Kinds([j for j in columns if not is_text[j]], [j for j in columns if is_text[j]])
     check_kinds(X, set(kinds.text))
     numbers = [[1.0] if text else column for text, column in zip(is_text, X.columns)]
-    inputs.check_squarable(Frame(numbers, X.names))
+    checks.check_squarable(Frame(numbers, X.names))
     return kinds
 
 

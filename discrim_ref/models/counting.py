@@ -8,19 +8,19 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
-from ..display.blocks import Block, priors_table
+from ..blocks import Block, priors_table
 from ..errors import DiscrimError, quote
+from ..inputs import checks, parameters, shapes
+from ..inputs.frame import Frame
 from ..maths import probability
 from ..maths.arithmetic import Label, Matrix
 from ..maths.estimates import by_class, class_priors
 from ..text import figure
-from . import inputs, parameters, shapes
 from .answers import Answers, check_answer_size
 from .base import Classifier
 from .folds import Folds
-from .frame import Frame
 from .reference import Exact, Reference
-from .stored import State, expect, is_count, is_label, list_of
+from .saved_state import State, expect, is_count, is_label, list_of
 
 Row = tuple[Any, ...]
 MOST_ROWS = 20  # whose counts are printed
@@ -32,14 +32,14 @@ def bayes_rule(priors: Any, likelihoods: Any) -> list[Any]:
     >>> bayes_rule([Fraction(3, 7), Fraction(4, 7)], [Fraction(2, 3), Fraction(1, 4)])
     [Fraction(2, 3), Fraction(1, 3)]
     """
-    priors = inputs.one_per_row(priors, None, "priors")
+    priors = checks.one_per_row(priors, None, "priors")
     likelihoods = shapes.as_list(likelihoods, "likelihoods")
     if len(priors) != len(likelihoods):
         problem = f"there are {len(priors)} priors, but {len(likelihoods)} likelihoods"
         raise DiscrimError("bad-shape", problem)
-    inputs.numbers(priors, "priors")
+    checks.numbers(priors, "priors")
     parameters.distribution("priors", priors)
-    if min(inputs.numbers(likelihoods, "likelihoods")) < 0:
+    if min(checks.numbers(likelihoods, "likelihoods")) < 0:
         raise DiscrimError("bad-value", f"a likelihood is negative: {quote(min(likelihoods))}")
     if not any(pi_k and f_k for pi_k, f_k in zip(priors, likelihoods)):
         problem = "the observation has probability 0 in every class, so it has no posterior"
@@ -75,6 +75,8 @@ class CountingBayes(Classifier):
     """
 
     name, title = "counting", "Bayes by counting"
+    aliases = ("counting",)
+    discrete = True
     takes_text = True
 
     fit_: Counts
@@ -93,9 +95,9 @@ class CountingBayes(Classifier):
         return self.fit_.matches
 
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
-        self.labels_ = inputs.classes_of(y)
+        self.labels_ = checks.classes_of(y)
         matches: dict[Row, dict[int, int]] = {}
-        for row, k in zip(zip(*X.columns), inputs.class_numbers(self.labels_, y)):
+        for row, k in zip(zip(*X.columns), checks.class_numbers(self.labels_, y)):
             tally = matches.setdefault(row, {})
             tally[k] = tally.get(k, 0) + 1
         self.fit_ = counted(matches, len(self.labels_))

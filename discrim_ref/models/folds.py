@@ -10,12 +10,13 @@ from math import fsum
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import DiscrimError, quote
+from ..inputs import checks, parameters
+from ..inputs.frame import Frame, pick
 from ..maths.arithmetic import Label
 from ..maths.cross_validation import split
-from . import inputs, is_own, parameters
+from . import is_builtin
 from .answers import Answers, Widened
 from .base import Model
-from .frame import Frame, pick
 
 M = TypeVar("M", bound=Model)
 T = TypeVar("T")
@@ -39,8 +40,8 @@ class Folds:
         self, given: Frame, y: Sequence[Any], classes: list[Label], fold_of: Sequence[Any]
     ) -> None:
         self.given, self.y, self.classes, self.fold_of = given, y, classes, fold_of
-        rows = inputs.rows_by_label(fold_of)
-        self.names = inputs.sorted_labels(list(rows))
+        rows = checks.rows_by_label(fold_of)
+        self.names = checks.sorted_labels(list(rows))
         self.rows = [rows[name] for name in self.names]
         self.actual = [pick(y, part) for part in self.rows]
         self.listener: Callable[[float], None] | None = None
@@ -48,7 +49,7 @@ class Folds:
 
     def answers(self, candidates: Sequence[Model]) -> Iterator[Answers | DiscrimError]:
         """`held_out` for some models of one class. A user's subclass may fit in its own way."""
-        method = type(candidates[0]) if is_own(candidates[0]) else Model
+        method = type(candidates[0]) if is_builtin(candidates[0]) else Model
         answered = 0
         try:
             for answers in method.held_out(candidates, self):

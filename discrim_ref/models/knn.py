@@ -7,21 +7,21 @@ from functools import cache, partial
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..display.blocks import Block
+from ..blocks import Block
 from ..errors import DiscrimError
-from ..fast.every_k import EveryK
-from ..fast.search import Search
-from ..fast.tallies import Classes, Numbers, Targets
+from ..fast.knn.search import Search
+from ..fast.knn.tallies import Classes, Numbers, Targets
+from ..fast.knn.votes import EveryK
+from ..inputs import checks, parameters
+from ..inputs.frame import Frame, pick
+from ..inputs.limits import LARGEST
+from ..inputs.parameters import STANDARDIZE, Parameter
 from ..maths.arithmetic import Label, Matrix, log
 from ..text import figure
-from . import inputs, parameters
 from .answers import Answers, check_answer_size
 from .base import Classifier, Contender, Model, Regressor
-from .frame import Frame, pick
-from .limits import LARGEST
-from .parameters import STANDARDIZE, Parameter
 from .reference import Exact, Reference
-from .stored import State, expect, is_label, list_of, matrix
+from .saved_state import State, expect, is_label, list_of, matrix
 
 if TYPE_CHECKING:
     from .folds import Folds
@@ -53,6 +53,7 @@ class KNN(Model):
         "the number of neighbours",
         always_noted=True,
         usual=range(1, 31),
+        counts_rows=True,
     )
     standardize = STANDARDIZE
     weights = Parameter(
@@ -179,9 +180,10 @@ class KNNClassifier(KNN, Classifier):
     """
 
     name, title = "knn", "KNN"
+    aliases = ("knn", "neighb")
 
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
-        self.labels_ = inputs.classes_of(y)
+        self.labels_ = checks.classes_of(y)
         self._learn(X, y, self.labels_)
 
 
@@ -193,6 +195,7 @@ class KNNRegressor(KNN, Regressor):
     """
 
     name, title = "knn-regression", "KNN regression"
+    aliases = ("knn", "neighb")
 
     def _fit(self, X: Frame, y: Sequence[float]) -> None:
         self._learn(X, y, [])
@@ -222,7 +225,7 @@ def search_of(
     classes: list[Label], standardize: bool, weights: str, X: Frame, y: Sequence[Any]
 ) -> Search:
     targets: Targets = (
-        Classes(inputs.class_numbers(classes, y), len(classes)) if classes else Numbers(y)
+        Classes(checks.class_numbers(classes, y), len(classes)) if classes else Numbers(y)
     )
     return Search(X.columns, targets, bool(standardize), weights == "distance")
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..fast.every_k import Nearby
-from ..fast.search import Search
+from ..fast.knn.search import Search
+from ..fast.knn.votes import Nearby
+from ..inputs.frame import Frame, median, pick
 from .base import Model
 from .folds import Folds
-from .frame import Frame, median, pick
 
 FEW_FOLDS = 5  # which do not repay a search over the whole table
 
@@ -21,7 +21,7 @@ def nearby_in_other_folds(
     found: dict[int, Nearby] = {}
     for alike in small_folds(folds):
         if len(alike) >= FEW_FOLDS:
-            from ..fast.leave_out import left_out
+            from ..fast.knn.leave_one_out import left_out
 
             search = search_of(folds.filled(model, alike[0]), folds.y)
             for row, nearby in left_out(search, k, pick(folds.rows, alike)):

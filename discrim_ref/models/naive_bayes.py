@@ -7,27 +7,29 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..display.blocks import Block, labelled, priors_table
+from ..blocks import Block, labelled, priors_table
 from ..errors import DiscrimError, listing
-from ..fast.covariances import TooFewRows
-from ..fast.estimates import Mean
-from ..fast.gaussian import Singular
+from ..fast.gaussian.fit import TooFewRows
+from ..fast.gaussian.naive_bayes import Densities, Tally, merge, tally
+from ..fast.gaussian.scores import Singular
 from ..fast.merge import all_but_each
-from ..fast.naive_bayes import Densities, Tally, merge, tally
+from ..fast.summaries import Mean
+from ..inputs import checks
+from ..inputs.frame import Frame, pick
+from ..inputs.limits import check_cells
+from ..inputs.parameters import PRIORS
 from ..maths import naive_bayes
 from ..maths.arithmetic import Label, Matrix, Vector
 from ..maths.estimates import class_priors
-from . import class_summaries, inputs, refusals
 from .answers import Answers, score_table
 from .base import ScoringClassifier
 from .column_kinds import Kinds, check_kinds, kinds_of
-from .discriminant import by_predictor
-from .frame import Frame, pick
-from .gaussian_fits import exact_mean
-from .limits import check_cells
-from .parameters import PRIORS
+from .discriminant import refusals
+from .discriminant import summaries as class_summaries
+from .discriminant.base import by_predictor
+from .discriminant.fits import exact_mean
 from .reference import Exact, Reference, by_scores
-from .stored import State, expect, is_count, list_of, matrix
+from .saved_state import State, expect, is_count, list_of, matrix
 
 if TYPE_CHECKING:
     from .folds import Folds
@@ -54,6 +56,7 @@ class NaiveBayes(ScoringClassifier):
     """
 
     name, title = "naive-bayes", "Naive Bayes"
+    aliases = ("bayes",)
     takes_text = True
     priors = PRIORS
 
@@ -84,6 +87,13 @@ class NaiveBayes(ScoringClassifier):
         classes, columns = range(len(self.labels_)), range(len(kinds.text))
         return [kinds.join((), [densities.shares(k, j) for j in columns]) for k in classes]
 
+    def class_normals(self) -> list[tuple[Vector, Matrix]]:
+        def diagonal(variances: Vector) -> Matrix:
+            columns = range(len(variances))
+            return [[variances[i] if i == j else 0.0 for j in columns] for i in columns]
+
+        return list(zip(self.means_, map(diagonal, self.variances_)))
+
     def log_joint(self, X: Any) -> list[list[float]]:
         """log(π_k f_k(x)), one column per class. This is naive Bayes's δ_k(x) (SPEC 4.6)."""
         frame = self.queries(X)
@@ -101,7 +111,7 @@ class NaiveBayes(ScoringClassifier):
         """Text is checked here and not against `levels_`, since an unseen level is no fault."""
         levels = self.levels_ if self.fills_ or getattr(X, "levels", None) == self.levels_ else {}
         width, text = self.n_features_in_, self.fit_.kinds.text
-        frame = self.coded(inputs.query_frame(X, width, self.features_, levels, True, self.fills_))
+        frame = self.coded(checks.query_frame(X, width, self.features_, levels, True, self.fills_))
         check_kinds(frame, set(text))
         return frame
 
@@ -110,7 +120,7 @@ class NaiveBayes(ScoringClassifier):
         self._fit_tallies(kinds, tallies(kinds, X, y))
 
     def _fit_tallies(self, kinds: Kinds, found: Mapping[Label, Tally]) -> None:
-        self.labels_ = inputs.classes_of(list(found))
+        self.labels_ = checks.classes_of(list(found))
         ordered = [found[label] for label in self.labels_]
         ordered = [t._replace(mean=t.mean.recentred()) for t in ordered]
         counts = [t.n for t in ordered]

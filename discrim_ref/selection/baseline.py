@@ -10,8 +10,8 @@ from ..maths.probability import bayes_classifier
 from ..models.answers import Answers
 from ..models.base import Model
 from ..models.folds import Folds
+from .cross_validate import CrossValidation, at_thresholds
 from .scoring import Scoring
-from .validation import CrossValidation, at_thresholds
 
 
 class Baseline(Model):

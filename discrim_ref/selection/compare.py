@@ -5,23 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..display import results
-from ..display.blocks import Block, shows_itself
-from ..display.titles import model_notes
+from ..blocks import Block, shows_itself
 from ..errors import DiscrimError
+from ..inputs import parameters, shapes
+from ..inputs.frame import pick
 from ..maths.arithmetic import Label
-from ..models import MODELS, model_class, parameters, shapes
+from ..models import MODELS, model_class
 from ..models.base import Classifier, Contender, Model
-from ..models.frame import pick
-from ..text import figure
+from ..models.titles import model_notes, params_text, threshold_line
+from ..text import count, figure
 from .baseline import baseline_result
-from .evaluation import Evaluation, evaluate
+from .cross_validate import CrossValidation, ranking, validate
+from .evaluate import Evaluation, class_blocks, evaluate, score_rows
 from .groups import checked_groups, grouping
 from .plan import Plan, Progress, given_folds
+from .predictor_strength import telling_block
 from .scoring import Scoring
 from .splits import split_rows
-from .tuning import RULES, Result, Tuning, along_grid, loss, refitted, rounding, value_lists
-from .validation import CrossValidation, validate
+from .tune import (
+    RULES,
+    Result,
+    Tuning,
+    along_grid,
+    loss,
+    refitted,
+    rounding,
+    tie_remark,
+    value_lists,
+)
 
 
 class Entry(NamedTuple):
@@ -31,6 +42,11 @@ class Entry(NamedTuple):
     model: Model  # unfitted, with its tuned parameters
     result: CrossValidation
     tuning: Tuning | None = None
+
+    @property
+    def title(self) -> str:
+        """The name, followed by the values that tuning chose."""
+        return f"{self.name}, {params_text(self.tuning.best_params)}" if self.tuning else self.name
 
 
 @shows_itself
@@ -51,7 +67,7 @@ class Comparison(NamedTuple):
         return refitted(self.chosen.result, X, y)
 
     def blocks(self, table: str = "") -> list[Block]:
-        return results.comparison_blocks(self, table)
+        return comparison_blocks(self, table)
 
     def __repr__(self) -> str:
         metric, mean = self.chosen.result.metric, self.chosen.result.mean
@@ -187,3 +203,33 @@ def best_entry(entries: Sequence[Entry]) -> Entry:
     scored = [entry.result for entry in fitted]
     good_enough = min(map(loss, scored)) + rounding(scored)
     return next(entry for entry in fitted if loss(entry.result) <= good_enough)
+
+
+def comparison_blocks(comparison: Comparison, table: str = "") -> list[Block]:
+    chosen, test, best = comparison.chosen, comparison.test, comparison.chosen.result
+    entries = [*comparison.entries, comparison.baseline]
+    training = count(len(comparison.train_rows), "training row")
+    held_out = count(test.rows, "test row")
+    return [
+        Block(table),
+        Block(f"Mean and standard error in {best.plan.title} on {training}"),
+        Block(threshold_line(best.threshold, best.positive)),
+        ranking(["model"], [([e.title], e.result) for e in entries], best),
+        *map(Block, footnotes(comparison)),
+        telling_block(best.telling),
+        Block(f"{chosen.title}, on the {held_out} that no model has seen:"),
+        *class_blocks("", test),
+        Block("", score_rows({"test": test})),
+    ]
+
+
+def footnotes(comparison: Comparison) -> list[str]:
+    """Why some models have no line, and which lines only tie. Each note is given once."""
+    models: dict[tuple[str, str], list[str]] = {}
+    for entry in [*comparison.entries, comparison.baseline]:
+        if entry.result.error:
+            note = "Left out: ", f", since {entry.result.error}"
+            models.setdefault(note, []).append(entry.name)
+        elif entry.tuning and (remark := tie_remark(entry.tuning)):
+            models.setdefault(("For ", f": {remark}"), []).append(entry.name)
+    return [before + "; ".join(names) + after for (before, after), names in models.items()]

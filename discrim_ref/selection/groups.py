@@ -8,8 +8,8 @@ from operator import sub
 from typing import Any, NamedTuple
 
 from ..errors import DiscrimError
-from ..models import inputs, parameters, shapes
-from ..models.frame import Frame, pick
+from ..inputs import checks, parameters, shapes
+from ..inputs.frame import Frame, pick
 
 FEWEST_COPIED = 10  # rows, or one in a hundred if that is more: fewer cannot move a score much
 MOST_ALIKE = 4  # rows that count as evidence, so that one very common row proves nothing
@@ -44,7 +44,7 @@ def checked_groups(groups: Any, n: int) -> Sequence[Any] | None:
         raise parameters.refusal("groups", 'a label for each row, or "none"', groups)
     if groups is None or isinstance(groups, str):
         return None
-    labels = inputs.labels(groups, n, "groups")
+    labels = checks.labels(groups, n, "groups")
     return labels if len(set(labels)) < n else None
 
 
@@ -62,7 +62,7 @@ def copies(X: Any, y: Sequence[Any]) -> list[int] | None:
     copied = len({label for i, label in enumerate(labels) if label != i})
     if copied < max(FEWEST_COPIED, len(first) // 100):
         return None
-    rows = [i for alike in inputs.rows_by_label(labels).values() for i in alike[:MOST_ALIKE]]
+    rows = [i for alike in checks.rows_by_label(labels).values() for i in alike[:MOST_ALIKE]]
     evidence = [pick(column, rows) for column in columns], pick(labels, rows), pick(y, rows)
     return labels if beyond_chance(*evidence) else None
 
@@ -107,7 +107,7 @@ def distinguishing(columns: Sequence[Column], distinct_rows: int) -> list[Column
 def resolution(column: Column) -> float:
     """The chance that two cells are equal, if they fall anywhere on the column's own grid."""
     values = set(column) - {None}
-    if len(values) < 2 or not all(map(inputs.is_number, values)):
+    if len(values) < 2 or not all(map(checks.is_number, values)):
         return 1 / max(len(values), 1)
     ranked = sorted(map(float, values))
     return float(min(map(sub, ranked[1:], ranked)) / (ranked[-1] - ranked[0] or 1))

@@ -8,11 +8,12 @@ from operator import eq, ne, not_, sub
 from typing import Any, NamedTuple
 
 from ..fast import metrics as fast
+from ..inputs import checks, parameters
 from ..maths import metrics as maths
 from ..maths.arithmetic import Label
 from ..maths.metrics import Outcomes
-from ..models import inputs, parameters
 from ..models.answers import Answers
+from ..text import figure, printable
 
 Actual = Sequence[Any]
 Compute = Callable[[Actual, Answers, Label], Any]  # the last argument is the positive class
@@ -34,6 +35,16 @@ class Metric(NamedTuple):
     of_probabilities: bool = False
     units: int = 0  # the power of the target's units that it is in
     by_row: Callable[[Actual, Answers], Iterable[float]] | None = None  # each row's score, alone
+
+    def title_for(self, positive: Label) -> str:
+        """The title, which names the positive class if the metric depends on it."""
+        if self.of_one_class:
+            return f"{self.title} (positive: {printable(positive)})"
+        return self.title
+
+    def text(self, value: float | None, digits: int = 5) -> str:
+        """Four decimals, or significant digits where the size depends on the target's units."""
+        return figure(value, digits) if value is None or self.units else f"{value:.4f}"
 
     def __reduce__(self) -> Any:  # so that results can be pickled
         return find_metric, (self.name if self in TABLE else self.function, self.regression)
@@ -74,9 +85,9 @@ def area(actual: Actual, answers: Answers, _: Label) -> float | None:
     """Rows are ranked by log-probability, which keeps apart those that would round to 0 or 1."""
     if len(set(actual)) < 2:
         return None
-    numbers, columns = inputs.class_numbers(answers.classes, actual), answers.log_columns()
+    numbers, columns = checks.class_numbers(answers.classes, actual), answers.log_columns()
     if len(columns) > 2:
-        return fast.hand_till_auc(inputs.rows_by_label(numbers), columns)
+        return fast.hand_till_auc(checks.rows_by_label(numbers), columns)
     log_odds = list(map(sub, columns[1], columns[0]))
     return fast.auc(list(compress(log_odds, numbers)), list(compress(log_odds, map(not_, numbers))))
 
@@ -84,7 +95,7 @@ def area(actual: Actual, answers: Answers, _: Label) -> float | None:
 def log_losses(actual: Actual, answers: Answers) -> list[float]:
     columns = answers.log_columns()
     return [
-        0.0 - columns[k][i] for i, k in enumerate(inputs.class_numbers(answers.classes, actual))
+        0.0 - columns[k][i] for i, k in enumerate(checks.class_numbers(answers.classes, actual))
     ]
 
 
@@ -198,9 +209,9 @@ def of_function(function: Callable[[Any, Any], Any], regression: bool) -> Metric
 
     def checked(actual: Actual, predicted: Actual) -> float | None:
         value = function(list(actual), list(predicted))
-        if inputs.is_blank(value):
+        if checks.is_blank(value):
             return None
-        if not isinstance(value, float) and not inputs.is_number(value):
+        if not isinstance(value, float) and not checks.is_number(value):
             raise parameters.refusal(f"the result of {name}", "a number", value)
         return float(value)
 

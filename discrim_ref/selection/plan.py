@@ -7,14 +7,14 @@ from functools import cached_property, partial
 from typing import Any
 
 from ..errors import DiscrimError, listing, quote
-from ..models import inputs, parameters, shapes
+from ..inputs import checks, parameters, shapes
+from ..inputs.limits import check_cells
 from ..models.answers import Answers, check_answer_size
 from ..models.base import Classifier, Model
 from ..models.folds import Folds
-from ..models.limits import check_cells
 from .groups import grouping
+from .predictor_strength import most_telling
 from .splits import kfold
-from .telling import most_telling
 
 Progress = Callable[[str, float], None]  # is told what is being done, and the share that is done
 HeldOut = Sequence["Answers | DiscrimError"]  # one model's answers for all rows, in each repeat
@@ -36,7 +36,7 @@ class Plan(Folds):
         repeats: int = 1,
     ) -> None:
         given, y = model.training_data(X, y)
-        classes = inputs.classes_of(y) if isinstance(model, Classifier) else []
+        classes = checks.classes_of(y) if isinstance(model, Classifier) else []
         repeats = parameters.whole("repeats", repeats, least=1)
         check_answer_size(len(y), classes)
         what = f"{repeats:,} repeats of {len(y):,} rows"
@@ -75,6 +75,20 @@ class Plan(Folds):
             yield answers
             finished += 1
 
+    @property
+    def title(self) -> str:
+        """Such as '10-fold cross-validation (seed 0)'."""
+        if self.leaves_one_out:
+            return "leave-one-out cross-validation"
+        if self.groups is not None and len(self.rows) == len(set(self.groups)):
+            return "leave-one-group-out cross-validation"
+        notes = ["given folds" if self.seed is None else f"seed {self.seed}"]
+        if self.groups is not None:
+            notes.append("groups kept whole")
+        if len(self.repeats) > 1:
+            notes.append(f"{len(self.repeats):,} repeats")
+        return f"{len(self.rows):,}-fold cross-validation ({', '.join(notes)})"
+
     def finish(self) -> None:
         """Results keep their plan, which must not keep the models' shared work."""
         for repeat in self.repeats:
@@ -102,7 +116,7 @@ def given_folds(
 
     To part the groups that were given with them is a contradiction.
     """
-    fold_of = inputs.labels(folds, len(y), "folds")
+    fold_of = checks.labels(folds, len(y), "folds")
     if len(set(fold_of)) < 2:
         raise DiscrimError("bad-parameter", "all rows are in one fold; there must be two or more")
     home: dict[Any, Any] = {}

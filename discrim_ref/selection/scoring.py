@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from typing import Any
 
 from ..errors import DiscrimError, quote
+from ..inputs import parameters
+from ..inputs.frame import pick
 from ..maths.arithmetic import Label
-from ..models import parameters
 from ..models.answers import Answers
 from ..models.folds import Folds
-from ..models.frame import pick
-from .evaluation import Columns
+from .evaluate import Columns
 from .metrics import TABLE, find_metric
 from .plan import Plan
 

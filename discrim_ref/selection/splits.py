@@ -8,9 +8,9 @@ from itertools import chain
 from typing import Any
 
 from ..errors import DiscrimError
+from ..inputs import checks, parameters, shapes
+from ..inputs.frame import Frame, pick
 from ..maths import cross_validation as maths
-from ..models import inputs, parameters, shapes
-from ..models.frame import Frame, pick
 from .groups import checked_groups, grouping
 
 USUAL_FOLDS = 10
@@ -27,7 +27,7 @@ def kfold(
     >>> sorted(kfold(list("aaabbb"), folds=3))
     [0, 0, 1, 1, 2, 2]
     """
-    y = inputs.labels(y, None)
+    y = checks.labels(y, None)
     groups = checked_groups(groups, len(y))
     most, unit = (len(y), "rows") if groups is None else (len(set(groups)), "groups")
     if most < 2:
@@ -59,7 +59,7 @@ def shuffled_groups(groups: Sequence[Any], strata: Sequence[Any], seed: int) -> 
 
     A group of several classes counts for its rarest, since that is the one to spread evenly.
     """
-    members = list(inputs.rows_by_label(groups).values())
+    members = list(checks.rows_by_label(groups).values())
     rarity = {c: rank for rank, (c, _) in enumerate(Counter(strata).most_common())}
     rarest = [max(rarity[strata[i]] for i in rows) for rows in members]
     piles: dict[int, Pile] = {}
@@ -88,7 +88,7 @@ def split_rows(
 ) -> tuple[list[int], list[int]]:
     """The numbers of the training rows and of the test rows."""
     n = len(y)
-    if not inputs.is_number(test_size) or not 0 < test_size < 1:
+    if not checks.is_number(test_size) or not 0 < test_size < 1:
         raise parameters.refusal("the share of test rows", "between 0 and 1", test_size)
     if n < 2 or (groups and len(set(groups)) < 2):
         unit = "group" if groups else "row"
@@ -131,7 +131,7 @@ def train_test_split(
     (6, ['a', 'b'])
     """
     X = as_table(X)
-    y = inputs.labels(y, len(X))
+    y = checks.labels(y, len(X))
     train, test = split_rows(y, test_size, seed, stratify, grouping(X, y, groups).labels)
     return take_rows(X, train), take_rows(X, test), list(pick(y, train)), list(pick(y, test))
 

@@ -12,11 +12,12 @@ from itertools import combinations
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
+from ..inputs import parameters
+from ..inputs.frame import Frame
 from ..maths import knn, lda, qda
 from ..maths.estimates import by_class, mean, variances
 from ..maths.exact import as_written, long_decimals
-from ..models import model_class, parameters
-from ..models.frame import Frame
+from ..models import model_class
 from .explain import Explanation, explain, explain_cv
 from .sheet.steps import Sheet
 

@@ -124,7 +124,11 @@ def test_copies_and_groups_stay_together(command, run):
 def test_only_the_named_model_is_loaded():
     code = "import sys, discrim_ref.cli.main as m; m.main(sys.argv[1:]); print(*sys.modules)"
     out = subprocess.check_output([sys.executable, "-c", code, "cv", "knn", "cars"], cwd=ROOT)
-    assert b"models.knn" in out and b"models.lda" not in out and b"models.logistic" not in out
+    assert (
+        b"models.knn" in out
+        and b"discriminant.lda" not in out
+        and b"regression.logistic" not in out
+    )
 
 
 def test_options_may_stand_anywhere_and_values_may_be_negative(run):

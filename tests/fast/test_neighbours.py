@@ -12,11 +12,11 @@ from decimal import Decimal
 import pytest
 
 from discrim_ref import KNNClassifier, KNNRegressor, cross_validate, kfold, tune
-from discrim_ref.fast import every_k, sieve, tallies
-from discrim_ref.fast.kdtree import Tree
-from discrim_ref.fast.search import Search
+from discrim_ref.fast.knn import packed_scan, tallies, votes
+from discrim_ref.fast.knn.kdtree import Tree
+from discrim_ref.fast.knn.search import Search
+from discrim_ref.inputs.frame import Frame
 from discrim_ref.maths.exact import long_decimals
-from discrim_ref.models.frame import Frame
 from discrim_ref.models.knn_folds import median_without
 from tests import oracle
 from tests.support import ROOT, assert_close, refused
@@ -162,12 +162,12 @@ def test_the_sieve(kind):
     queries = [X[0], *table(rng, kind, 2, 14, 4), [3 * x for x in X[1]]]
     for k, standardize in [(1, False), (25, False), (7, True)]:
         model = KNNClassifier(k, standardize).fit(X, y)
-        assert isinstance(model.fit_.search.index, sieve.Sieve)
+        assert isinstance(model.fit_.search.index, packed_scan.Sieve)
         with long_decimals(700):  # exact until something is divided
             assert_as_reference(model, X, y, queries, None if standardize else Decimal)
 
 
-@pytest.mark.parametrize("index", [lambda columns: Tree(columns, leaf_size=4), sieve.Sieve])
+@pytest.mark.parametrize("index", [lambda columns: Tree(columns, leaf_size=4), packed_scan.Sieve])
 @pytest.mark.parametrize("span", [3, 1000])
 def test_an_index_finds_every_point_within_the_radius(index, span):
     rng = random.Random(span)
@@ -185,16 +185,16 @@ def test_an_index_finds_every_point_within_the_radius(index, span):
 
 
 def test_totals_held_for_a_few_k_at_a_time(monkeypatch):
-    monkeypatch.setattr(every_k, "MOST_HELD", 70)
+    monkeypatch.setattr("discrim_ref.fast.knn.votes.MOST_HELD", 70)
     for model, params, X, y in problems("whole", 13):
         assert_tuned_as_reference(model, params, X, y, kfold(y, 2), [4, 1, 2, 3])
 
 
 def test_equal_votes_are_equal_floats():
     """Else the AUC would rank one above the other. Both are 4/3: 1 + 1/3, and 4 × 2/6."""
-    one = every_k.Nearby([(1, ((0, 1),)), (2, ((1, 2),)), (3, ((0, 1), (1, 2)))])
-    other = every_k.Nearby([(6, ((0, 2), (1, 4)))])
-    assert every_k.EveryK([one, other], [4], 2).means(4) == [[1 / 3] * 2, [2 / 3] * 2]
+    one = votes.Nearby([(1, ((0, 1),)), (2, ((1, 2),)), (3, ((0, 1), (1, 2)))])
+    other = votes.Nearby([(6, ((0, 2), (1, 4)))])
+    assert votes.EveryK([one, other], [4], 2).means(4) == [[1 / 3] * 2, [2 / 3] * 2]
 
 
 def test_distance_weights_by_hand():

@@ -12,9 +12,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from discrim_ref import LDA, QDA, RDA, cross_validate, kfold, load, load_dataset, save, tune
+from discrim_ref.inputs.frame import Frame
 from discrim_ref.maths import fisher
 from discrim_ref.maths.exact import long_decimals
-from discrim_ref.models.frame import Frame
 from tests import oracle
 from tests.support import EVERY_KIND, assert_close, attempt, make, problems, refused
 

@@ -10,7 +10,7 @@ import pytest
 
 from discrim_ref import LDA, QDA, RDA, NaiveBayes, cross_validate, load, load_dataset, save
 from discrim_ref.data.saved import checksum
-from discrim_ref.models.frame import Frame
+from discrim_ref.inputs.frame import Frame
 from tests import oracle
 from tests.support import ROOT, assert_close, attempt, refused
 

@@ -6,9 +6,8 @@ import random
 import pytest
 
 from discrim_ref import DiscrimError, LinearRegression, LogisticRegression, cross_validate
-from discrim_ref.fast import curvature
+from discrim_ref.inputs.frame import Frame
 from discrim_ref.models.folds import Folds
-from discrim_ref.models.frame import Frame
 from tests.models.regressions import KINDS, exactly, problem, targets
 from tests.support import assert_close
 
@@ -52,7 +51,7 @@ def test_linear(kind, n, count):
 
 @pytest.mark.parametrize("kind", ["plain", "rare level", "wide"])
 def test_logistic_by_blocks(kind, monkeypatch):
-    monkeypatch.setattr(curvature, "DEAR", 0)
+    monkeypatch.setattr("discrim_ref.fast.regression.hessian.DEAR", 0)
     X, y, _ = problem(kind, 0, 9 if kind == "wide" else 40, K=3)
     assert_as_refitted(LogisticRegression, folds_of(X, y, 3))
 

@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 
 from discrim_ref import LDA, KNNClassifier, compare, cross_validate, evaluate, load_dataset, tune
-from discrim_ref.display.titles import model_title
+from discrim_ref.inputs.frame import Frame
 from discrim_ref.models import model_class
-from discrim_ref.models.frame import Frame
+from discrim_ref.models.titles import model_title
 
 IRIS = load_dataset("iris")
 RESULTS = {

@@ -17,7 +17,7 @@ from discrim_ref import (
     train_test_split,
     tune,
 )
-from discrim_ref.models.frame import Frame
+from discrim_ref.inputs.frame import Frame
 from discrim_ref.selection.groups import copies
 from tests.support import refused
 

@@ -28,8 +28,8 @@ from discrim_ref import (
     tune,
 )
 from discrim_ref.fast.metrics import hand_till_auc
+from discrim_ref.inputs.checks import rows_by_label
 from discrim_ref.maths import metrics as maths
-from discrim_ref.models.inputs import rows_by_label
 from discrim_ref.selection.compare import until_plainly_worse
 from discrim_ref.selection.metrics import TABLE
 from tests.support import assert_close, refused
@@ -188,7 +188,7 @@ def test_the_quick_auc_counts_the_same_pairs(table):
 def test_scoring_in_chunks_changes_nothing(monkeypatch):
     model, y = LDA().fit(IRIS.X, IRIS.y), [*IRIS.y[:-1], "rose"]
     whole = evaluate(model, IRIS.X, y, threshold=0.1)
-    monkeypatch.setattr("discrim_ref.selection.evaluation.CHUNK", 4 * 37)
+    monkeypatch.setattr("discrim_ref.selection.evaluate.CHUNK", 4 * 37)
     assert evaluate(model, IRIS.X, y, threshold=0.1).confusion == whole.confusion
     assert evaluate(model, list(IRIS.X), y, threshold=0.1).scores == pytest.approx(whole.scores)
 

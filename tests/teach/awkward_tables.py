@@ -2,7 +2,7 @@
 
 from random import Random
 
-from discrim_ref.models.frame import Frame
+from discrim_ref.inputs.frame import Frame
 
 HOSTILE = [
     "<b>&amp;",

@@ -211,5 +211,5 @@ def test_a_large_table_is_fitted_by_the_engine_and_says_so():
     ]:
         assert check(result).result["mean"] == pytest.approx(0.75)
         cited = [name for one in result.to_dict()["steps"] for name in one["functions"]]
-        assert "discrim_ref.selection.validation.cross_validate" in cited
+        assert "discrim_ref.selection.cross_validate.cross_validate" in cited
         assert "discrim_ref.maths.cross_validation.cross_validate" not in cited

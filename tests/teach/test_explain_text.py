@@ -26,7 +26,7 @@ from discrim_ref import (
     NaiveBayes,
     load_dataset,
 )
-from discrim_ref.models.frame import Frame
+from discrim_ref.inputs.frame import Frame
 from discrim_ref.teach.exercise import KINDS, exercise
 from discrim_ref.teach.explain import explain, explain_cv, explain_tune
 from discrim_ref.teach.sheet.latex import latex

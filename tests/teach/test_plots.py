@@ -20,7 +20,7 @@ from discrim_ref import (
     plots,
     tune,
 )
-from discrim_ref.models.frame import Frame
+from discrim_ref.inputs.frame import Frame
 from tests.teach.awkward_tables import blobs
 from tests.teach.drawings import (
     Reading,

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+from ...inputs.parameters import priors_for
 from ...maths import estimates, naive_bayes
 from ...maths.arithmetic import Labels, Matrix, Number, Vector, size, sqrt
 from ...maths.linalg import dot, minus, transpose, weighted_sum
-from ...models.parameters import priors_for
 from ...models.reference import Exact
 from ..reference.fits import Job, Outputs
 from ..steps import Function, Steps, replaced

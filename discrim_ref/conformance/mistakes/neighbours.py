@@ -7,11 +7,11 @@ from fractions import Fraction
 from statistics import median
 from typing import Any
 
+from ...inputs.frame import pick
 from ...maths import estimates
 from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector, sqrt
 from ...maths.linalg import minus, transpose
 from ...maths.probability import TIE
-from ...models.frame import pick
 from ...models.reference import Exact
 from ..reference.fits import Job
 from ..steps import Function, Steps

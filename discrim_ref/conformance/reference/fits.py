@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from ...inputs.frame import pick
 from ...maths import (
     boundary,
     fisher,
@@ -19,7 +20,6 @@ from ...maths.arithmetic import Label, Labels, Matrix, Vector, exp
 from ...maths.exact import as_written
 from ...models import model_class
 from ...models.base import Model
-from ...models.frame import pick
 from ...models.reference import Exact, Reference
 from ..steps import as_it_is
 from ..suite import Json

@@ -9,14 +9,14 @@ from itertools import product
 from typing import Any
 
 from ...errors import DiscrimError
+from ...inputs.frame import Frame, pick
+from ...inputs.parameters import priors_for, refusal
 from ...maths import (
     cross_validation,
 )
 from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector
 from ...models import model_class
 from ...models.base import Classifier
-from ...models.frame import Frame, pick
-from ...models.parameters import priors_for, refusal
 from ...models.reference import Exact
 from ..steps import Function
 from ..suite import Json

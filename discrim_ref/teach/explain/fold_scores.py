@@ -19,10 +19,10 @@ from ...maths.exact import as_written, context
 from ...maths.linalg import dot, minus
 from ...models.folds import Folds
 from ...models.reference import Outputs
-from ...selection.validation import CrossValidation
+from ...selection.cross_validate import CrossValidation
 from ..sheet.notation import averaged, decimal, fill, squares, terms
 from .effort import Way
-from .question import ExactAnswers, logs_of, outputs_of
+from .question import exact_answers, logs_of, outputs_of
 
 
 class Redone:
@@ -75,7 +75,7 @@ class Redone:
         )
 
     def decided(self, outputs: Sequence[Outputs]) -> list[Any]:
-        answers = ExactAnswers(outputs, self.result.classes)
+        answers = exact_answers(outputs, self.result.classes)
         return self.result.scoring.decided(answers, self.result.threshold).predictions
 
     def score(self, actual: Sequence[Any], outputs: Sequence[Outputs]) -> Number:
@@ -83,7 +83,7 @@ class Redone:
         if result.measure.regression and result.measure.formula:
             return function(*as_written([actual, self.decided(outputs)], self.kind))
         if function not in (metrics.auc, metrics.log_loss):
-            answers = ExactAnswers(outputs, result.classes)
+            answers = exact_answers(outputs, result.classes)
             answers.predictions = self.decided(outputs)
             return as_ratio(result.measure.compute(actual, answers, result.positive))
         numbers = list(map(result.classes.index, actual))

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any
 
-from ...display.titles import model_title
 from ...errors import DiscrimError
+from ...inputs import parameters
 from ...maths import knn, lda, least_squares, logistic, naive_bayes, probability, qda
 from ...maths.arithmetic import Label
 from ...maths.exact import long_decimals
-from ...models import parameters
 from ...models.base import Classifier, Model
+from ...models.titles import model_title
 from ..sheet.explanation import Explanation
 from . import counting, decision, independence, neighbours, normal, regression
 from .question import Question, as_data

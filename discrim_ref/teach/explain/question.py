@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any
 
 from ...errors import DiscrimError, listing
+from ...inputs import checks, shapes
+from ...inputs.frame import Frame, require_columns
 from ...maths.arithmetic import Label, Matrix, Number, log
 from ...maths.exact import as_written
-from ...models import inputs, shapes
 from ...models.answers import Answers
-from ...models.frame import Frame, require_columns
 from ...models.reference import Outputs
 from ...text import count
 from ..sheet.notation import decimal
@@ -45,12 +45,12 @@ class Question(Sheet):
         self.run_reference()
         self.posteriors = self.answer.get("proba", [])
         self.prediction = self.answer["predict"]
-        answers = ExactAnswers([self.answer], self.classes)
+        answers = exact_answers([self.answer], self.classes)
         if self.classes and model.threshold_ is not None:
             (self.prediction,) = answers.cut_off(
                 model.threshold_, model.positive_index()
             ).predictions
-        self.logs = answers.log_probabilities()[0]
+        self.logs = as_data(logs_of(self.answer))
         self.ranking = sorted(range(len(self.classes)), key=lambda k: -self.logs[k])
         named = [k for k, c in enumerate(self.classes) if c in (self.prediction, model.positive_)]
         self.shown = sorted(list(dict.fromkeys(named + self.ranking))[:MOST_CLASSES])
@@ -108,16 +108,14 @@ class Question(Sheet):
             )
 
 
-class ExactAnswers(Answers):
+def exact_answers(outputs: Sequence[Outputs], classes: Sequence[Label]) -> Answers:
     """A reference's outputs for some rows, in the form that thresholds and metrics take."""
-
-    def __init__(self, outputs: Sequence[Outputs], classes: Sequence[Label]) -> None:
-        self.outputs = outputs
-        probabilities = [as_data(one.get("proba", [])) for one in outputs]
-        super().__init__([one["predict"] for one in outputs], classes, probabilities.copy)
-
-    def log_probabilities(self) -> list[list[float]]:
-        return [as_data(logs_of(one)) for one in self.outputs]
+    return Answers(
+        [one["predict"] for one in outputs],
+        classes,
+        probabilities=lambda: [as_data(one.get("proba", [])) for one in outputs],
+        log_columns=lambda: list(zip(*[as_data(logs_of(one)) for one in outputs])),
+    )
 
 
 def logs_of(outputs: Outputs) -> list[Number]:
@@ -169,7 +167,7 @@ class RowNames:
     """Training rows go by their line in the file, if that is known, or else count from 0."""
 
     def __init__(self, lines: Sequence[int] | None, n: int) -> None:
-        self.numbers = list(range(n) if lines is None else inputs.one_per_row(lines, n, "lines"))
+        self.numbers = list(range(n) if lines is None else checks.one_per_row(lines, n, "lines"))
         self.word, self.meaning = "line", "Lines are those of the file."
         if self.numbers in (list(range(n)), list(range(1, n + 1))):
             self.word, self.meaning = "row", f"Rows count from {self.numbers[0]}."

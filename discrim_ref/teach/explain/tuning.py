@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from math import isclose
 from typing import Any
 
-from ...display.titles import model_title
 from ...maths import cross_validation as maths
 from ...maths.exact import long_decimals
-from ...selection.tuning import Result, choose, tune
+from ...models.titles import model_title
+from ...selection.tune import Result, choose, tune
 from ...text import count
 from ..sheet.explanation import Explanation
 from ..sheet.notation import fill, written

@@ -8,12 +8,12 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from ...display.titles import model_title
 from ...errors import DiscrimError
 from ...maths import cross_validation as maths
 from ...maths.exact import long_decimals
-from ...models import is_own
-from ...selection.validation import CrossValidation, cross_validate
+from ...models import is_builtin
+from ...models.titles import model_title
+from ...selection.cross_validate import CrossValidation, cross_validate
 from ...text import count
 from ..sheet.explanation import Explanation
 from ..sheet.notation import averaged, fill, squares
@@ -70,7 +70,7 @@ class FoldSheet(Sheet):
         self.shown = range(min(len(plan.rows), MOST_FOLDS))
         self.effort = None
         with suppress(DiscrimError):
-            if is_own(result.model):
+            if is_builtin(result.model):
                 self.effort = Effort(result.model.copy().fit(plan.given, plan.y), len(plan.y))
         self.sets()
 

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from math import cos, sin, sqrt, tau
 from typing import Any
 
-from ...display.titles import model_title, threshold_line
+from ...inputs import parameters
+from ...inputs.checks import class_numbers
 from ...maths.arithmetic import Label, Matrix, Vector
-from ...models import parameters
 from ...models.base import Classifier
-from ...models.inputs import class_numbers
+from ...models.discriminant.lda import LDA
+from ...models.discriminant.qda import QDA
 from ...models.knn import KNNClassifier
-from ...models.lda import LDA
-from ...models.qda import QDA
+from ...models.titles import model_title, threshold_line
 from . import svg
 from .chart import Chart, size_for
 from .figure import Figure, Key, Panel

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any, TypeVar
 
-from ...display.titles import model_title
 from ...errors import DiscrimError, listing
+from ...inputs import parameters
+from ...inputs.frame import Frame
 from ...maths.arithmetic import Matrix, Vector
-from ...models import parameters
 from ...models.base import Model
-from ...models.frame import Frame
+from ...models.titles import model_title
 from ...text import count
 from .chart import refusal, size_for
 from .figure import Panel

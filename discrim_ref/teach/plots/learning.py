@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from math import log
 from typing import Any
 
-from ...display.titles import model_title
 from ...errors import DiscrimError
+from ...inputs import parameters
+from ...inputs.frame import Frame, pick
 from ...maths.cross_validation import hold_out, mean_and_standard_error, shuffled
 from ...maths.metrics import error_rate
-from ...models import parameters
 from ...models.base import Classifier
-from ...models.frame import Frame, pick
-from ...models.lda import LDA
-from ...models.qda import QDA
+from ...models.discriminant.lda import LDA
+from ...models.discriminant.qda import QDA
+from ...models.titles import model_title
 from .axis import spanning
 from .chart import Chart
 from .figure import Figure, marker_key

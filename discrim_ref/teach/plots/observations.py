@@ -9,10 +9,10 @@ from random import Random
 from typing import Any
 
 from ...errors import DiscrimError, quote
+from ...inputs import checks, parameters, shapes
+from ...inputs.frame import Frame, pick
 from ...maths.arithmetic import Label
 from ...maths.metrics import r_squared
-from ...models import inputs, parameters, shapes
-from ...models.frame import Frame, pick
 from ...text import count
 from .axis import Axis, spanning
 from .figure import Key, marker_key
@@ -31,7 +31,7 @@ class Observations:
     merit = ""  # what the columns that are drawn by default have in common
 
     def __init__(self, X: Any) -> None:
-        given = inputs.training_frame(X)
+        given = checks.training_frame(X)
         gaps = given.select(given.gaps) if given.gaps else given
         self.missing = {name: c.count(None) for name, c in zip(given.gaps, gaps.columns)}
         frame = given.filled(gaps.fills() if given.gaps else {}).coded(every_level=False)
@@ -130,9 +130,9 @@ class Classes(Observations):
 
     def __init__(self, X: Any, y: Any) -> None:
         super().__init__(X)
-        self.y = inputs.labels(y, self.n)
-        self.classes = inputs.classes_of(self.y)
-        rows = inputs.rows_by_label(self.y)
+        self.y = checks.labels(y, self.n)
+        self.classes = checks.classes_of(self.y)
+        rows = checks.rows_by_label(self.y)
         self.groups = [rows[label] for label in self.classes]
         self.keys = class_keys(self.classes)
 
@@ -144,7 +144,7 @@ class Numbers(Observations):
 
     def __init__(self, X: Any, y: Any) -> None:
         super().__init__(X)
-        self.y = inputs.targets(y, self.n)
+        self.y = checks.targets(y, self.n)
 
     def strata(self) -> Sequence[Sequence[int]]:
         rows = sorted(self.sample.rows, key=self.y.__getitem__)

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from math import exp, sqrt
 from typing import Any
 
-from ...display.titles import model_notes, model_title
 from ...errors import DiscrimError, quote
+from ...inputs import parameters
 from ...maths.arithmetic import Label
-from ...models import parameters
 from ...models.base import Classifier, Model
-from ...models.lda import LDA
-from ...models.logistic import LogisticRegression
-from ...models.qda import QDA
+from ...models.discriminant.lda import LDA
+from ...models.discriminant.qda import QDA
+from ...models.regression.logistic import LogisticRegression
+from ...models.titles import model_notes, model_title
 from .axis import Axis, spanning
 from .chart import Chart, size_for
 from .figure import Figure, Panel, line_key

@@ -10,8 +10,8 @@ from statistics import fmean, quantiles
 from typing import Any
 
 from ...errors import DiscrimError
-from ...models.frame import pick
-from ...models.lda import LDA
+from ...inputs.frame import pick
+from ...models.discriminant.lda import LDA
 from . import svg
 from .axis import Axis, spanning
 from .chart import BESIDE, Area, Chart, room_for

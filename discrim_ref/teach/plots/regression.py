@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...display.titles import model_title
 from ...models.base import Regressor
 from ...models.knn import KNNRegressor
-from ...models.linear import LinearRegression
+from ...models.regression.linear import LinearRegression
+from ...models.titles import model_title
 from .axis import spanning
 from .chart import Chart, size_for
 from .figure import Figure, Panel, line_key, marker_key

@@ -7,11 +7,11 @@ from operator import sub
 from typing import Any
 
 from ...errors import DiscrimError, listing
+from ...inputs import checks, parameters
 from ...maths import metrics
 from ...maths.arithmetic import Label
-from ...models import inputs, parameters
 from ...models.base import Classifier
-from ...selection.evaluation import Evaluation, confusion_matrix
+from ...selection.evaluate import Evaluation, confusion_matrix
 from ...text import count
 from . import svg
 from .axis import Axis, spanning
@@ -38,7 +38,7 @@ def roc(
     if not isinstance(model, Classifier):
         raise parameters.refusal("model", "a fitted classifier, such as LDA().fit(X, y)", model)
     answers = model.answers(X, threshold, positive)
-    y = inputs.labels(y, len(answers.predictions))
+    y = checks.labels(y, len(answers.predictions))
     logs = answers.log_columns()
     chart = Chart(Axis("1 − specificity", -0.04, 1.04), Axis("sensitivity", -0.04, 1.04))
     chart.guide((0, 0), (1, 1))
@@ -69,7 +69,7 @@ def positives(model: Classifier, y: Sequence[Label], positive: Label) -> list[in
     found = [k for k in wanted if classes[k] in present]
     if len(present) < 2 or not found:
         problem = "a ROC curve needs rows of the positive class and of another, but there are only "
-        raise DiscrimError("one-class", problem + f"rows of {listing(inputs.sorted_labels(y))}")
+        raise DiscrimError("one-class", problem + f"rows of {listing(checks.sorted_labels(y))}")
     return found
 
 
@@ -124,8 +124,8 @@ def predictions(
     actual: Any, predicted: Any, *, target: str = "y", title: str | None = None
 ) -> Figure:
     """A regression's predictions against the true values."""
-    actual = inputs.numbers(inputs.one_per_row(actual, None, "actual"), "actual")
-    predicted = inputs.numbers(inputs.one_per_row(predicted, len(actual), "predicted"), "predicted")
+    actual = checks.numbers(checks.one_per_row(actual, None, "actual"), "actual")
+    predicted = checks.numbers(checks.one_per_row(predicted, len(actual), "predicted"), "predicted")
     axis = spanning(f"actual {target}", [*actual, *predicted])
     chart = Chart(axis, axis._replace(title=f"predicted {target}"))
     chart.guide((axis.low, axis.low), (axis.high, axis.high))

@@ -8,11 +8,11 @@ from itertools import accumulate
 from math import isfinite
 from typing import Any
 
-from ...display import titles
 from ...errors import DiscrimError
-from ...models import inputs, parameters
-from ...selection.tuning import Tuning
-from ...selection.validation import CrossValidation
+from ...inputs import checks, parameters
+from ...models import titles
+from ...selection.cross_validate import CrossValidation
+from ...selection.tune import Tuning
 from ...text import count
 from . import svg
 from .axis import Axis, spanning
@@ -59,7 +59,7 @@ def tuning_panel(tunings: Sequence[Tuning], size: tuple[int, int], keys: list[Ke
     x, place = candidates_axis(name, [value for pairs in series.values() for value, _ in pairs])
     results = [result for pairs in series.values() for _, result in pairs]
     ends = [r.mean + side * r.standard_error for r in results for side in (-1, 1)]
-    chart = Chart(x, spanning(titles.metric_title(best.measure, best.positive), ends), size)
+    chart = Chart(x, spanning(best.measure.title_for(best.positive), ends), size)
     for k, (label, pairs) in enumerate(series.items()):
         bars = sorted((place[repr(value)], r.mean, r.standard_error) for value, r in pairs)
         draw_series(chart, bars, style(len(keys)), k, len(series))
@@ -95,7 +95,7 @@ def series_of(tunings: Sequence[Tuning], name: str) -> Series:
 def candidates_axis(name: str, values: Sequence[Any]) -> tuple[Axis, dict[str, float]]:
     """The axis, and each value's place. Values such as 0.01, 1, 100 are spaced evenly."""
     values = list({repr(value): value for value in values}.values())
-    if all(inputs.is_number(value) and not isinstance(value, bool) for value in values):
+    if all(checks.is_number(value) and not isinstance(value, bool) for value in values):
         values.sort()
         gaps = [b - a for a, b in zip(values, values[1:])]
         if len(values) > 15 or (gaps and max(gaps) < 5 * min(gaps)):
@@ -127,15 +127,15 @@ def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure
     `test_rows` adds the rows that were set aside beforehand.
     """
     result = folds if isinstance(folds, CrossValidation) else None
-    sizes = Counter(inputs.labels(result.folds if result else folds, None, "folds"))
+    sizes = Counter(checks.labels(result.folds if result else folds, None, "folds"))
     test_rows = parameters.whole("test_rows", test_rows, least=0)
-    names = inputs.sorted_labels(list(sizes))
+    names = checks.sorted_labels(list(sizes))
     if len(names) < 2:
         raise DiscrimError("bad-parameter", "all rows are in one fold; there must be two or more")
     edges = [0, *accumulate(sizes[name] for name in names)]
     scores = []
     if result:
-        scores = [titles.score(result.measure, score) for score in result.scores[: len(names)]]
+        scores = [result.measure.text(score) for score in result.scores[: len(names)]]
         names = list(map(result.plan.label, range(len(names))))
     labels = [shorten(f"fold {name}", 110) for name in names]
     panel = fold_bars(labels, edges, test_rows, scores)
@@ -143,7 +143,7 @@ def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure
     keys += [patch_key(TEST, "test rows")] * bool(test_rows)
     notes = [f"The {edges[-1]:,} rows of the {len(names):,} folds are drawn in order of fold."]
     if result and scores:
-        metric, repeats = titles.metric_title(result.measure, result.positive), result.plan.repeats
+        metric, repeats = result.measure.title_for(result.positive), result.plan.repeats
         notes.append(f"On the right: each fold's {metric}.")
         notes.append(f"This is the first of {len(repeats):,} repeats." * (len(repeats) > 1))
     return Figure(title or "The folds", [panel], keys, *notes)

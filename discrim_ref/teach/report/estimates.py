@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...display.blocks import Block
-from ...display.titles import model_title
+from ...blocks import Block
 from ...errors import DiscrimError
 from ...models.base import Model
-from ...models.lda import LDA
-from ...models.linear import LinearRegression
-from ...models.logistic import LogisticRegression
-from ...models.qda import QDA
+from ...models.discriminant.lda import LDA
+from ...models.discriminant.qda import QDA
+from ...models.regression.linear import LinearRegression
+from ...models.regression.logistic import LogisticRegression
+from ...models.titles import model_title
 from .markup import laid_out, section, tag, words
 from .study import Study
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ...display.blocks import Block
+from ...blocks import Block
 from ..plots import Figure, svg
 from ..plots.figure import Key
 from ..plots.lettering import FONT, shorten

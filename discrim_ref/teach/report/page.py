@@ -9,9 +9,8 @@ from typing import Any
 
 from ...data.dataset import Dataset
 from ...data.files import write_atomically
-from ...display.titles import entry_title
 from ...errors import DiscrimError
-from ...models import parameters
+from ...inputs import parameters
 from ...selection.compare import Comparison, compare
 from ...text import printable
 from . import markup, sections
@@ -38,7 +37,7 @@ class Report:
         )
 
     def __repr__(self) -> str:
-        return f"<Report on {printable(self.title)}: {entry_title(self.comparison.chosen)} chosen>"
+        return f"<Report on {printable(self.title)}: {self.comparison.chosen.title} chosen>"
 
 
 def report(

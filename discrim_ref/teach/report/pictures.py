@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 
 from ...errors import DiscrimError
-from ...models.frame import Frame
+from ...inputs.frame import Frame
+from ...models.discriminant.lda import LDA
+from ...models.discriminant.qda import QDA
 from ...models.knn import KNNClassifier
-from ...models.lda import LDA
-from ...models.logistic import LogisticRegression
-from ...models.qda import QDA
+from ...models.regression.logistic import LogisticRegression
 from .. import plots
 from ..plots.observations import Numbers
 from ..plots.overview import USUAL_COLUMNS

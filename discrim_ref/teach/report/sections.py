@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ... import __version__
-from ...display import results, titles
-from ...display.blocks import Block
+from ...blocks import Block
+from ...models import titles
+from ...selection.compare import footnotes
+from ...selection.cross_validate import ranking
+from ...selection.evaluate import class_blocks, score_rows
+from ...selection.predictor_strength import telling_block
 from ...text import count
 from . import pictures
 from .estimates import estimates
@@ -31,12 +35,12 @@ def header(study: Study, title: str, notes: Sequence[str]) -> str:
     result = comparison.chosen.result
     size = f"{count(len(study.X.columns), 'predictor')}, in {count(len(study.y), 'row')}"
     score = comparison.test.scores[result.metric]
-    tested = "not defined" if score is None else titles.score(result.measure, score)
+    tested = "not defined" if score is None else result.measure.text(score)
     lead = (
         f"Predicting {study.target} from {size}. The choice is "
-        f"{titles.entry_title(comparison.chosen)}: its "
-        f"{titles.metric_title(result.measure, result.positive)} is "
-        f"{titles.mean_and_error(result)} in cross-validation, and {tested} on the test rows."
+        f"{comparison.chosen.title}: its "
+        f"{result.measure.title_for(result.positive)} is "
+        f"{result.mean_and_error} in cross-validation, and {tested} on the test rows."
     )
     notes = [*notes, *comparison.notices]
     if len(notes) > MOST_NOTES:
@@ -49,33 +53,31 @@ def choice(study: Study) -> str:
     comparison = study.comparison
     best = comparison.chosen.result
     introduction = (
-        f"Mean and standard error in {titles.folds_title(best)} on "
+        f"Mean and standard error in {best.plan.title} on "
         f"{count(len(comparison.train_rows), 'training row')}. "
         f"{'Lower' if best.scoring.lower_is_better else 'Higher'} is better, and a gap smaller "
         "than the standard errors may be luck. The last line ignores the predictors. "
         + titles.threshold_line(best.threshold, best.positive)
     )
-    lines = [
-        ([titles.entry_title(e)], e.result) for e in [*comparison.entries, comparison.baseline]
-    ]
+    lines = [([e.title], e.result) for e in [*comparison.entries, comparison.baseline]]
     folds, *tunings = pictures.of_validation(study)
     return section(
         "Choosing a model",
         introduction,
-        laid_out(results.ranking(["model"], lines, best), "The models' scores"),
-        *[words("p", footnote, "note") for footnote in results.footnotes(comparison)],
-        tag("div", [folds, laid_out(results.telling_block(best.telling)), *tunings], "row"),
+        laid_out(ranking(["model"], lines, best), "The models' scores"),
+        *[words("p", footnote, "note") for footnote in footnotes(comparison)],
+        tag("div", [folds, laid_out(telling_block(best.telling)), *tunings], "row"),
     )
 
 
 def test(study: Study) -> str:
     chosen, test = study.comparison.chosen, study.comparison.test
     introduction = (
-        f"{titles.entry_title(chosen)}, fitted on the training rows and scored once on "
+        f"{chosen.title}, fitted on the training rows and scored once on "
         f"the {count(test.rows, 'row')} that played no part in the choice."
     )
-    _, *by_class = results.class_blocks("", test) or [Block("")]  # the matrix has a picture
-    scores = laid_out(Block("", results.score_rows({"test": test})), "The test scores")
+    _, *by_class = class_blocks("", test) or [Block("")]  # the matrix has a picture
+    scores = laid_out(Block("", score_rows({"test": test})), "The test scores")
     tables = [scores, *[laid_out(block, "Each class's rates") for block in by_class]]
     figures = list(pictures.of_test(study))
     if study.regression:  # whose one figure leaves room for the table beside it

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ...inputs.frame import pick
 from ...models.base import Model
-from ...models.frame import pick
 from ...selection.compare import compare
-from ...selection.tuning import loss
+from ...selection.tune import loss
 
 
 class Study:

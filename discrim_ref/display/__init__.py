@@ -1,1 +1,0 @@
-"""How results are shown: tables, and their layout for a terminal or a notebook."""

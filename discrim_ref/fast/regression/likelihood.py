@@ -1,0 +1,157 @@
+"""The loss of `maths.logistic` and its derivatives, a column at a time (SPEC 5.1, 5.3).
+
+θ is flat: a row of weights for each class but the first, one after another. η has a list of
+log-odds for each of those classes. Neither g nor H forms 1 − p, which has no digits near p = 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import combinations
+from math import exp, fsum, inf, log1p, sqrt
+from operator import mul, sub, truediv
+
+from ..linalg import Matrix, Vector, minus
+from ..softmax import log_posterior_columns
+from .basis import Penalty, penalty_times
+from .design import Design, dot
+
+Pairs = Mapping[tuple[int, int], Matrix]  # a matrix for each two classes k < m
+
+ABOVE_ONE = 1 + 1e-15
+
+
+class Likelihood:
+    """`y` numbers the classes from 0 to K − 1. Rows that are `held` out count for nothing."""
+
+    def __init__(
+        self, design: Design, y: Sequence[int], K: int, R: Penalty, held: Sequence[int] = ()
+    ) -> None:
+        self.design, self.y, self.K, self.R, self.held = design, y, K, R, held
+        self.size = (K - 1) * design.width
+        self.from_mean = 1 / K if K > 2 else 0.0  # see maths.logistic.penalty
+        self.signs = [1.0 if c else -1.0 for c in y] if K == 2 else []
+        for i in held if K == 2 else ():
+            self.signs[i] = 0.0
+
+    def rows(self, theta: Vector) -> list[Vector]:
+        width = self.design.width
+        return [theta[start : start + width] for start in range(0, self.size, width)]
+
+    def log_odds(self, theta: Vector) -> Matrix:
+        return list(map(self.design.times, self.rows(theta)))
+
+    def deviance(self, eta: Matrix) -> float:
+        """−2 Σ_i log P(y_i | x_i)"""
+        if self.K == 2:
+            leads = list(map(mul, self.signs, eta[0]))
+            logs = [-log1p(exp(-m)) if m > 0 else m - log1p(exp(m)) for m in leads]
+        else:
+            by_class = log_posterior_columns([[0.0] * self.design.n, *eta])
+            logs = [by_class[c][i] for i, c in enumerate(self.y)]
+        for i in self.held:
+            logs[i] = 0.0
+        return -2 * fsum(logs)
+
+    def loss(self, theta: Vector, eta: Matrix) -> float:
+        return (self.deviance(eta) + dot(theta, self.penalty_times(theta))) / 2
+
+    def gradient(self, theta: Vector, eta: Matrix) -> Vector:
+        """Zᵀ(y − p) − Rθ"""
+        return minus(self.pull(eta), self.penalty_times(theta))
+
+    def pull(self, eta: Matrix) -> Vector:
+        return [g for r in self.residuals(eta) for g in self.design.transposed_times(r)]
+
+    def penalty_times(self, theta: Vector) -> Vector:
+        rows = self.rows(theta)
+        if self.from_mean:
+            mean = [sum(entries) * self.from_mean for entries in zip(*rows)]
+            rows = [minus(row, mean) for row in rows]
+        return [entry for row in rows for entry in penalty_times(self.R, row)]
+
+    def residuals(self, eta: Matrix) -> Matrix:
+        """y − p. For a row's own class, that is the sum of the other classes' probabilities."""
+        if self.K == 2:
+            pairs = zip(self.signs, eta[0])
+            return [[s / (1.0 + exp(m)) if (m := s * e) < 700.0 else 0.0 for s, e in pairs]]
+        odds, totals = self._odds(eta), []
+        for i, c in enumerate(self.y):
+            totals.append(odds[c][i])
+            odds[c][i] = 0.0
+        for i, (c, others) in enumerate(zip(self.y, map(sum, zip(*odds)))):
+            odds[c][i] = -others
+            totals[i] = -others - totals[i]
+        for i in self.held:
+            totals[i] = inf
+        return [tuple(map(truediv, odds_k, totals)) for odds_k in odds[1:]]
+
+    def _odds(self, eta: Matrix) -> list[list[float]]:
+        """e^η for all K classes, up to a factor for each row."""
+        with suppress(OverflowError):
+            odds = [[1.0] * self.design.n, *[list(map(exp, eta_k)) for eta_k in eta]]
+            if sum(map(sum, odds)) < inf:
+                return odds
+        eta = [[0.0] * self.design.n, *eta]
+        tops = list(map(max, *eta))
+        return [list(map(exp, map(sub, eta_k, tops))) for eta_k in eta]
+
+    def probabilities(self, eta: Matrix) -> Matrix:
+        odds = self._odds(eta)
+        totals: list[float] = list(map(sum, zip(*odds)))
+        for i in self.held:
+            totals[i] = inf
+        return [list(map(truediv, odds_k, totals)) for odds_k in odds]
+
+    def information(self, eta: Matrix) -> list[list[float]]:
+        """H without the penalty. A row tells classes k and m apart with the weight p_k p_m."""
+        roots = [list(map(sqrt, p_k)) for p_k in self.probabilities(eta)]
+        pairs = combinations(range(self.K), 2)
+        grams = {(k, m): self.design.gram(list(map(mul, roots[k], roots[m]))) for k, m in pairs}
+        return from_pairs(grams, self.K)
+
+    def penalised(self, H: Matrix) -> Matrix:
+        """H + R"""
+        result, width = [list(row) for row in H], self.design.width
+        for k in range(self.K - 1):
+            for m in range(k + 1):
+                share = (k == m) - self.from_mean
+                for a, b, entry in self.R:
+                    result[k * width + a][m * width + b] += share * entry
+        return result
+
+    def own_weights(self, eta: Matrix) -> Matrix:
+        """p (1 − p) for each of the K classes. Stand-ins for H need it only roughly, but not 0."""
+        return [[p * (ABOVE_ONE - p) for p in p_k] for p_k in self.probabilities(eta)]
+
+    def diagonal(self, eta: Matrix) -> Matrix:
+        """Roughly that of H, with a row for each of the K classes."""
+        return list(map(self.design.squared.transposed_times, self.own_weights(eta)))
+
+    def penalised_diagonal(self, diagonal: Matrix) -> Matrix:
+        """Never under the rounding of the sums that it came from."""
+        result = [[max(entry, 1e-12) for entry in row] for row in diagonal]
+        for a, b, entry in self.R:
+            for row in result if a == b else ():
+                row[a] += entry
+        return result
+
+    def information_by_class(self, eta: Matrix) -> list[Matrix]:
+        """For each of the K classes, its block of H + R if the other classes stayed still."""
+        blocks = [self.design.gram(list(map(sqrt, w))) for w in self.own_weights(eta)]
+        for block in blocks:
+            for a, b, entry in self.R:
+                block[a][b] += entry
+        return list(blocks)
+
+
+def from_pairs(grams: Pairs, K: int) -> list[list[float]]:
+    """H, up to the end of its diagonal blocks: H_km = −G_km, and H_kk = Σ_m G_km."""
+    H = []
+    for k in range(1, K):
+        own = [G for pair, G in grams.items() if k in pair]
+        for a, rows in enumerate(zip(*own)):
+            left = [-entry for m in range(1, k) for entry in grams[m, k][a]]
+            H.append(left + list(map(sum, zip(*rows))))
+    return H

@@ -1,0 +1,1 @@
+"""From what a caller passes to checked parameters and checked, coded columns."""

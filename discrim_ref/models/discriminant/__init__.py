@@ -1,0 +1,1 @@
+"""Linear, quadratic and regularised discriminant analysis."""

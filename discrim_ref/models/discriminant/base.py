@@ -1,0 +1,208 @@
+"""What LDA, QDA and RDA share: Bayes' rule with a normal density for each class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from ...blocks import Block, labelled, priors_table
+from ...errors import DiscrimError
+from ...fast.gaussian.fit import TooFewRows
+from ...fast.linalg import Matrix, Vector
+from ...fast.summaries import pool
+from ...inputs import checks, parameters
+from ...inputs.frame import Frame
+from ...inputs.limits import MOST_CELLS, MOST_PREDICTORS, check_predictors
+from ...inputs.parameters import Parameter
+from ...maths.arithmetic import Label
+from ...maths.estimates import class_priors
+from ...text import figure
+from ..answers import Answers, score_table
+from ..reference import Exact, Reference, by_scores
+from . import refusals
+from .fitting import Fitting
+from .summaries import by_class, summarised
+
+if TYPE_CHECKING:
+    from ...maths import qda
+    from ...maths.boundary import Boundary
+    from ..folds import Folds
+
+UNBIASED = Parameter(True, parameters.flag, "divide by n - K, not by n", "dividing by n")
+MOST_COLUMNS = 12  # for which covariances are shown
+MOST_MEANS = 150  # ... and means
+
+
+class Discriminant(Fitting):
+    """A subclass says how its covariances are made, by `_settings` and `_exact_fit`."""
+
+    @property
+    def priors_(self) -> list[float]:
+        return list(self.fit_.priors)
+
+    @property
+    def counts_(self) -> list[int] | None:
+        """The rows in each class, or None if the estimates were given."""
+        return self.fit_.counts
+
+    @property
+    def means_(self) -> list[list[float]]:
+        return [mu.value() for mu in self.fit_.means]
+
+    @property
+    def covariances_(self) -> Sequence[Matrix]:
+        """The covariance that each class is given."""
+        return self.fit_.covariances
+
+    @property
+    def is_given(self) -> bool:
+        return hasattr(self, "fit_") and self.fit_.counts is None
+
+    def class_normals(self) -> list[tuple[Vector, Matrix]]:
+        return list(zip(self.means_, self.covariances_))
+
+    def discriminant_scores(self, X: Any) -> list[list[float]]:
+        """The slides' δ_k(x), one column per class (SPEC 4.2)."""
+        return self._by_row(X, self._deltas)
+
+    def _deltas(self, X: Matrix) -> Matrix:
+        return self.fit_.gaussians.quadratic_scores(X)
+
+    def log_joint(self, X: Any) -> list[list[float]]:
+        """log(π_k f_k(x)), one column per class."""
+        return self._by_row(X, lambda columns: self.fit_.gaussians.log_joint(columns))
+
+    def _by_row(self, X: Any, scores_of: Callable[[Matrix], Matrix]) -> list[list[float]]:
+        return self._result(score_table(self.labels_, scores_of, self.queries(X)))
+
+    def boundary(self, a: Label = None, b: Label = None) -> Boundary:
+        """δ_a(x) − δ_b(x) as a polynomial in x. With two classes, a and b may be left out."""
+        from ...fast.gaussian.boundaries import boundary
+
+        pair, p = self._pair(a, b), len(self.predictors_)
+        check_predictors(p)
+        return boundary(self.fit_.gaussians, *pair, p)
+
+    def crossings(self, a: Label = None, b: Label = None) -> list[float]:
+        """For one predictor: the values at which the choice between a and b flips."""
+        from ...fast.gaussian.boundaries import crossings
+
+        pair, kept = self._pair(a, b), self.fit_.gaussians.kept
+        if len(kept) > 1:
+            problem = "crossing points need exactly one predictor; use boundary() for more"
+            raise DiscrimError("bad-shape", problem)
+        return crossings(self.fit_.gaussians, *pair) if kept else []
+
+    def _pair(self, a: Label, b: Label) -> tuple[int, int]:
+        self.require_fit()
+        if a is None and b is None and len(self.labels_) == 2:
+            b, a = self.labels_
+        first, second = (parameters.one_of("class", c, self.labels_) for c in (a, b))
+        if a == b or not (self.priors_[first] and self.priors_[second]):
+            problem = "a boundary needs two different classes, each with a prior above 0"
+            raise DiscrimError("bad-parameter", problem)
+        return first, second
+
+    def _scores(self, X: Frame) -> Sequence[Vector]:
+        return Frame(self.fit_.gaussians.scores(X.columns))
+
+    @classmethod
+    def held_out(cls, candidates: Sequence[Any], folds: Folds) -> Iterator[Answers | DiscrimError]:
+        from .folds import held_out
+
+        return (held_out(model, folds) for model in candidates)
+
+    # Showing.
+
+    def estimates(self) -> dict[str, Any]:
+        found: dict[str, Any] = {"priors": self.priors_, "means": self.means_}
+        return {**found, "covariances": self.covariances_} if self._fits_in_json() else found
+
+    def _fits_in_json(self) -> bool:
+        p = len(self.predictors_)
+        return p <= MOST_PREDICTORS and len(self.labels_) * p * p <= MOST_CELLS
+
+    def estimate_tables(self) -> list[Block]:
+        priors = priors_table(self.labels_, self.priors_)
+        names = self.predictors_
+        means = by_predictor("Group means", self.means_, self.labels_, names)
+        if len(names) > MOST_COLUMNS:
+            where = f"The covariances of {len(names)} predictors are in the output of fit --json."
+            spreads = [Block(where)] * self._fits_in_json()
+        else:
+            spreads = [labelled(title, S, names, names) for title, S in self._named_covariances()]
+        return [priors, means, *spreads, *self._more_tables()]
+
+    def _named_covariances(self) -> list[tuple[str, Matrix]]:
+        return [(f"Covariance of {k}", S) for k, S in zip(self.labels_, self.covariances_)]
+
+    def _has_boundary(self) -> bool:
+        return len(self.labels_) == 2 and all(self.priors_)
+
+    def _more_tables(self) -> list[Block]:
+        if len(self.predictors_) > 1 or not self._has_boundary():
+            return []
+        points = " and ".join(map(figure, self.crossings()))
+        return [Block(f"Decision boundary: {self.predictors_[0]} = {points}")] if points else []
+
+    # The reference.
+
+    def _exact_fit(self, X: Matrix, y: Sequence[Label], exact: Exact) -> qda.Fit:
+        """By `maths`, over all the columns."""
+        raise NotImplementedError
+
+    def _by_n(self, S: Matrix, n: int, means: int) -> Matrix:
+        """A covariance with the divisor that `unbiased` asks for, from that with n − means."""
+        return S if self.params_["unbiased"] else [[v * (n - means) / n for v in row] for row in S]
+
+    def _reference(self, X: Matrix, y: Sequence[Label], exact: Exact) -> Reference:
+        if self.counts_ is None:
+            return self._reference_of_fit(exact)
+        _, priors, means, sigmas = self._exact_fit(X, y, exact)
+        return self._reference_to(exact(self._given_priors() or priors), means, sigmas, exact)
+
+    def _reference_of_fit(self, exact: Exact) -> Reference:
+        priors, means, sigmas = self.fit_.exact(exact)
+        if self._given_priors() is None and self.counts_:
+            priors = class_priors(exact(self.counts_))
+        return self._reference_to(priors, means, sigmas, exact)
+
+    def _reference_to(
+        self, priors: Vector, means: Matrix, sigmas: Sequence[Matrix], exact: Exact
+    ) -> Reference:
+        from ...maths import qda
+
+        narrowed = [list(map(self._kept, self._kept(S))) for S in sigmas]
+        fit = qda.Fit(self.labels_, priors, list(map(self._kept, means)), narrowed)
+        return self._by_scores(qda, fit, exact, means=means, covariances=sigmas)
+
+    def _by_scores(self, method: ModuleType, fit: Any, exact: Exact, **more: Any) -> Reference:
+        def row(x: Vector) -> Any:
+            return exact(self._kept(x))
+
+        return by_scores(method, fit, row, priors=fit.priors, dropped=self.dropped_, **more)
+
+    def _kept(self, values: Sequence[Any]) -> list[Any]:
+        return [values[j] for j in self.fit_.gaussians.kept]
+
+
+def by_predictor(title: str, rows: Matrix, classes: Sequence[Label], names: Sequence[str]) -> Block:
+    """A value for each class and predictor."""
+    if len(names) > MOST_MEANS:
+        return Block(f"{title} of {len(names):,} predictors are not shown; fit --json has them.")
+    return labelled(title, rows, classes, names)
+
+
+def pooled_covariance(X: Any, y: Any) -> list[list[float]]:
+    """The covariance within the classes, with divisor n − K.
+
+    >>> pooled_covariance([[4, 30], [32, 43], [2, 22], [24, 36]], ["no", "yes", "no", "yes"])
+    [[17.0, 18.0], [18.0, 28.25]]
+    """
+    frame = checks.training_frame(X).coded(every_level=False)
+    checks.check_squarable(frame)
+    summaries = summarised(by_class(frame, checks.labels(y, len(frame))))
+    if len(summaries) == len(frame):
+        raise refusals.too_few_rows(list(summaries), [], TooFewRows(None, 2))
+    return pool([s.scatter for s in summaries.values()], len(frame) - len(summaries))

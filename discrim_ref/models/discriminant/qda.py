@@ -1,0 +1,47 @@
+"""Quadratic discriminant analysis."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ...fast.gaussian.fit import Settings
+from ...inputs.parameters import PRIORS
+from ...maths.arithmetic import Label, Matrix
+from ..reference import Exact
+from .base import UNBIASED, Discriminant
+
+if TYPE_CHECKING:
+    from ...maths import qda
+
+
+class QDA(Discriminant):
+    """Quadratic discriminant analysis: each class has its own covariance.
+
+    `priors` is as in LDA. `unbiased=False` divides by n_k instead of n_k − 1.
+    """
+
+    name, title = "qda", "QDA"
+    aliases = ("qda", "quadratic")
+    priors = PRIORS
+    unbiased = UNBIASED
+
+    @classmethod
+    def given(cls, priors: Any, means: Any, covariances: Any, features: Any = None) -> QDA:
+        """As `LDA.given`, with a covariance (or a variance) for each class.
+
+        >>> model = QDA.given([0.5, 0.5], {"narrow": 0, "wide": 0}, {"narrow": 1, "wide": 4})
+        >>> [round(x, 4) for x in model.crossings()]
+        [-1.3596, 1.3596]
+        """
+        return cls._given(priors, means, covariances, shared=False, features=features)
+
+    def _settings(self) -> Settings:
+        return Settings(pooling=0.0, unbiased=self.params_["unbiased"])
+
+    def _exact_fit(self, X: Matrix, y: Sequence[Label], exact: Exact) -> qda.Fit:
+        from ...maths import qda
+
+        fit = qda.fit(X, y)
+        own = zip(fit.covariances, map(y.count, fit.classes))
+        return fit._replace(covariances=[self._by_n(S, n_k, 1) for S, n_k in own])

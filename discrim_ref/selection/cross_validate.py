@@ -1,0 +1,256 @@
+"""K-fold cross-validation (SPEC 8.2)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from math import fsum, inf
+from typing import Any
+
+from ..blocks import Block, shows_itself
+from ..errors import DiscrimError, listing
+from ..fast.metrics import mean_and_standard_error
+from ..inputs import parameters
+from ..maths.arithmetic import Label
+from ..maths.metrics import confusion_matrix
+from ..models.answers import Answers
+from ..models.base import Model
+from ..models.titles import heading, threshold_line
+from .evaluate import Columns, Evaluation, class_blocks
+from .plan import HeldOut, Plan, Progress
+from .predictor_strength import telling_block
+from .scoring import Scoring
+
+MOST_FOLDS = 20  # that are listed one by one
+NO_ANSWERS = Answers([])
+Thresholds = Sequence["float | None"]
+
+
+@shows_itself
+class CrossValidation:
+    """The result: `scores` per fold, their `mean` and `standard_error`, and each row's answer.
+
+    With repeats, `scores` runs through one repeat after another, and the rows' folds and answers
+    are the first repeat's. If the model could not be fitted, `error` says why and the mean is None.
+    """
+
+    mean: Any = None
+    standard_error: Any = None
+
+    def __init__(
+        self,
+        scoring: Scoring,
+        model: Model,
+        threshold: float | None,
+        answers: Answers | DiscrimError,
+        by_repeat: Sequence[list[float]] = (),
+    ) -> None:
+        self.scoring, self.model, self.threshold = scoring, model, threshold
+        self.plan, self.positive = scoring.plan, scoring.positive
+        self.measure, self.metric = scoring.metric, scoring.metric.name
+        self.classes, self.folds = self.plan.classes, self.plan.fold_of
+        self.error = answers.with_traceback(None) if isinstance(answers, DiscrimError) else None
+        self._answers = NO_ANSWERS if isinstance(answers, DiscrimError) else answers
+        self.scores = [score for scores in by_repeat for score in scores]
+        if inf in self.scores or -inf in self.scores:
+            self.mean, self.standard_error = max(self.scores, key=abs), inf
+        elif self.scores:
+            # Repeats bring no new rows, so they steady the standard error but do not shrink it.
+            means, errors = zip(*map(mean_and_standard_error, by_repeat))
+            self.mean, self.standard_error = fsum(means) / len(means), fsum(errors) / len(errors)
+
+    @cached_property
+    def predictions(self) -> list[Any]:
+        """For each row, the prediction of the model that did not see it."""
+        return [] if self.error else self.scoring.decided(self._answers, self.threshold).predictions
+
+    @property
+    def probabilities(self) -> list[list[float]] | None:
+        """Likewise, the probability of each of `classes`; None for regression."""
+        return self._answers.probabilities if self.classes else None
+
+    @property
+    def pooled(self) -> Evaluation:
+        """The confusion matrix of the held-out predictions, with its rates by class."""
+        confusion = confusion_matrix(self.plan.y, self.predictions, self.classes)
+        return Evaluation(len(self.plan.y), {}, confusion, self.positive)
+
+    @property
+    def telling(self) -> list[tuple[str, float]]:
+        """The few predictors that explain most of the target's variation alone, with the share."""
+        return self.plan.telling
+
+    @property
+    def notices(self) -> list[str]:
+        """What the user should be told about the folds and the fits."""
+        times = Counter(self._answers.dropped)
+        if not times:
+            return list(self.plan.notices)
+        names = self.model.for_columns(self.plan.given).predictors_
+        F, parts = len(self.plan.rows), []
+        always = [names[j] for j in sorted(times) if times[j] == F]
+        sometimes = [names[j] for j in sorted(times) if times[j] < F]
+        for columns, where in ((always, "every fold"), (sometimes, "some folds")):
+            parts += [f"{listing(columns, most=4)} in {where}"] if columns else []
+        why = "as constant, or a combination of earlier columns"
+        return [*self.plan.notices, f"dropped {', and '.join(parts)}, {why}"]
+
+    @property
+    def mean_and_error(self) -> str:
+        """Such as '0.9800 ± 0.0115'."""
+        return f"{self.measure.text(self.mean)} ± {self.measure.text(self.standard_error, 3)}"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickle, the answers are worked out in full and parted from the fits."""
+        plain = Answers(self.predictions, self.classes)
+        plain.dropped = self._answers.dropped
+        with suppress(DiscrimError):  # a model of the user's may have none
+            plain.probabilities = self._answers.probabilities
+        return {**vars(self), "_answers": plain}
+
+    def blocks(self, table: str = "") -> list[Block]:
+        return validation_blocks(self, table)
+
+    def __repr__(self) -> str:
+        if self.error:
+            return f"<CrossValidation failed: {self.error}>"
+        figure = f"{self.metric} {self.mean:.4g} +/- {self.standard_error:.2g}"
+        return f"<CrossValidation: {figure} over {len(self.scores)} folds>"
+
+
+def cross_validate(
+    model: Any,
+    X: Any,
+    y: Any,
+    folds: Any = None,
+    seed: int = 0,
+    metric: Any = None,
+    *,
+    groups: Any = None,
+    repeats: int = 1,
+    positive: Label = None,
+    threshold: float | None = None,
+    progress: Progress | None = None,
+) -> CrossValidation:
+    """Score each fold with a model fitted on the other folds. The model given is left alone.
+
+    `model` is any object with `fit` and `predict`. `folds` is a count (10 by default), "loo", or a
+    fold number for each row. `metric` is a name, or a function of (actual, predicted). Rows with
+    the same label in `groups` share a fold; by default so do X's own groups, or rows that are
+    copies far beyond chance, and "none" turns that off.
+
+    >>> from discrim_ref import LDA, load_dataset
+    >>> iris = load_dataset("iris")
+    >>> cross_validate(LDA(), iris.X, iris.y, folds="loo")
+    <CrossValidation: accuracy 0.98 +/- 0.011 over 150 folds>
+    """
+    model = as_model(model, X, y, metric)
+    plan = Plan(model, X, y, folds, seed, groups, repeats)
+    result = validate(model, Scoring(plan, metric, positive, threshold), model.title, progress)
+    plan.finish()
+    if result.error:
+        raise result.error
+    return result
+
+
+def as_model(model: Any, X: Any, y: Any, metric: Any) -> Model:
+    if isinstance(model, Model):
+        return model.copy()
+    from .user_models import dressed
+
+    return dressed(model, X, y, metric)
+
+
+def validate(
+    model: Model, scoring: Scoring, task: str, progress: Progress | None
+) -> CrossValidation:
+    """One model's result, which holds the refusal if it cannot be fitted."""
+    ((result,),) = validate_each([model], scoring, [scoring.threshold], task, progress)
+    return result
+
+
+def validate_each(
+    models: Sequence[Model],
+    scoring: Scoring,
+    thresholds: Thresholds,
+    task: str,
+    progress: Progress | None,
+) -> Iterator[list[CrossValidation]]:
+    """For each of some models of one class in turn, its result at each threshold."""
+    plan = scoring.plan
+    for model in models:
+        priors = model.checked_params().get("priors")
+        if priors is not None:
+            parameters.priors_for(priors, plan.classes)
+    for folds in plan.repeats:
+        folds.needs_probabilities = scoring.metric.of_probabilities or thresholds != [None]
+    for model, held_out in zip(models, plan.held_out(models, task, progress)):
+        yield list(at_thresholds(model, held_out, scoring, thresholds))
+
+
+def at_thresholds(
+    model: Model, held_out: HeldOut, scoring: Scoring, thresholds: Thresholds
+) -> Iterator[CrossValidation]:
+    """One set of held-out answers serves every threshold."""
+    errors = [answers for answers in held_out if isinstance(answers, DiscrimError)]
+    fitted = [answers for answers in held_out if isinstance(answers, Answers)]
+    whole = [Columns(a.predictions, a.classes, a.log_columns) for a in fitted]
+    for t in thresholds:
+        if errors:
+            yield CrossValidation(scoring, model, t, errors[0])
+            continue
+        try:
+            decided = [scoring.decided(answers, t) for answers in whole]
+            scores = list(map(scoring.fold_scores, scoring.plan.repeats, decided))
+        except DiscrimError as error:
+            yield CrossValidation(scoring, model, t, error)
+        else:
+            yield CrossValidation(scoring, model, t, fitted[0], scores)
+
+
+def validation_blocks(result: CrossValidation, table: str = "") -> list[Block]:
+    if result.error:
+        return [heading(result.model, table), Block(f"Cannot be fitted: {result.error}")]
+    metric = result.measure.title_for(result.positive)
+    summary = f"mean and standard error in {result.plan.title}"
+    first = ", first repeat" if len(result.plan.repeats) > 1 else ""
+    return [
+        heading(result.model, table),
+        Block(threshold_line(result.threshold, result.positive)),
+        Block("", fold_rows(result), left=0),
+        *class_blocks(f"Confusion matrix of the held-out predictions{first}", result.pooled),
+        telling_block(result.telling),
+        Block(f"{metric} {result.mean_and_error}: {summary}"),
+    ]
+
+
+def fold_rows(result: CrossValidation) -> list[list[Any]]:
+    """Each fold's score or, with repeats, each repeat's mean."""
+    plan, metric = result.plan, result.measure
+    F, title = len(plan.rows), metric.title_for(result.positive)
+    if len(plan.repeats) > 1:
+        means = [sum(result.scores[i : i + F]) / F for i in range(0, len(result.scores), F)]
+        rows = [[r, F, metric.text(mean)] for r, mean in enumerate(means, 1)]
+        return [["repeat", "folds", title], *rows] if len(rows) <= MOST_FOLDS else []
+    if F > MOST_FOLDS:
+        return []
+    scores = enumerate(result.scores)
+    rows = [[plan.label(f), len(plan.rows[f]), metric.text(s)] for f, s in scores]
+    return [["fold", "rows", title], *rows]
+
+
+def ranking(
+    headings: Sequence[str],
+    labelled: Sequence[tuple[Sequence[str], CrossValidation]],
+    best: CrossValidation,
+) -> Block:
+    """A row for each result that has a score, after its labels."""
+    rows = [
+        [*labels, result.mean_and_error, "<- chosen" if result is best else ""]
+        for labels, result in labelled
+        if not result.error
+    ]
+    metric = best.measure.title_for(best.positive)
+    return Block("", [[*headings, metric, ""], *rows], left=len(headings))

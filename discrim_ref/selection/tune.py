@@ -1,0 +1,222 @@
+"""Choosing parameters by cross-validation (SPEC 8.3)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice, product
+from math import inf, prod
+from typing import Any
+
+from ..blocks import Block, shows_itself
+from ..errors import DiscrimError
+from ..inputs import checks, parameters, shapes
+from ..maths.arithmetic import Label
+from ..maths.cross_validation import smoothest_within
+from ..models.base import Classifier, Model
+from ..models.titles import heading, params_text, threshold_line, value_text
+from ..text import count
+from .cross_validate import CrossValidation, as_model, ranking, validate_each
+from .plan import Plan, Progress
+from .scoring import Scoring
+
+Params = dict[str, Any]
+Result = tuple[Params, CrossValidation]
+RULES = ("best", "one-se")
+MOST_CANDIDATES = 100_000
+
+
+@shows_itself
+class Tuning:
+    """The result: `best_params`, their result `best`, all `results`, and the refitted `model`."""
+
+    def __init__(self, results: list[Result], rule: str) -> None:
+        self.results, self.rule = results, rule
+        self.best_params, self.best = results[choose(results, rule)]
+
+    @cached_property
+    def model(self) -> Any:
+        """The chosen candidate, fitted on all the rows."""
+        model = refitted(self.best, self.best.plan.given, self.best.plan.y)
+        return getattr(model, "users_model", model)
+
+    @property
+    def notices(self) -> list[str]:
+        return self.best.notices
+
+    @property
+    def ties(self) -> list[Params]:
+        """The other candidates whose mean equals the chosen one's."""
+        fitted = [(p, r) for p, r in self.results if not r.error and r is not self.best]
+        allowance = rounding([self.best])
+        return [p for p, r in fitted if abs(r.mean - self.best.mean) <= allowance]
+
+    def blocks(self, table: str = "") -> list[Block]:
+        return tuning_blocks(self, table)
+
+    def __repr__(self) -> str:
+        figure = f"{self.best.metric} {self.best.mean:.4g} +/- {self.best.standard_error:.2g}"
+        return f"<Tuning: {self.best_params} of {len(self.results)} candidates, {figure}>"
+
+
+def tune(
+    model: Any,
+    grid: Mapping[str, Any],
+    X: Any,
+    y: Any,
+    folds: Any = None,
+    seed: int = 0,
+    metric: Any = None,
+    rule: str = "best",
+    *,
+    groups: Any = None,
+    repeats: int = 1,
+    positive: Label = None,
+    threshold: float | None = None,
+    progress: Progress | None = None,
+) -> Tuning:
+    """Cross-validate every combination of the grid's values on the same folds, and refit the best.
+
+    The grid may also hold "threshold". Ties go to the larger value. `rule="one-se"` takes the
+    largest value that is within one standard error of the best. The rest is as in `cross_validate`.
+
+    >>> from discrim_ref import KNNClassifier
+    >>> X, y = [1, 2, 3, 4, 11, 12, 13, 14], list("aaaabbbb")
+    >>> tune(KNNClassifier(), {"k": [1, 3, 5, 7]}, X, y, folds="loo").best_params
+    {'k': 5}
+    """
+    parameters.one_of("rule", rule, RULES)
+    model = as_model(model, X, y, metric)
+    plan = Plan(model, X, y, folds, seed, groups, repeats)
+    scoring, lists = Scoring(plan, metric, positive, threshold), value_lists(grid)
+    found = dict(along_grid(model, lists, scoring, model.title, progress))
+    plan.finish()
+    tuning = Tuning([found[place] for place in sorted(found)], rule)
+    tuning.model  # noqa: B018 (if the refit is refused, that is this call's refusal)
+    return tuning
+
+
+def value_lists(grid: Mapping[str, Any]) -> dict[str, list[Any]]:
+    if not isinstance(grid, Mapping) or not grid:
+        raise parameters.refusal("the grid", 'a mapping such as {"k": [1, 3, 5]}', grid)
+    lists = {}
+    for name, values in grid.items():
+        values = values.tolist() if hasattr(values, "tolist") else values
+        is_list = shapes.is_row(values) or isinstance(values, set)
+        lists[name] = list(islice(values, MOST_CANDIDATES + 1)) if is_list else []
+        if not lists[name]:
+            raise parameters.refusal(f"the grid's {name}", "a list of values to try", values)
+    if prod(map(len, lists.values())) > MOST_CANDIDATES:
+        problem = f"the grid is over the limit of {MOST_CANDIDATES:,} candidates; try fewer values"
+        raise DiscrimError("too-large", problem)
+    return lists
+
+
+def along_grid(
+    model: Model,
+    grid: Mapping[str, list[Any]],
+    scoring: Scoring,
+    task: str,
+    progress: Progress | None,
+) -> Iterator[tuple[tuple[int, ...], Result]]:
+    """Each candidate's position in every list of the grid, and its result, worked out on demand.
+
+    Candidates that differ only in their threshold share their fits.
+    """
+    thresholds, names = [scoring.threshold], list(grid)
+    if "threshold" in grid and not hasattr(getattr(model, "users_model", model), "threshold"):
+        thresholds = checked_thresholds(grid["threshold"], scoring)
+        names.remove("threshold")
+    lists = [grid[name] for name in names]
+    models = [model.copy(**dict(zip(names, values))) for values in product(*lists)]
+    assessed = validate_each(models, scoring, thresholds, task, progress)
+    for positions, by_threshold in zip(product(*map(range, map(len, lists))), assessed):
+        at = dict(zip(names, positions))
+        for t, result in enumerate(by_threshold):
+            place = tuple(at.get(name, t) for name in grid)
+            yield place, ({name: grid[name][i] for name, i in zip(grid, place)}, result)
+
+
+def checked_thresholds(values: Sequence[Any], scoring: Scoring) -> list[float | None]:
+    if scoring.threshold is not None:
+        raise DiscrimError("bad-parameter", "the threshold is both given and in the grid")
+    if scoring.metric.of_probabilities and len(values) > 1:
+        problem = f"{scoring.metric.name} is the same at every threshold; use a metric such as f1"
+        raise DiscrimError("bad-parameter", problem)
+    return list(map(scoring.checked_threshold, values))
+
+
+def refitted(result: CrossValidation, X: Any, y: Any) -> Model:
+    """The model behind a result, with its threshold, fitted on these rows."""
+    model = result.model.copy().fit(X, y)
+    if isinstance(model, Classifier):
+        model.set_threshold(result.threshold, result.positive)
+    return model
+
+
+def choose(results: Sequence[Result], rule: str) -> int:
+    """The position of the winner among the results."""
+    order = by_smoothness(results)
+    if not order:
+        error: Any = results[0][1].error
+        raise error
+    fitted = [results[i][1] for i in order]
+    losses, allowance = list(map(loss, fitted)), rounding(fitted)
+    if rule == "one-se":
+        allowance += fitted[smoothest_within(losses, allowance)].standard_error
+    return order[smoothest_within(losses, allowance)]
+
+
+def by_smoothness(results: Sequence[Result]) -> list[int]:
+    """The positions of the candidates that have a mean, from the smallest values to the largest."""
+    fitted = [i for i, (_, result) in enumerate(results) if not result.error]
+    return sorted(
+        fitted, key=lambda i: [v if checks.is_number(v) else -inf for v in results[i][0].values()]
+    )
+
+
+def loss(result: CrossValidation) -> float:
+    """The mean score, turned so that lower is better."""
+    return float(result.mean if result.scoring.lower_is_better else -result.mean)
+
+
+def rounding(results: Sequence[CrossValidation]) -> float:
+    """How far apart two of these means may be that are equal on paper."""
+    metric, least = results[0].measure, abs(min(map(loss, results)))
+    if least == inf:
+        return 0.0
+    if metric.units:  # the rounding of y itself counts, as it would in an error of this size
+        error, slip = least ** (1 / metric.units), 1e-15 * max(map(abs, results[0].plan.y))
+        return float(1e-12 * least + slip * (2 * error + slip) ** (metric.units - 1))
+    return 1e-12 * (least if results[0].scoring.lower_is_better else max(least, 1.0))
+
+
+def tuning_blocks(tuning: Tuning, table: str = "") -> list[Block]:
+    best, chosen = tuning.best, tuning.best_params
+    labelled = [(list(map(value_text, p.values())), r) for p, r in tuning.results]
+    how = "the smoothest within a standard error of " if tuning.rule == "one-se" else ""
+    return [
+        heading(best.model, table, chosen),
+        Block(f"Mean and standard error in {best.plan.title}"),
+        ranking(list(chosen), labelled, best),
+        Block(refused_candidates(tuning)),
+        Block(f"Chosen: {params_text(chosen)} ({how}the best)"),
+        Block(tie_remark(tuning)),
+        Block(threshold_line(best.threshold, best.positive)),
+    ]
+
+
+def refused_candidates(tuning: Tuning) -> str:
+    refused = [(params, result.error) for params, result in tuning.results if result.error]
+    if not refused:
+        return ""
+    params, error = refused[0]
+    others = f", like {count(len(refused) - 1, 'other candidate')}" if refused[1:] else ""
+    return f"{params_text(params)} has no score{others}: {error}"
+
+
+def tie_remark(tuning: Tuning) -> str:
+    """Two neighbours who disagree leave the vote to the nearer, so 2 is seldom better than 1."""
+    if tuning.best_params.get("k") != 2 or {**tuning.best_params, "k": 1} not in tuning.ties:
+        return ""
+    return "k = 2 only ties with k = 1, and is chosen because a tie goes to the larger value."

@@ -37,8 +37,8 @@ _HOMES = {
     "selection.tune": "tune",
     "selection.cross_validate": "cross_validate",
     "data.bundled": "load_dataset",
-    "data.dataset": "read_csv",
-    "data.queries": "read_queries",
+    "data.training_rows": "read_csv",
+    "data.new_rows": "read_queries",
     "data.saved": "load save",
     "teach": "plots",
     "teach.explain": "explain explain_cv explain_tune",
@@ -54,10 +54,10 @@ if TYPE_CHECKING:
     from .conformance.checker import check as check
     from .conformance.golden import golden as golden
     from .data.bundled import load_dataset as load_dataset
-    from .data.dataset import read_csv as read_csv
-    from .data.queries import read_queries as read_queries
+    from .data.new_rows import read_queries as read_queries
     from .data.saved import load as load
     from .data.saved import save as save
+    from .data.training_rows import read_csv as read_csv
     from .errors import DiscrimError as DiscrimError
     from .matrices import cholesky as cholesky
     from .matrices import determinant as determinant

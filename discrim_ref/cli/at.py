@@ -10,8 +10,8 @@ from typing import Any
 
 from ..data import cells
 from ..data.dataset import Dataset
-from ..data.queries import Expected, open_like, rows_like
-from ..data.terms import Formula, formulas, names_in
+from ..data.derived_columns import Formula, formulas, names_in
+from ..data.new_rows import TrainingSchema, open_new_table, read_new_rows
 from ..errors import DiscrimError, listing, quote, suggestion
 from ..inputs.checks import is_number
 from ..text import count
@@ -57,10 +57,10 @@ def derived_row(given: dict[str, str], data: Dataset, decimal: str | None) -> di
     """The predictors, as `predict` would read them from a file of this one row."""
     file: Any = io.StringIO()
     csv.writer(file).writerows([given, given.values()])
-    file.name, expected = "--at", Expected.of_data(data)
+    file.name, expected = "--at", TrainingSchema.of_data(data)
     file.seek(0)
     form = {"separator": ",", "decimal": decimal or "."}
-    rows = rows_like(open_like(file, expected, None, [], form), expected, None)
+    rows = read_new_rows(open_new_table(file, expected, None, [], form), expected, None)
     if not len(rows.X):
         raise DiscrimError("bad-value", "--at: a derived column has no value for this row")
     return dict(zip(data.X.names or [], rows.X[0]))
@@ -81,9 +81,9 @@ def value_of(text: str, name: str, data: Dataset, decimal: str) -> Any:
         return None
     if levels:
         return spelt(cells.tidy(text), levels, f"level of {quote(name)}")
-    value = cells.number(text, decimal)
+    value = cells.parse_number(text, decimal)
     if value is None and data.X.recipe.get("kinds", {}).get(name) == "date":
-        value = cells.days(text)
+        value = cells.parse_date(text)
     if not is_number(value):
         problem = f"--at: {quote(text)} for {quote(name)} is not a number from -1e100 to 1e100"
         raise DiscrimError("bad-value", problem)

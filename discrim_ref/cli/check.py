@@ -22,7 +22,7 @@ from ..data.cells import csv_line
 from ..data.files import write_atomically
 from ..errors import DiscrimError, quote
 from . import reading
-from .console import Progress, notice, show_document
+from .console import Progress, notice, show
 
 EXAMPLES = """examples:
   discrim-ref check                                       test this installation
@@ -221,7 +221,7 @@ def print_marks(reports: Sequence[tuple[str, Report]], as_json: bool) -> None:
         print(json.dumps([{"file": path, **one.to_dict()} for path, one in reports], indent=2))
         return
     rows = [marks.HEADER, *(marks.row(path, report) for path, report in reports)]
-    show_document("\n".join(map(csv_line, rows)))
+    show("\n".join(map(csv_line, rows)))
 
 
 def print_report(args: Namespace, report: Report) -> None:

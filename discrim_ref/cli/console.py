@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 import sys
 from math import isfinite
@@ -20,20 +19,11 @@ def notice(*messages: str) -> None:
 
 def show(*paragraphs: str) -> None:
     """Text for people, with an empty line between its paragraphs."""
-    text = "\n\n".join(filter(None, paragraphs))
-    has_sign = "±".encode(sys.stdout.encoding or "utf-8", "ignore")
-    print(text if has_sign else text.replace("±", "+/-"))
+    print("\n\n".join(filter(None, paragraphs)))
 
 
 def show_blocks(*blocks: Block) -> None:
     show(as_text(blocks))
-
-
-def show_document(text: str) -> None:
-    """Markdown or LaTeX. Redirected, it is a file that other programs will read as UTF-8."""
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    print(text)
 
 
 def show_json(result: Any) -> None:

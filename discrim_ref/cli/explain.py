@@ -11,7 +11,7 @@ from ..models.base import Model
 from ..teach.explain import Explanation, explain, explain_cv, explain_tune
 from . import options, reading
 from .at import add_at, row_of
-from .console import Progress, show, show_document, show_json
+from .console import Progress, show, show_json
 
 JOBS = ("cv", "tune")
 ONLY_FOR = {"at": [None], "folds": JOBS, "metric": JOBS, "repeats": JOBS, "rule": ["tune"]}
@@ -58,7 +58,7 @@ def write(explanation: Explanation, args: Namespace) -> None:
     if args.json:
         show_json(explanation.to_dict())
     elif args.markdown or args.latex:
-        show_document(explanation.markdown() if args.markdown else explanation.latex())
+        show(explanation.markdown() if args.markdown else explanation.latex())
     else:
         show(str(explanation))
 

@@ -62,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     closed = replace_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if argv is None:  # the process is ours: tables are many small objects, with no cycles to find
         gc.disable()
     try:

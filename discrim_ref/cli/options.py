@@ -6,8 +6,8 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any
 
+from ..data.cells import folded
 from ..data.dataset import Dataset
-from ..data.table import folded
 from ..errors import DiscrimError, listing, quote, suggestion
 from ..maths.arithmetic import Label
 from ..models import MODELS, model_class

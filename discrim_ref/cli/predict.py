@@ -9,7 +9,7 @@ from typing import Any
 
 from ..data.cells import csv_cell, csv_line
 from ..data.dataset import Dataset
-from ..data.queries import read_queries
+from ..data.new_rows import read_queries
 from ..data.saved import load
 from ..errors import DiscrimError
 from ..models.base import Classifier, Model
@@ -70,7 +70,7 @@ def run(args: Namespace) -> int:
 def write_csv(data: Dataset, classes: list[Any], rows: list[Any]) -> None:
     """A file gets the labels as they are, in UTF-8. A terminal gets no control character."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+        sys.stdout.reconfigure(newline="")  # a line break inside a label stays as it is
     cells = {label: csv_cell(label) for label in classes}
     blank = "," * len(classes) or ("" if data.kept else '""')
     lines = [

@@ -9,8 +9,9 @@ from functools import partial
 from typing import Any
 
 from ..data.bundled import BUNDLED, load_dataset, open_bundled
-from ..data.dataset import Dataset, read_csv
+from ..data.dataset import Dataset
 from ..data.recipe import Format
+from ..data.training_rows import read_csv
 from ..errors import DiscrimError, suggestion
 from ..inputs import parameters
 from .console import Progress, notice
@@ -97,7 +98,7 @@ def test_rows(args: Namespace, data: Dataset) -> Dataset | None:
     """The rows of --test-where or of --test FILE, with the columns of `data`; else None."""
     if getattr(args, "test", None) is None:
         return data.test
-    from ..data.queries import read_test
+    from ..data.new_rows import read_test
 
     test = read_test(source_of(args.test), data, args.where, **format_of(args))
     notice(*[f"{test.name}: {message}" for message in test.notices])

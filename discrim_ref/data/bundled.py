@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..inputs.parameters import one_of
-from .dataset import Dataset, read_csv
+from .dataset import Dataset
 from .recipe import texts
+from .training_rows import read_csv
 
 
 class Bundled(NamedTuple):

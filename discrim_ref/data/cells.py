@@ -120,7 +120,7 @@ def value(digits: str, decimal: str) -> float | None:
         return None
 
 
-def number(text: str, decimal: str = ".") -> float | None:
+def parse_number(text: str, decimal: str = ".") -> float | None:
     """A number that was typed without grouping or unit, as in an option."""
     text = typed_plainly(text).replace(decimal, ".")
     return float(text) if len(text) < 400 and re.fullmatch(PLAIN, text) else None
@@ -136,10 +136,10 @@ def is_date(cell: str) -> bool:
     return bool(re.fullmatch(ISO_DATE, cell) or re.fullmatch(OTHER_DATE, cell))
 
 
-def days(cell: str) -> float | None:
+def parse_date(cell: str) -> float | None:
     """An ISO date as days since 1970-01-01, with any time of day as their fraction.
 
-    >>> days("1970-02-01"), days("1970-01-02T08:00+02:00"), days("1970-02-30")
+    >>> parse_date("1970-02-01"), parse_date("1970-01-02T08:00+02:00"), parse_date("1970-02-30")
     (31.0, 1.25, None)
     """
     from datetime import date
@@ -164,7 +164,7 @@ def csv_cell(cell: object) -> str:
     """
     if not isinstance(cell, str):
         return "" if cell is None else repr(cell)
-    if re.match(r"[\t\r\n]|\s*[-+=@＝＋－＠]", cell) and number(cell, ",") is None:
+    if re.match(r"[\t\r\n]|\s*[-+=@＝＋－＠]", cell) and parse_number(cell, ",") is None:
         cell = f"'{cell}"
     return '"' + cell.replace('"', '""') + '"' if re.search(r'[,;\t"\r\n]', cell) else cell
 

@@ -7,7 +7,7 @@ from math import fsum, isclose
 
 from ..errors import quote
 from .cells import figure, folded
-from .terms import Terms
+from .derived_columns import Terms
 
 TOTALS = ("total", "totals", "grand total", "sum")
 MEANS = ("mean", "average")  # these are common as levels too

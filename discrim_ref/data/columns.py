@@ -13,11 +13,11 @@ from ..inputs.limits import LARGEST
 from .cells import (
     MISSING_NUMBERS,
     MISSING_WORDS,
-    days,
     figure,
     has_digit,
     is_date,
-    number,
+    parse_date,
+    parse_number,
     spelling,
     tidy,
 )
@@ -47,7 +47,7 @@ class Column:
     @cached_property
     def missing_codes(self) -> set[float | None]:
         """The numbers in --na, such as -999, which match however they are written."""
-        return set(map(number, self.table.form.na or ())) - {None}
+        return set(map(parse_number, self.table.form.na or ())) - {None}
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -56,7 +56,7 @@ class Column:
         missing = {"", *(MISSING_WORDS if na is None else na)}
         counts = Counter(self.cells)
         for cell in list(counts):
-            if cell.strip() in missing or (codes and number(cell, ",") in codes):
+            if cell.strip() in missing or (codes and parse_number(cell, ",") in codes):
                 del counts[cell]
         return counts
 
@@ -136,7 +136,7 @@ class Column:
         return list(map(meanings.get, self.cells))
 
     def dates(self) -> list[float | None]:
-        meanings = {cell: days(cell) for cell in self.number_counts}
+        meanings = {cell: parse_date(cell) for cell in self.number_counts}
         for cell in (cell for cell, day in meanings.items() if day is None):
             advice = "write it so, or name the column in --categorical"
             raise self.error(cell, f"is not a date in the form 2024-01-31; {advice}")

@@ -23,7 +23,7 @@ from typing import Any
 from ..errors import DiscrimError, quote, suggestion
 from ..inputs.frame import median
 from ..inputs.limits import LARGEST
-from .cells import days, number, tidy
+from .cells import parse_date, parse_number, tidy
 
 MOST_CHARACTERS, MOST_DEPTH = 5_000, 100
 TOKEN = (
@@ -196,7 +196,9 @@ class Expression:
         """Text that is compared with numbers must be a number or a date, such as '2024-01-31'."""
         meanings = {}
         for text in dict.fromkeys(values) if is_text(values) else ():
-            meanings[text] = x = text and (days(text) if number(text) is None else number(text))
+            meanings[text] = x = text and (
+                parse_date(text) if parse_number(text) is None else parse_number(text)
+            )
             if text is not None and not isinstance(x, float):
                 raise self.error(f"it compares the text {quote(text)} with a number")
         return [meanings.get(value, value) for value in values]

@@ -12,9 +12,8 @@ from ..inputs.frame import pick
 from ..inputs.limits import check_cells
 from ..text import count
 from . import files
-from .cells import figure
-from .cells import folded as folded
-from .layout import (
+from .cells import figure, folded
+from .header import (
     SEPARATORS,
     Layout,
     Row,

@@ -252,12 +252,11 @@ def test_a_stream_that_is_closed_from_the_start_gives_no_traceback(stream, data,
     assert (out, process.returncode) == (b"", status) and b"Traceback" not in err
 
 
-def test_a_redirected_document_is_utf_8_whatever_the_locale():
-    code = "from discrim_ref.cli.console import show_document; show_document('\\u03b4')"
+def test_output_is_utf_8_whatever_the_locale():
     env = {**os.environ, "PYTHONIOENCODING": "cp1252"}
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=env) == "δ\n".encode()
-    )
+    process = start("cv", "knn", "-", "--target=y", "--k=1", stdin=subprocess.PIPE, env=env)
+    out, err = process.communicate("x,y\n1,δ\n2,δ\n8,λ\n9,λ\n".encode())
+    assert "δ" in out.decode() and " ± " in out.decode(), err
 
 
 def test_slow_work_shows_progress_on_a_terminal_and_ctrl_c_ends_quietly():

@@ -5,7 +5,7 @@ import io
 import pytest
 
 from discrim_ref import LDA, KNNClassifier, load, read_csv, read_queries, save
-from discrim_ref.data.queries import read_test
+from discrim_ref.data.new_rows import read_test
 from tests.support import refused
 
 N = 40

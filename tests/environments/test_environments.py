@@ -101,7 +101,7 @@ def test_a_read_only_folder_and_an_ascii_locale(usual):
         state = "import os, sys; print(os.access('.', os.W_OK), sys.stdout.encoding)"
         assert output(python, "-c", state, **options) == b"False ascii\n"
         assert json.loads(output(python, probe, folder, **options)) == usual
-        assert b" +/- " in output(python, "-m", "discrim_ref", "compare", "iris", **options)
+        assert " ± ".encode() in output(python, "-m", "discrim_ref", "compare", "iris", **options)
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

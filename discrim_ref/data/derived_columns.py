@@ -10,7 +10,7 @@ from ..errors import DiscrimError, quote, suggestion
 from ..text import count
 from .cells import folded
 from .columns import Column
-from .numbers import numbers
+from .numeric_columns import numbers
 from .recipe import Recipe, texts
 from .table import Table
 

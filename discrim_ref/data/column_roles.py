@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import DiscrimError, listing, quote
 from .cells import folded, tidy
 from .columns import Column, plain_numbers
-from .terms import Terms
+from .derived_columns import Terms
 
 ROW_NAMES = {"index", "idx", "rownames", "rowname", "row", "obs", "observation", "no", "nr", "s no"}
 SUBJECTS = {"subject", "subj", "patient", "participant", "respondent", "customer", "user"}

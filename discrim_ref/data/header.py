@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ..errors import DiscrimError
 from ..inputs.limits import check_cells
 from . import files
-from .cells import figure, folded, has_digit, number
+from .cells import figure, folded, has_digit, parse_number
 
 SPACES, WIDE_SPACES = " ", "  "  # runs of spaces and tabs; the second leaves single spaces in cells
 SEPARATORS = ["\t", ";", ",", "|", SPACES, WIDE_SPACES]  # a tie goes to the earlier
@@ -177,7 +177,7 @@ def is_data(rows: Sequence[Row], i: int, j: int) -> bool:
 
 def are_row_names(cells: Sequence[str], separator: str) -> bool:
     """In a few rows with commas, a cell too many is as likely the start of a number such as 1,5."""
-    fractions = any("." in cell and number(cell) is not None for cell in cells)
+    fractions = any("." in cell and parse_number(cell) is not None for cell in cells)
     enough = separator != "," or len(cells) >= 10 or not any(map(figure, cells))
     return len(set(cells)) == len(cells) and enough and not fractions
 

@@ -11,16 +11,16 @@ from ..models.base import Classifier, Model
 from ..text import count
 from .cells import figure, folded
 from .checks import check_no_totals_row
-from .layout import used_width
-from .numbers import as_labels, as_levels, check_no_new_percentage, numbers, whole_numbers
+from .column_roles import is_unnamed
+from .dataset import Dataset, complete_rows, dataset, gaps_in, taken, tally
+from .derived_columns import Formula, Terms, conditions, formulas, names_in
+from .header import used_width
+from .numeric_columns import as_labels, as_levels, check_no_new_percentage, numbers, whole_numbers
 from .recipe import Recipe, texts
-from .roles import is_unnamed
-from .rows import Dataset, complete_rows, dataset, gaps_in, taken, tally
 from .table import Table
-from .terms import Formula, Terms, conditions, formulas, names_in
 
 
-class Expected(NamedTuple):
+class TrainingSchema(NamedTuple):
     """The columns of a fitted model, or of the rows that one will be fitted to."""
 
     width: int
@@ -32,7 +32,7 @@ class Expected(NamedTuple):
     any_kind: bool = False  # whether a column without `levels` may be text too
 
     @classmethod
-    def of_model(cls, model: Model) -> Expected:
+    def of_model(cls, model: Model) -> TrainingSchema:
         model.require_fit()
         classes = model.labels_ if isinstance(model, Classifier) else None
         columns = model.n_features_in_, model.features_, model.levels_
@@ -40,7 +40,7 @@ class Expected(NamedTuple):
         return cls(*columns, model.fills_, model.recipe_, classes, any_kind)
 
     @classmethod
-    def of_data(cls, data: Dataset) -> Expected:
+    def of_data(cls, data: Dataset) -> TrainingSchema:
         X, classes = data.X, None if isinstance(data.y[0], float) else sorted(set(data.y))
         return cls(len(X.columns), X.names, X.levels, {} if X.fill else None, X.recipe, classes)
 
@@ -60,15 +60,15 @@ def read_queries(
     With a `target`, `y` is read too, so that the model can be scored. The columns in `keep` are
     returned as they stand, in `kept`. With `where`, the table is only the rows that it chooses.
     """
-    expected = Expected.of_model(model)
-    terms = open_like(source, expected, target, formulas(derive), format)
+    expected = TrainingSchema.of_model(model)
+    terms = open_new_table(source, expected, target, formulas(derive), format)
     terms = terms.where(conditions("where", where))
     terms.table.total, terms.table.positions = len(terms), range(len(terms))
     kept = {
         terms.names[j]: terms.table.cells(j) if j < terms.width else as_levels(terms.values(j))
         for j in map(terms.find, texts("keep", keep))
     }
-    return rows_like(terms, expected, target)._replace(kept=kept)
+    return read_new_rows(terms, expected, target)._replace(kept=kept)
 
 
 def read_test(
@@ -78,23 +78,27 @@ def read_test(
 
     `where` chooses its rows too, unless it leaves none and so meant only the training rows.
     """
-    expected, tests = Expected.of_data(training), conditions("where", where)
-    terms = open_like(source, expected, training.target, [], format)
+    expected, tests = TrainingSchema.of_data(training), conditions("where", where)
+    terms = open_new_table(source, expected, training.target, [], format)
     if tests and terms.rows_where(tests):
         terms = terms.where(tests)
-    return rows_like(terms, expected, training.target)
+    return read_new_rows(terms, expected, training.target)
 
 
 def with_test_rows(training: Dataset, test: Table, derived: Sequence[Formula]) -> Dataset:
     """The training rows, with these other rows of their file as `test`."""
     test.trained, test.notices = Recipe.of(training.X.recipe), []
-    data = rows_like(Terms(test, derived), Expected.of_data(training), training.target)
+    data = read_new_rows(Terms(test, derived), TrainingSchema.of_data(training), training.target)
     training.notices.extend(f"test rows: {notice}" for notice in data.notices)
     return training._replace(test=data)
 
 
-def open_like(
-    source: Any, expected: Expected, target: str | None, own: list[Formula], format: dict[str, Any]
+def open_new_table(
+    source: Any,
+    expected: TrainingSchema,
+    target: str | None,
+    own: list[Formula],
+    format: dict[str, Any],
 ) -> Terms:
     recipe = Recipe.of(expected.recipe)
     saved = formulas(recipe.derive)  # these win over the same ones given again
@@ -110,7 +114,7 @@ def open_like(
     return Terms(table, derived)
 
 
-def rows_like(terms: Terms, expected: Expected, target: str | None) -> Dataset:
+def read_new_rows(terms: Terms, expected: TrainingSchema, target: str | None) -> Dataset:
     """With a `target` the rows are to be scored, and else only to be answered."""
     table = terms.table
     t = None if target is None else terms.find(target)
@@ -149,7 +153,7 @@ def rows_like(terms: Terms, expected: Expected, target: str | None) -> Dataset:
     return dataset(table, rows, X, y and taken(y, rows), target)
 
 
-def model_columns(terms: Terms, expected: Expected, target: int | None) -> list[int]:
+def model_columns(terms: Terms, expected: TrainingSchema, target: int | None) -> list[int]:
     """By name where both sides have names. Otherwise in order, if the numbers agree."""
     table, names = terms.table, expected.names
     if names and (table.has_header or set(names) <= set(terms.names)):
@@ -168,7 +172,7 @@ def model_columns(terms: Terms, expected: Expected, target: int | None) -> list[
     return chosen
 
 
-def values_like(terms: Terms, j: int, name: str, expected: Expected) -> Sequence[Any]:
+def values_like(terms: Terms, j: int, name: str, expected: TrainingSchema) -> Sequence[Any]:
     """A level that training did not have counts as missing."""
     if name not in expected.levels:
         if j >= terms.width or expected.any_kind or name in terms.trained.kinds:

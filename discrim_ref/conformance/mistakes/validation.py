@@ -8,12 +8,12 @@ from typing import Any
 from ...maths import metrics
 from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector, log, sqrt
 from ...maths.linalg import dot, minus
-from ...models import model_class
+from ...models.base import Model
 from ...models.reference import Exact
 from ..reference.fits import Job
 from ..steps import Function, Steps, replaced
 from ..suite import Json
-from .mistake import Mistake
+from .mistake import Mistake, knowing_the_job
 
 FOLDS = "cross-validate tune"
 RATES = "confusion sensitivity specificity precision f1 balanced_accuracy macro_f1"
@@ -53,25 +53,33 @@ def trained_on(rows: Callable[[list[int], list[int]], list[int]]) -> Steps:
         analysis, assessment = right(fold_of, fold)
         return rows(analysis, assessment), assessment
 
-    return {"cross_validation.split": split}
+    def plan_for(right: Function, *args: Any) -> Any:
+        plan = right(*args)
+        plan.absent = {}  # No class is missing from a fit that includes the fold.
+        return plan
+
+    return {"cross_validation.split": split, "folds.plan_for": plan_for}
 
 
-def scales_of_all_rows(right: Function, exact: Exact, job: Job, *fold: Any) -> Any:
-    if not job.params.get("standardize"):
-        return right(exact, job, *fold)
-    with replaced({"estimates.variances": lambda variances, _: variances(exact(job.X))}):
-        return right(exact, job, *fold)
+def scales_of_all_rows(right: Function, exact: Exact, model: Model, X: Matrix, **more: Any) -> Any:
+    def in_each_fit(exact: Exact, job: Job) -> Steps:
+        if not job.params.get("standardize"):
+            return {}
+        return {"estimates.variances": lambda variances, _: variances(exact(X))}
+
+    with replaced(knowing_the_job(in_each_fit)):
+        return right(exact, model, X=X, **more)
 
 
 def priors_of_all_rows(only_leaving_one_out: bool) -> Steps:
-    def held_out(right: Function, exact: Exact, job: Job, fold_of: Labels, fold: Label) -> Any:
-        applies = len(set(fold_of)) == len(job.y) or not only_leaving_one_out
-        if applies and "priors" in model_class(job.op).parameters:
-            shares = [job.y.count(c) / len(job.y) for c in sorted(set(job.y))]
-            job = job._replace(params={"priors": shares, **job.params})
-        return right(exact, job, fold_of, fold)
+    def validated(right: Function, exact: Exact, model: Model, **given: Any) -> Any:
+        y, folds = given["y"], given["folds"]
+        applies = folds == "loo" or len(set(folds)) == len(y) or not only_leaving_one_out
+        if applies and "priors" in model.parameters and model.get_params()["priors"] is None:
+            model = model.copy(priors=[y.count(label) / len(y) for label in sorted(set(y))])
+        return right(exact, model, **given)
 
-    return {"folds.held_out": held_out}
+    return {"folds.validated": validated}
 
 
 def standard_error_times(factor: Callable[[Number], Number]) -> Steps:
@@ -84,8 +92,10 @@ def standard_error_times(factor: Callable[[Number], Number]) -> Steps:
     return {"cross_validation.mean_and_standard_error": summed_up}
 
 
-def over_all_rows(right: Function, scores: Vector, parts: Matrix, score: Function) -> Any:
-    return score([i for rows in parts for i in rows]), right(scores, parts, score)[1]
+def over_all_rows(right: Function, *args: Any, **given: Any) -> Any:
+    result = right(*args, **given)
+    result.mean = result.score(given["y"], result.outputs)
+    return result
 
 
 def smallest_within(right: Function, losses: Vector, allowance: Number) -> Number:
@@ -160,7 +170,7 @@ MISTAKES = [
         "standardising before cross-validation",
         "The scales come from all rows, so held-out rows leak into their own model.",
         "Compute the standard deviations again on each analysis set.",
-        {"folds.held_out": scales_of_all_rows},
+        {"folds.validated": scales_of_all_rows},
     ),
     Mistake(
         "priors-outside-fold", "8.2", FOLDS,
@@ -175,7 +185,7 @@ MISTAKES = [
         "one score for all the held-out rows together",
         "Large folds then count for more, and a rate or a root is not averaged at all.",
         "Score each fold by itself, and take the plain mean of the F scores.",
-        {"folds.summed_up": over_all_rows},
+        {"folds.validated": over_all_rows},
     ),
     Mistake(
         "population-sd-in-standard-error", "8.2", FOLDS,

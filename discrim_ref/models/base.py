@@ -55,9 +55,9 @@ class Model(scikit_learn.Estimator):
     iterative: ClassVar[bool] = False  # whether the fit is a search, with no closed form
     discrete: ClassVar[bool] = False  # whether it can only answer for rows that it has seen
 
-    # For `explain`: the largest table that `maths` fits and answers in a few seconds.
-    max_exact_cells: ClassVar[int] = 100_000  # rows × predictors
-    max_exact_predictors: ClassVar[int] = 50
+    # For `explain`: the largest table that `maths` handles in a few seconds.
+    max_exact_cells: ClassVar[int] = 300_000  # to fit: rows × predictors × classes (at least 2)
+    max_exact_predictors: ClassVar[int] = 40  # to fit, or even to predict one row
 
     params_: dict[str, Any]  # the parameters, checked, as they were when fitted
     n_features_in_: int

@@ -76,6 +76,7 @@ class CountingBayes(Classifier):
 
     name, title = "counting", "Bayes by counting"
     aliases = ("counting",)
+    max_exact_predictors = 1000
     discrete = True
     takes_text = True
 

@@ -181,6 +181,7 @@ class KNNClassifier(KNN, Classifier):
 
     name, title = "knn", "KNN"
     aliases = ("knn", "neighb")
+    max_exact_predictors = 1000
 
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
         self.labels_ = checks.classes_of(y)
@@ -196,6 +197,7 @@ class KNNRegressor(KNN, Regressor):
 
     name, title = "knn-regression", "KNN regression"
     aliases = ("knn", "neighb")
+    max_exact_predictors = 1000
 
     def _fit(self, X: Frame, y: Sequence[float]) -> None:
         self._learn(X, y, [])

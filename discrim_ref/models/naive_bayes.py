@@ -57,6 +57,7 @@ class NaiveBayes(ScoringClassifier):
 
     name, title = "naive-bayes", "Naive Bayes"
     aliases = ("bayes",)
+    max_exact_predictors = 1000
     takes_text = True
     priors = PRIORS
 

@@ -31,6 +31,7 @@ class LDA(Discriminant):
 
     name, title = "lda", "LDA"
     aliases = ("lda", "discriminant")
+    max_exact_predictors = 60
     priors = PRIORS
     unbiased = UNBIASED
 

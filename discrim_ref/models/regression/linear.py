@@ -50,6 +50,7 @@ class LinearRegression(Regressor):
 
     name, title = "linear", "Linear regression"
     aliases = ("linear",)
+    max_exact_cells, max_exact_predictors = 60_000, 100
     ridge = coefficients.RIDGE
     standardize = parameters.STANDARDIZE
 

@@ -58,6 +58,7 @@ class LogisticRegression(ScoringClassifier):
 
     name, title = "logistic", "Logistic regression"
     aliases = ("logistic",)
+    max_exact_cells, max_exact_predictors = 1000, 100
     tolerance, iterative = 1e-6, True
     ridge = coefficients.RIDGE
     standardize = parameters.STANDARDIZE

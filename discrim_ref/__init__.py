@@ -42,7 +42,7 @@ _HOMES = {
     "data.saved": "load save",
     "teach": "plots",
     "teach.explain": "explain explain_cv explain_tune",
-    "teach.exercise": "exercise",
+    "teach.exercises": "exercise",
     "teach.report": "report",
     "conformance.checker": "check",
     "conformance.golden": "golden",
@@ -83,7 +83,7 @@ if TYPE_CHECKING:
     from .selection.splits import train_test_split as train_test_split
     from .selection.tune import tune as tune
     from .teach import plots as plots
-    from .teach.exercise import exercise as exercise
+    from .teach.exercises import exercise as exercise
     from .teach.explain import explain as explain
     from .teach.explain import explain_cv as explain_cv
     from .teach.explain import explain_tune as explain_tune

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from .text import WIDTH, figures, printable, table
 
 Result = TypeVar("Result", bound=type)
+CHOSEN = "<- chosen"  # in a row's last cell, this marks the row
 
 
 class Block(NamedTuple):
-    """A table under its title, which may be empty. Without rows, a remark."""
+    """A table under its title, which may be empty. Without rows, the title is a paragraph."""
 
     title: str
     rows: Sequence[Sequence[Any]] = ()
-    left: int = 1  # the number of columns that name the rows
+    left: int = 1  # the number of columns that name the rows, which align left
     header: bool = True  # whether the first row names the columns
 
 
@@ -28,7 +29,7 @@ def labelled(
 
 
 def shows_itself(cls: Result) -> Result:
-    """For a class with `blocks()`: `print` and notebooks show them, after any `notices`."""
+    """Give a class with `blocks()` a `__str__` and a `_repr_html_`. Any `notices` come first."""
 
     def shown(result: Any) -> list[Block]:
         return [*map(Block, getattr(result, "notices", ())), *result.blocks()]
@@ -50,7 +51,7 @@ def as_text(blocks: Iterable[Block]) -> str:
 def block_text(block: Block) -> str:
     title = printable(block.title)
     if block.rows:
-        return (title and f"{title}:\n") + table(block.rows, block.left)
+        return (f"{title}:\n" if title else "") + table(block.rows, block.left)
     if len(title) <= WIDTH:
         return title
     from textwrap import fill
@@ -59,7 +60,7 @@ def block_text(block: Block) -> str:
 
 
 def as_html(blocks: Iterable[Block]) -> str:
-    """For a notebook. Every title and cell is text, whatever characters it holds.
+    """For a notebook. Every title and cell is escaped.
 
     >>> print(as_html([Block("a < b")]))
     <div class="tex2jax_ignore mathjax_ignore"><p>a &lt; b</p></div>
@@ -69,18 +70,35 @@ def as_html(blocks: Iterable[Block]) -> str:
 
 
 def block_html(block: Block) -> str:
+    title = escaped(block.title)
     if not block.rows:
-        return block.title and element("p", block.title)
-    lines = [block.title and element("caption", block.title, "left")]
-    for i, row in enumerate(block.rows):
-        tag = "th" if block.header and i == 0 else "td"
-        cells = [element(tag, c, "left" if j < block.left else "right") for j, c in enumerate(row)]
-        lines.append(f"<tr>{''.join(cells)}</tr>")
-    return f"<table>{''.join(lines)}</table>"
+        return f"<p>{title}</p>" if title else ""
+    caption = f'<caption style="text-align: left">{title}</caption>' if title else ""
+    return f'<table style="text-align: right">{caption}{"".join(html_rows(block))}</table>'
 
 
-def element(tag: str, text: object, align: str = "") -> str:
+def escaped(value: object) -> str:
+    """
+    >>> print(escaped("<b>&\\x00"))
+    &lt;b&gt;&amp;\\x00
+    """
     from html import escape
 
-    style = align and f' style="text-align: {align}"'
-    return f"<{tag}{style}>{escape(printable(text))}</{tag}>"
+    return escape(printable(value))
+
+
+def html_rows(block: Block, render: Callable[[object], str] = escaped) -> list[str]:
+    """A table's <tr> elements, for a notebook and for the report. `render` escapes a cell."""
+
+    def cell(i: int, j: int, value: object) -> str:
+        if j < block.left:
+            return f'<th scope="row" style="text-align: left">{render(value)}</th>'
+        if block.header and i == 0:
+            return f'<th scope="col">{render(value)}</th>'
+        return f"<td>{render(value)}</td>"
+
+    rows = []
+    for i, row in enumerate(block.rows):
+        start = '<tr class="chosen">' if row[-1] == CHOSEN else "<tr>"
+        rows.append(start + "".join(cell(i, j, value) for j, value in enumerate(row)) + "</tr>")
+    return rows

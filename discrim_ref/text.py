@@ -1,16 +1,17 @@
-"""Numbers and tables as aligned plain text."""
+"""Formatting of numbers, names and aligned tables as plain text."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import floor, isfinite, log10
+from math import floor, inf, isfinite, log10
+from typing import Any
 from unicodedata import combining, east_asian_width
 
 WIDTH = 100
 
 
 def printable(value: object) -> str:
-    """A user's text with its control characters written out, so that a terminal obeys none."""
+    """The text with its control characters escaped, so that a terminal does not act on them."""
     text = str(value)
     if text.isprintable():
         return text
@@ -18,15 +19,29 @@ def printable(value: object) -> str:
 
 
 def shown_width(text: str) -> int:
-    """The columns that text takes up on a terminal."""
+    """The number of columns that the text takes up on a terminal."""
     if text.isascii():
         return len(text)
     return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
 
 
-def figure(value: float | None, digits: int = 7) -> str:
-    """A number to so many significant digits, which is 7 in R. None is a dash."""
-    return "-" if value is None else f"{value + 0:.{digits}g}"
+def figure(value: Any, digits: int = 7) -> str:
+    """A float or a Decimal to so many significant digits, by default R's 7. None is a dash.
+
+    This is the format "%g", written out because Decimal has its own rules for "g".
+
+    >>> figure(169 / 6), figure(1.5e-7), figure(1700000017.75), figure(None)
+    ('28.16667', '1.5e-07', '1.7e+09', '-')
+    """
+    if value is None:
+        return "-"
+    if value in (0, inf, -inf) or value != value:
+        return f"{float(value) + 0:g}"  # adding 0 turns -0.0 into 0.0
+    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
+    exponent, suffix = int(power), f"e{int(power):+03d}"
+    if -5 < exponent < digits:
+        mantissa, suffix = f"{value:.{digits - 1 - exponent}f}", ""
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + suffix
 
 
 def figures(values: Sequence[float], digits: int = 7) -> list[str]:
@@ -38,10 +53,14 @@ def figures(values: Sequence[float], digits: int = 7) -> list[str]:
     sizes = [floor(log10(abs(v))) for v in values if v and isfinite(v)] or [0]
     if min(sizes) < -5 or max(sizes) > 11:
         return [figure(v, digits) for v in values]
-    decimals = max(digits - 1 - min(sizes), 0)
+    return same_decimals(values, max(digits - 1 - min(sizes), 0))
+
+
+def same_decimals(values: Sequence[Any], decimals: int) -> list[str]:
+    """Floats or Decimals to at most so many decimals, without trailing zeros that all share."""
     while decimals and all(f"{v:.{decimals}f}".endswith("0") for v in values):
         decimals -= 1
-    return [f"{v + 0.0:.{decimals}f}" for v in values]
+    return [f"{v + 0:.{decimals}f}" for v in values]
 
 
 def count(n: int, thing: str) -> str:

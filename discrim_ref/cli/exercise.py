@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..teach.exercise import KINDS, exercise
+from ..teach.exercises import KINDS, exercise
 from .explain import add_forms, write
 
 

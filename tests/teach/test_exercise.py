@@ -7,7 +7,7 @@ from statistics import mean, variance
 
 import pytest
 
-from discrim_ref.teach.exercise import KINDS, exercise
+from discrim_ref.teach.exercises import KINDS, exercise
 from tests.support import refused
 from tests.teach.test_explain_text import check, prose, table, values
 

@@ -351,7 +351,7 @@ def test_a_saved_model_is_explained_without_its_data(model, tmp_path):
     heart = load_dataset("heart")
     save(model.copy().fit(heart.X, heart.y).set_threshold(0.9), tmp_path / "model.json")
     result = check(explain(load(tmp_path / "model.json"), at=140))
-    assert "model's own" not in prose(result) and result.steps[-2].functions
+    assert "engine" not in prose(result) and result.steps[-2].functions
     assert "Yes, is 0.9." in prose(result) and prose(result).endswith("Predict No.")
 
 

@@ -11,7 +11,7 @@ from types import FunctionType, ModuleType
 import pytest
 
 import discrim_ref as d
-from discrim_ref.maths import estimates, knn, lda, logistic, probability
+from discrim_ref.maths import estimates, knn, lda, probability
 from discrim_ref.models import MODELS
 from discrim_ref.models.answers import Answers
 from discrim_ref.models.base import Classifier
@@ -181,7 +181,7 @@ def test_a_new_model_gets_the_general_working(monkeypatch):
     assert prose(result).endswith("Predict b.")
 
     without_rows = check(d.explain(NearestMean().fit(X, y), at=2))
-    assert "answer is the model's own" in prose(without_rows) and prose(without_rows).endswith(
+    assert "the fast engine's result" in prose(without_rows) and prose(without_rows).endswith(
         "Predict b."
     )
 
@@ -189,14 +189,6 @@ def test_a_new_model_gets_the_general_working(monkeypatch):
     monkeypatch.setitem(sys.modules, "discrim_ref.models.nearest_mean", sys.modules[__name__])
     held_out = step(d.explain_cv(NearestMean(), X1, Y, 2), "Held-out predictions")
     assert held_out["functions"] == ["discrim_ref.maths.cross_validation.cross_validate"]
-
-
-def test_folds_too_large_to_refit_are_still_predicted_by_maths():
-    X, y = [0, 0, 0, 0, 1, 1, 1, 1] * 20, list("aaab" + "abbb") * 20
-    with replaced(logistic.scores, lambda scores: scores[::-1]):
-        result = d.explain_cv(d.LogisticRegression(), X, y, groups="none")
-    assert "too large to fit again" in prose(result)
-    assert result.result["mean"] == pytest.approx(0.25)
 
 
 def test_a_large_table_is_fitted_by_the_engine_and_says_so():

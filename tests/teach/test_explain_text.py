@@ -27,7 +27,7 @@ from discrim_ref import (
     load_dataset,
 )
 from discrim_ref.inputs.frame import Frame
-from discrim_ref.teach.exercise import KINDS, exercise
+from discrim_ref.teach.exercises import KINDS, exercise
 from discrim_ref.teach.explain import explain, explain_cv, explain_tune
 from discrim_ref.teach.sheet.latex import latex
 from discrim_ref.text import shown_width

@@ -1,17 +1,17 @@
-"""Worked calculations: each step's formula, the numbers in it, the result and who computed it.
+"""Worked calculations: each step's formula, the numbers in it, the result, and its function.
 
-    prediction, validation, tuning     the three public calls
-    question, effort                   the run of `maths` that is shown, and what that costs
-    decision, slides                   what the workings of all methods share
-    estimates, normal, boundary        LDA, QDA and RDA
-    counting, independence, regression, neighbours     the other methods
+    prediction, cross_validation, tuning    the three public calls
+    size_limit                              how large a table `maths` is given
+    query_sheet, shared_steps               what the workings of all methods share
+    counting, discriminant, discriminant_estimates, naive_bayes, regression, knn
+                                            each method's working
 
 Results come from `maths`, on exact numbers. The formulas here are only text to be shown.
 """
 
 from ..sheet.explanation import Explanation
+from .cross_validation import explain_cv
 from .prediction import explain
 from .tuning import explain_tune
-from .validation import explain_cv
 
 __all__ = ["Explanation", "explain", "explain_cv", "explain_tune"]

@@ -6,18 +6,21 @@ from ...maths.estimates import class_priors
 from ...maths.exact import as_written
 from ...maths.linalg import dot
 from ...maths.probability import bayes_by_counting, bayes_classifier, bayes_rule, conditional
-from ..sheet.notation import fill, terms
-from . import decision
-from .question import Question
+from ..sheet.notation import fill, sum_of
+from .query_sheet import QuerySheet
+from .shared_steps import (
+    decision_step,
+    priors_step,
+)
 
 
-def working(q: Question) -> None:
+def working(q: QuerySheet) -> None:
     q.exact = True
     counts = as_written([len(rows) for rows in q.fit.values()])
     matches = as_written([rows.count(q.x) for rows in q.fit.values()])
     priors = class_priors(counts)
     likelihoods = [conditional(m_k / sum(counts), pi_k) for m_k, pi_k in zip(matches, priors)]
-    decision.priors(q, priors)
+    priors_step(q, priors)
 
     q.step("Likelihoods", "P(x | k) = m_k / n_k", by=[conditional])
     q.say("Of the n_k rows of class k, m_k equal the new row in every column.")
@@ -27,8 +30,8 @@ def working(q: Question) -> None:
     rule = "P(x) = sum_k(P(x | k) * pi_k)", "P(k | x) = P(x | k) * pi_k / P(x)"
     q.step("Posteriors", *rule, by=[bayes_by_counting, bayes_rule])
     p_x = dot(likelihoods, priors)
-    q.line("P(x)", terms("{} * {}", likelihoods, priors, total=p_x), p_x)
+    q.line("P(x)", sum_of("{} * {}", likelihoods, priors, total=p_x), p_x)
     for k in q.shown:
-        flipped = fill("{} * {} / {}", likelihoods[k], priors[k], p_x)
-        q.line("P(k | x)", flipped, q.posteriors[k], q.classes[k])
-    decision.decision(q, by=bayes_classifier)
+        by_bayes = fill("{} * {} / {}", likelihoods[k], priors[k], p_x)
+        q.line("P(k | x)", by_bayes, q.posteriors[k], q.classes[k])
+    decision_step(q, by=bayes_classifier)

@@ -2,32 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any
 
+from ...data.bundled import load_dataset
 from ...errors import DiscrimError
 from ...inputs import parameters
-from ...maths import knn, lda, least_squares, logistic, naive_bayes, probability, qda
+from ...maths import knn as maths_knn
+from ...maths import lda, least_squares, logistic, probability, qda
+from ...maths import naive_bayes as maths_naive_bayes
 from ...maths.arithmetic import Label
 from ...maths.exact import long_decimals
 from ...models.base import Classifier, Model
 from ...models.titles import model_title
 from ..sheet.explanation import Explanation
-from . import counting, decision, independence, neighbours, normal, regression
-from .question import Question, as_data
-from .slides import add_slide_notes
+from ..sheet.steps import Remark
+from . import counting, discriminant, knn, naive_bayes, regression
+from .query_sheet import QuerySheet, as_floats
+from .shared_steps import decision_step, method_function, predicted_number
 
-# By the reference's method. Any other gets the general working.
-WORKINGS: dict[Any, Callable[[Question], None]] = {
+# The working of each module of `maths`. Any other method gets `general_working`.
+WORKINGS: dict[Any, Callable[[QuerySheet], None]] = {
     probability: counting.working,
-    lda: normal.working,
-    qda: normal.working,
-    naive_bayes: independence.working,
+    lda: discriminant.working,
+    qda: discriminant.working,
+    maths_naive_bayes: naive_bayes.working,
     logistic: regression.logistic_working,
     least_squares: regression.linear_working,
-    knn: neighbours.working,
+    maths_knn: knn.working,
 }
+# Why a figure printed in the lectures differs from ours. docs/errata.md has the whole list.
+CARS = {
+    "Class means": "prints 28.2 and 17.8, rounded to one decimal",
+    "Class variances": "prints 5.4 and 4.3, rounded to one decimal",
+    "Pooled variance": "prints 4.988, because it pools the rounded variances",
+    "Prior times density": "prints 0.145 and 0.00015, because it leaves out the factor 1/sigma",
+    "Discriminant scores": "prints 66.8 and 60.1, because it starts from rounded estimates",
+}
+IRIS = {"Class means": "prints other means, because it uses the 75 rows of iris_train"}
+FUEL = {"Average": "prints 38.8, rounded to one decimal"}
+# A lecture's data, methods, parameters and new row (if it has one), and its notes by step title.
+SLIDES = [
+    ("cars", [lda], {}, [26], CARS),
+    ("iris", [lda, qda], {}, None, IRIS),
+    ("fuel", [maths_knn], {"k": 4}, [30], FUEL),
+]
 
 
 def explain(
@@ -64,11 +85,39 @@ def explain(
     fitted.require_fit()
     set_decision(fitted, model, threshold, positive)
     with long_decimals():
-        q = Question(fitted, at, X, () if X is None else y, lines, exact)
-        q.state()
-        WORKINGS.get(q.method, decision.general)(q)
+        q = QuerySheet(fitted, at, X, () if X is None else y, lines, exact)
+        q.new_row_step()
+        WORKINGS.get(q.method, general_working)(q)
     add_slide_notes(q)
     return Explanation(f"{model_title(fitted)}, step by step", q.steps, result_of(q))
+
+
+def general_working(q: QuerySheet) -> None:
+    """For a method with no working of its own: what its reference returns, without formulas."""
+    rows = [row for name, value in q.estimates.items() for row in entries(name, value)]
+    if rows:
+        q.step("Estimates", by=q.if_refitted(*method_function(q, "fit")))
+        q.table(["estimate", "value"], rows, "estimates")
+    steps = [("scores", "scores", "score"), ("proba", "posteriors", "P(k | x)")]
+    for output, function, symbol in steps:
+        if output in q.answer:
+            q.step(function.title(), by=method_function(q, function))
+            for k in q.shown:
+                q.line(symbol, "", q.answer[output][k], q.classes[k])
+    if q.classes:
+        decision_step(q)
+    else:
+        q.step("Prediction", by=method_function(q, "predict"))
+        predicted_number(q, "")
+
+
+def entries(name: str, value: Any, index: Sequence[int] = ()) -> Iterator[list[Any]]:
+    """A row for each entry of an estimate, such as means[2, 1]."""
+    if isinstance(value, (list, tuple)):
+        for i, entry in enumerate(value, 1):
+            yield from entries(name, entry, [*index, i])
+    elif value is not None:
+        yield [f"{name}{index}" if index else name, value]
 
 
 def set_decision(fitted: Model, given: Any, threshold: float | None, positive: Label) -> None:
@@ -82,9 +131,20 @@ def set_decision(fitted: Model, given: Any, threshold: float | None, positive: L
         raise DiscrimError("bad-parameter", "regression has no threshold and no positive class")
 
 
-def result_of(q: Question) -> dict[str, Any]:
+def result_of(q: QuerySheet) -> dict[str, Any]:
     result = {"model": q.model.name, "predictors": q.model.predictors_, "at": q.at}
     if not q.classes:
         return {**result, "prediction": float(q.prediction)}
-    result.update(prediction=q.prediction, classes=q.classes, probabilities=as_data(q.posteriors))
+    result.update(prediction=q.prediction, classes=q.classes, probabilities=as_floats(q.posteriors))
     return {**result, "threshold": q.model.threshold_, "positive": q.model.positive_}
+
+
+def add_slide_notes(q: QuerySheet) -> None:
+    """Only if the model, the new row and the training rows (in any order) are a slide's."""
+    changed = {n: v for n, v in q.model.params_.items() if v != q.model.parameters[n].default}
+    for name, methods, params, at, notes in SLIDES:
+        if q.X is not None and q.method in methods and changed == params and at in (None, q.at):
+            data = load_dataset(name)
+            if Counter(zip(*data.X.columns, data.y)) == Counter(zip(*q.X.columns, q.y)):
+                for step in (step for step in q.steps if step.title in notes):
+                    step.blocks.append(Remark(f"The slide {notes[step.title]}.", ()))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...maths.exact import context
 from .lettering import width
 
-LONGEST_LABEL = 6  # characters
+MAX_LABEL_LENGTH = 6  # characters
 
 
 class Ticks(NamedTuple):
@@ -118,7 +118,7 @@ def written(values: Sequence[Decimal]) -> list[str]:
 
 
 def too_long(values: Sequence[Decimal]) -> bool:
-    return max(map(len, written(values))) > LONGEST_LABEL
+    return max(map(len, written(values))) > MAX_LABEL_LENGTH
 
 
 def compact(value: Decimal) -> str:

@@ -18,14 +18,14 @@ from .figure import Panel
 from .observations import one_or_more
 
 M = TypeVar("M", bound=Model)
-MOST_MODELS = 12
+MAX_MODELS = 12
 
 
 def checked(models: Any, kind: type[M], example: str) -> list[M]:
     """One model or several, as copies."""
     models = one_or_more(models)
-    if not 0 < len(models) <= MOST_MODELS:
-        raise parameters.refusal("the number of models", f"from 1 to {MOST_MODELS}", len(models))
+    if not 0 < len(models) <= MAX_MODELS:
+        raise parameters.refusal("the number of models", f"from 1 to {MAX_MODELS}", len(models))
     for model in models:
         if not isinstance(model, kind):
             raise parameters.refusal("a model for this plot", f"one such as {example}", model)

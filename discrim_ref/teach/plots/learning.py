@@ -23,7 +23,10 @@ from .observations import Classes, spread
 from .style import style
 from .validation import draw_series
 
-MOST_ROWS, USUAL_COLUMNS = 2000, 16  # the picture is about small training sets, and takes many fits
+MAX_ROWS, DEFAULT_COLUMNS = (
+    2000,
+    16,
+)  # the picture is about small training sets, and takes many fits
 SIZES = 7
 
 
@@ -42,8 +45,8 @@ def bias_variance(
     models = checked([LDA(), QDA()] if models is None else models, Classifier, "QDA()")
     if any(map(is_given, models)):
         raise DiscrimError("bad-parameter", "a given model learns nothing from rows; use LDA()")
-    chosen = data.choose(columns, 1, USUAL_COLUMNS if columns is None else len(data.names))
-    rows = [i for g in data.groups for i in spread(g, -(-len(g) * MOST_ROWS // data.n))]
+    chosen = data.choose(columns, 1, DEFAULT_COLUMNS if columns is None else len(data.names))
+    rows = [i for g in data.groups for i in spread(g, -(-len(g) * MAX_ROWS // data.n))]
     frame, labels = data.frame(chosen).take(rows), pick(data.y, rows)
     usual = min(max(200_000 // (len(rows) * len(chosen) * len(data.classes)), 5), 20)
     repeats = parameters.whole("repeats", usual if repeats is None else repeats, least=2)

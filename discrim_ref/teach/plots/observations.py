@@ -20,9 +20,9 @@ from .lettering import shorten
 from .style import Style, style
 from .svg import Point
 
-MOST_CLASSES = 40
+MAX_CLASSES = 40
 MANY_VALUES = 10  # with fewer, a column's markers stand in stripes
-MOST_POINTS = 1000  # in one panel
+MAX_MARKERS = 1000  # in one panel
 
 
 class Observations:
@@ -69,7 +69,7 @@ class Observations:
 
     @cached_property
     def sample(self) -> Sample:
-        return Sample(self.groups, MOST_POINTS)
+        return Sample(self.groups, MAX_MARKERS)
 
     @cached_property
     def ranked(self) -> list[int]:
@@ -194,8 +194,8 @@ def explained(column: Sequence[float], strata: Sequence[Sequence[int]]) -> float
 
 
 def drawable(classes: Sequence[Label]) -> Sequence[Label]:
-    if len(classes) > MOST_CLASSES:
-        problem = f"{len(classes):,} classes are more than the {MOST_CLASSES} that a plot can show"
+    if len(classes) > MAX_CLASSES:
+        problem = f"{len(classes):,} classes are more than the {MAX_CLASSES} that a plot can show"
         raise DiscrimError("too-large", problem)
     return classes
 

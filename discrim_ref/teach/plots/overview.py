@@ -22,9 +22,9 @@ from .observations import Classes, Observations, Sample, spread
 from .style import style
 from .svg import INK
 
-SIDE, LEAST_CELL, GAP = 400, 112, 6  # of the scatter-plot matrix
-USUAL_COLUMNS, MOST_COLUMNS, MOST_BOXES = 4, 24, 240
-MOST_OUTLIERS = 2000  # in all the box plots together
+SIDE, MIN_CELL, GAP = 400, 112, 6  # of the scatter-plot matrix
+DEFAULT_COLUMNS, MAX_COLUMNS, MAX_BOXES = 4, 24, 240
+MAX_OUTLIERS = 2000  # in all the box plots together
 
 
 def scatter_matrix(
@@ -32,9 +32,9 @@ def scatter_matrix(
 ) -> Figure:
     """Each column against each other one: by default the four that best separate the classes."""
     data = Observations(X) if y is None else Classes(X, y)
-    chosen = data.choose(columns, 2, USUAL_COLUMNS if columns is None else MOST_COLUMNS)
+    chosen = data.choose(columns, 2, DEFAULT_COLUMNS if columns is None else MAX_COLUMNS)
     p = len(chosen)
-    cell = max(SIDE // p - GAP, LEAST_CELL)
+    cell = max(SIDE // p - GAP, MIN_CELL)
     sample = Sample(data.groups, min(max(6000 // (p * (p - 1)), 100), 1000))
     axes = [spanning(data.names[j], pick(data.columns[j], sample.rows), 0.08) for j in chosen]
     ticks = [axis.ticks(cell, across=True, spacing=24) for axis in axes]
@@ -83,11 +83,11 @@ def left_out(data: Observations, chosen: Sequence[int], asked_for: Any) -> str:
 def box_plots(X: Any, y: Any, *, columns: Any = None, title: str | None = None) -> Figure:
     """For each column, a box for each class, with a dot at its mean."""
     data = Classes(X, y)
-    most = MOST_COLUMNS
+    most = MAX_COLUMNS
     if columns is None:
-        most = min(data.measurements or most, most, MOST_BOXES // len(data.classes))
+        most = min(data.measurements or most, most, MAX_BOXES // len(data.classes))
     chosen = data.choose(columns, 1, most)
-    outliers = min(MOST_OUTLIERS // (2 * len(chosen) * len(data.classes)), 40)
+    outliers = min(MAX_OUTLIERS // (2 * len(chosen) * len(data.classes)), 40)
     drawn = [box_panel(data, j, outliers) for j in chosen]
     sampled = f"Of more than {outliers} different outliers beside a box, a sample is marked."
     notes = (

@@ -18,7 +18,7 @@ from .axis import Axis, spanning
 from .chart import ALONE, Chart, ring
 from .figure import Figure, Key, Panel, line_key, marker_key
 from .lettering import LINE, shorten, shorten_all, width
-from .observations import MOST_POINTS, Sample, drawable
+from .observations import MAX_MARKERS, Sample, drawable
 from .style import DASHED, style
 from .svg import INK, Point
 
@@ -129,7 +129,7 @@ def predictions(
     axis = spanning(f"actual {target}", [*actual, *predicted])
     chart = Chart(axis, axis._replace(title=f"predicted {target}"))
     chart.guide((axis.low, axis.low), (axis.high, axis.high))
-    sample = Sample([range(len(actual))], MOST_POINTS)
+    sample = Sample([range(len(actual))], MAX_MARKERS)
     chart.markers(*next(sample.points(actual, predicted)))
     keys = [marker_key(style(0), "row"), line_key(INK, "exactly right", stroke_dasharray=DASHED)]
     return Figure(title or "Predicted against actual", [chart.panel()], keys, sample.note)

@@ -19,13 +19,13 @@ from .axis import Axis, spanning
 from .chart import ALONE, Chart, ring, size_for
 from .figure import Figure, Key, Panel, marker_key, patch_key
 from .lettering import shorten, width
-from .observations import MOST_CLASSES, one_or_more, spread
+from .observations import MAX_CLASSES, one_or_more, spread
 from .style import Style, style
 from .svg import GREY
 
 Series = dict[str, list[tuple[Any, CrossValidation]]]  # by name: each value and its result
 ANALYSIS, ASSESSMENT, TEST = style(0).tint(0.3), style(5).colour, "#8c8c8c"
-MOST_FOLDS, MOST_CANDIDATES = 12, 200  # that are drawn
+MAX_FOLDS, MAX_CANDIDATES = 12, 200  # that are drawn
 
 
 def tuning_curve(tuning: Any, *, title: str | None = None) -> Figure:
@@ -45,8 +45,8 @@ def tuning_curve(tuning: Any, *, title: str | None = None) -> Figure:
     notes = [
         "The bars reach one standard error each way.",
         f"{count(failed, 'candidate')} without a finite score: not drawn." * bool(failed),
-        f"Of more than {MOST_CANDIDATES} candidates on a curve, a sample is marked."
-        * any(len(t.results) > MOST_CANDIDATES for t in tunings),
+        f"Of more than {MAX_CANDIDATES} candidates on a curve, a sample is marked."
+        * any(len(t.results) > MAX_CANDIDATES for t in tunings),
     ]
     return Figure(title or "Tuning curve", panels, [*keys, Key(ring(0, 0), "chosen")], *notes)
 
@@ -87,7 +87,7 @@ def series_of(tunings: Sequence[Tuning], name: str) -> Series:
                 series.setdefault(label, []).append((params[name], result))
     if not series:
         raise DiscrimError("bad-value", "no candidate has a finite score")
-    if len(series) > MOST_CLASSES:
+    if len(series) > MAX_CLASSES:
         raise DiscrimError("too-large", f"{len(series):,} curves are too many; use a smaller grid")
     return series
 
@@ -115,7 +115,7 @@ def draw_series(
     area = chart.area
     aside = (k - (of - 1) / 2) * min(3, 8 / of) * (area.x.high - area.x.low) / area.width
     bars = [(x + aside, y, error) for x, y, error in bars]
-    marked = [bars[i] for i in spread(range(len(bars)), MOST_CANDIDATES)]
+    marked = [bars[i] for i in spread(range(len(bars)), MAX_CANDIDATES)]
     chart.error_bars(marked, look.colour)
     chart.line([bar[:2] for bar in bars], look.colour, 1.6)
     chart.markers([bar[:2] for bar in marked], look)
@@ -152,8 +152,8 @@ def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure
 def fold_bars(labels: list[str], edges: list[int], test_rows: int, scores: list[str]) -> Panel:
     """A bar for each fold. Of many, the first ones and the last."""
     shown: list[int | None] = list(range(len(labels)))
-    if len(shown) > MOST_FOLDS:
-        shown[MOST_FOLDS - 2 : -1] = [None]
+    if len(shown) > MAX_FOLDS:
+        shown[MAX_FOLDS - 2 : -1] = [None]
     left = max(width(labels[f]) for f in shown if f is not None) + 10
     right = ALONE[0] - (max(map(width, scores)) + 12 if scores else 2)
     scale = (right - left) / (edges[-1] + test_rows)

@@ -15,7 +15,7 @@ from ...models.titles import model_title
 from .markup import laid_out, section, tag, words
 from .study import Study
 
-MOST_BYTES = 80_000  # after which a model's other tables are left out
+MAX_BYTES = 80_000  # after which a model's other tables are left out
 
 
 def estimates(study: Study) -> str:
@@ -52,7 +52,7 @@ def fitted_tables(model: Model, study: Study, seen: list[Block]) -> Iterator[str
     new[:0] = [Block(f"As above: {'; '.join(same)}.")] if same else []
     size = 0
     for i, block in enumerate(new):
-        if size > MOST_BYTES:
+        if size > MAX_BYTES:
             yield words("p", f"The other {len(new) - i} tables are in the output of fit.", "remark")
             return
         yield (html := laid_out(block))

@@ -66,8 +66,8 @@ tr.chosen > * {{ background: #e3f0f7; font-weight: bold }}
   .block th {{ overflow-wrap: anywhere; min-width: 4em }}
 }}
 """
-MOST_ACROSS = 6  # columns of numbers in one table, so that it fits a printed page
-MOST_ROWS, MOST_COLUMNS = 100, 24  # of one block
+MAX_ACROSS = 6  # columns of numbers in one table, so that it fits a printed page
+MAX_ROWS, MAX_COLUMNS = 100, 24  # of one block
 CHOSEN = "<- chosen"  # as `display` marks a row
 
 
@@ -101,19 +101,19 @@ def laid_out(block: Block, name: str = "") -> str:
     if not block.rows:
         return words("p", block.title, "remark")
     rows, left, header = block.rows, block.left, block.header
-    if len(rows[0]) > max(len(rows), MOST_ACROSS + left):
+    if len(rows[0]) > max(len(rows), MAX_ACROSS + left):
         rows, left, header = list(zip(*rows)), int(header), bool(left)
-    part = [row[: MOST_COLUMNS + 1] for row in rows[: MOST_ROWS + 1]]
+    part = [row[: MAX_COLUMNS + 1] for row in rows[: MAX_ROWS + 1]]
     whole = (len(part), len(part[0])) == (len(rows), len(rows[0]))
     cut = words("p", "" if whole else "Cut short; all of it is in the output of fit.", "note")
     pieces = [  # a table that is still too wide is continued below
         table(
-            [[*row[:left], *row[j : j + MOST_ACROSS]] for row in part],
+            [[*row[:left], *row[j : j + MAX_ACROSS]] for row in part],
             left,
             header,
             block.title or name,
         )
-        for j in range(left, len(part[0]), MOST_ACROSS)
+        for j in range(left, len(part[0]), MAX_ACROSS)
     ]
     return tag("div", [words("h4", block.title), *pieces, cut], "block")
 

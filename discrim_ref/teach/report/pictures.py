@@ -14,7 +14,7 @@ from ...models.knn import KNNClassifier
 from ...models.regression.logistic import LogisticRegression
 from .. import plots
 from ..plots.observations import Numbers
-from ..plots.overview import USUAL_COLUMNS
+from ..plots.overview import DEFAULT_COLUMNS
 from . import markup
 from .study import Study
 
@@ -127,7 +127,7 @@ def of_data(study: Study) -> Iterator[str]:
 def matrix_with_target(study: Study) -> str:
     """The target, beside the predictors that follow it most closely."""
     data = Numbers(study.X, study.y)
-    chosen = sorted(data.ranked[: USUAL_COLUMNS - 1]) or [0]
+    chosen = sorted(data.ranked[: DEFAULT_COLUMNS - 1]) or [0]
     best = data.frame(chosen)
     frame = Frame([*best.columns, study.y], [*(best.names or ()), study.target])
     figure = plots.scatter_matrix(frame, columns=range(len(chosen) + 1))

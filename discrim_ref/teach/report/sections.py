@@ -17,7 +17,7 @@ from .estimates import estimates
 from .markup import laid_out, section, tag, words
 from .study import Study
 
-MOST_NOTES = 20
+MAX_NOTES = 20
 
 
 def body(study: Study, title: str, notes: Sequence[str]) -> str:
@@ -43,8 +43,8 @@ def header(study: Study, title: str, notes: Sequence[str]) -> str:
         f"{result.mean_and_error} in cross-validation, and {tested} on the test rows."
     )
     notes = [*notes, *comparison.notices]
-    if len(notes) > MOST_NOTES:
-        notes[MOST_NOTES:] = [f"and {len(notes) - MOST_NOTES:,} more notes"]
+    if len(notes) > MAX_NOTES:
+        notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES:,} more notes"]
     remarks = tag("ul", [words("li", note) for note in notes], "note")
     return tag("header", [words("h1", title), words("p", lead, "lead"), remarks])
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
-from . import markdown, plain, tex
-from .latex import latex
-from .steps import Block, Line, Step, Table
+from ...blocks import Block
+from . import latex, markdown, plain
+from .steps import Item, Line, Step
 
 
 class Explanation:
@@ -27,11 +28,11 @@ class Explanation:
 
     def latex(self) -> str:
         """A complete LaTeX document, in ASCII."""
-        return self._written(tex) + "\n\n\\end{document}"
+        return self._written(latex) + "\n\n\\end{document}"
 
-    def _written(self, form: Any) -> str:
-        sections = [form.section(number, step) for number, step in enumerate(self.steps, 1)]
-        return "\n\n".join([form.heading(self.title), *sections])
+    def _written(self, writer: ModuleType) -> str:
+        sections = [writer.section(number, step) for number, step in enumerate(self.steps, 1)]
+        return "\n\n".join([writer.heading(self.title), *sections])
 
     def to_dict(self) -> dict[str, Any]:
         """The result and the steps as lists and dictionaries, with every name in full."""
@@ -41,15 +42,15 @@ class Explanation:
 def step_dict(step: Step) -> dict[str, Any]:
     return {
         "title": step.title,
-        "formulas": [{"text": formula, "latex": latex(formula)} for formula in step.formulas],
+        "formulas": [{"text": f, "latex": latex.latex(f)} for f in step.formulas],
         "blocks": list(map(block_dict, step.blocks)),
         "functions": step.function_names(),
     }
 
 
-def block_dict(block: Block) -> dict[str, Any]:
+def block_dict(block: Item) -> dict[str, Any]:
     if isinstance(block, Line):
         return {"kind": "line", **block._asdict()}
-    if isinstance(block, Table):
+    if isinstance(block, Block):
         return {"kind": "table", "rows": [list(map(str, row)) for row in block.rows]}
     return {"kind": "remark", "text": block.text()}

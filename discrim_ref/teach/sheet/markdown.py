@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
+from ...blocks import Block
 from .latex import latex
-from .steps import Block, Figure, Line, Step, Table, short_name
+from .steps import Item, Line, SheetText, Step, short_name
 
-HARMLESS = re.compile(r"(?!.*www\.)[^\W_]+(?:(?:[-_.=/ ]|, )[^\W_]+)*[,;]?", re.IGNORECASE)
+NOT_MARKUP = re.compile(r"(?!.*www\.)[^\W_]+(?:(?:[-_.=/ ]|, )[^\W_]+)*[,;]?", re.IGNORECASE)
 
 
 def heading(title: str) -> str:
@@ -22,11 +23,11 @@ def section(number: int, step: Step) -> str:
     return "\n\n".join(parts)
 
 
-def paragraph(block: Block) -> str:
+def paragraph(block: Item) -> str:
     if isinstance(block, Line):
         label = "" if block.label is None else f"{literal(block.label)}: "
         return rf"- {label}$\displaystyle {formula(' = '.join(block.sides()))}$"
-    if isinstance(block, Table):
+    if isinstance(block, Block):
         header, *rows = [[literal(c).replace("|", r"\|") for c in row] for row in block.rows]
         rule = ["---" if j < block.left else "--:" for j in range(len(header))]
         return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
@@ -34,8 +35,9 @@ def paragraph(block: Block) -> str:
 
 
 def formula(notation: str) -> str:
-    r"""GitHub reads Markdown inside a formula. A _ after a brace opens emphasis, unless a space
-    follows it. No other character of `latex`'s means anything to Markdown where it stands.
+    r"""LaTeX that is safe on GitHub, which reads Markdown even inside a formula.
+
+    There a _ after a brace would open emphasis, unless a space follows it.
 
     >>> print(formula("yhat_i - y_i"))
     \hat{y}_ {i} - y_{i}
@@ -50,7 +52,7 @@ def literal(name: object) -> str:
     ('Sepal.Length', '` $5 <b> `')
     """
     text = short_name(name)
-    if isinstance(name, Figure) or not text or HARMLESS.fullmatch(text):
+    if isinstance(name, SheetText) or not text or NOT_MARKUP.fullmatch(text):
         return text
     fence = "`" * (1 + max(map(len, re.findall("`*", text))))
     return f"{fence} {text} {fence}"

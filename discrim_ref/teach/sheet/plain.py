@@ -6,11 +6,12 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from ...blocks import Block
 from ...text import WIDTH, shown_width, table
-from .steps import Block, Line, Remark, Step, Table, short_name
+from .steps import Item, Line, Remark, Step, short_name
 
 INDENT = " " * 4
-ROOM = WIDTH - len(INDENT)
+TEXT_WIDTH = WIDTH - len(INDENT)
 
 
 def heading(title: str) -> str:
@@ -22,21 +23,21 @@ def section(number: int, step: Step) -> str:
     parts = ["\n".join(formulas)]
     for kind, group in groupby(step.blocks, type):
         blocks = list(group)
-        parts += [worked(blocks)] if kind is Line else map(paragraph, blocks)
+        parts += [aligned_lines(blocks)] if kind is Line else map(paragraph, blocks)
     if step.functions:
         parts.append(wrap(f"[{step.short_function_names()}]"))
     rows = "\n\n".join(filter(None, parts)).split("\n")
     return "\n".join([f"{number}. {step.title}", *[row and INDENT + row for row in rows]])
 
 
-def paragraph(block: Block) -> str:
-    if isinstance(block, Table):
-        return table([list(map(short_name, row)) for row in block.rows], block.left, ROOM)
+def paragraph(block: Item) -> str:
+    if isinstance(block, Block):
+        return table([list(map(short_name, row)) for row in block.rows], block.left, TEXT_WIDTH)
     assert isinstance(block, Remark)
     return wrap(block.text(short_name))
 
 
-def worked(blocks: Sequence[Block]) -> str:
+def aligned_lines(blocks: Sequence[Item]) -> str:
     """Lines under one another, with their labels in a column."""
     lines = [block for block in blocks if isinstance(block, Line)]
     labels = ["" if line.label is None else f"{short_name(line.label)}:  " for line in lines]
@@ -48,21 +49,21 @@ def worked(blocks: Sequence[Block]) -> str:
 def equation(start: str, sides: Sequence[str]) -> list[str]:
     """On one row if it fits; otherwise each side starts a row of its own."""
     whole = start + " = ".join(sides)
-    if shown_width(whole) <= ROOM:
+    if shown_width(whole) <= TEXT_WIDTH:
         return [whole]
     first = f"{start}{sides[0]} "
     under = " " * shown_width(first)
     rows: list[str] = []
     for side in sides[1:]:
-        head, *rest = broken(side, ROOM - len(under) - 2)
+        head, *rest = wrap_expression(side, TEXT_WIDTH - len(under) - 2)
         rows += [f"{under if rows else first}= {head}", *[f"{under}  {row}" for row in rest]]
     return rows
 
 
-def broken(text: str, room: int) -> list[str]:
-    """An expression in rows, each of which ends before its outermost, weakest operator.
+def wrap_expression(text: str, room: int) -> list[str]:
+    """Wrap an expression, breaking before the least nested operator of lowest precedence.
 
-    >>> broken("(1 + 2) * (3 + 4) + 5 * (6 + 7)", room=28)
+    >>> wrap_expression("(1 + 2) * (3 + 4) + 5 * (6 + 7)", room=28)
     ['(1 + 2) * (3 + 4)', '+ 5 * (6 + 7)']
     """
     if len(text) <= room:
@@ -70,7 +71,7 @@ def broken(text: str, room: int) -> list[str]:
     places = [match.start() for match in re.finditer(" [-+*/] ", text[: room + 3])]
     late = [i for i in places if i > room // 3] or places
     end = min(late, key=lambda i: (depth(text[:i]), text[i + 1] in "*/", -i), default=room)
-    return [text[:end], *broken(text[end:].lstrip(), room)]
+    return [text[:end], *wrap_expression(text[end:].lstrip(), room)]
 
 
 def depth(text: str) -> int:
@@ -78,10 +79,10 @@ def depth(text: str) -> int:
 
 
 def wrap(text: str) -> str:
-    """A sentence in rows. Unlike `textwrap`, this knows that some letters are two columns wide."""
+    """Wrap a sentence. Unlike `textwrap`, this knows that some letters are two columns wide."""
     rows: list[str] = []
     for word in text.split(" "):
-        if rows and shown_width(f"{rows[-1]} {word}") <= ROOM:
+        if rows and shown_width(f"{rows[-1]} {word}") <= TEXT_WIDTH:
             rows[-1] += f" {word}"
         else:
             rows.append(word)

@@ -7,13 +7,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple, Union
 
+from ...blocks import Block
 from ...maths.arithmetic import Matrix, Number
 from ...text import printable, shown_width
-from .notation import decimal, digits_for, fraction, redoable, written
+from .notation import decimal, digits_for, fraction, number_text, round_working
 
-MOST_ROWS = 20  # of a table
-MOST_COLUMNS = 6  # of a matrix, or names in a list
-NAME_WIDTH = 30
+MAX_ROWS = 20  # of a table
+MAX_COLUMNS = 6  # of a matrix, or names in a list
+MAX_NAME_WIDTH = 30
 
 
 class Remark(NamedTuple):
@@ -42,25 +43,18 @@ class Line(NamedTuple):
         return [self.symbol, *([] if repeats else [self.working]), self.result]
 
 
-class Figure(str):
-    """Text of the explanation's own, such as a number, where a user's name might also stand."""
+class SheetText(str):
+    """Text that we wrote, such as a number. Unlike a user's name, it is never quoted or cut."""
 
 
-class Table(NamedTuple):
-    """The first row is the header. The first `left` columns align left."""
-
-    rows: Sequence[Sequence[object]]
-    left: int = 1
-
-
-Block = Union[Remark, Line, Table]
+Item = Union[Remark, Line, Block]  # a Block is a table, whose first row is its header
 
 
 class Step(NamedTuple):
     title: str
     formulas: Sequence[str]
-    blocks: list[Block]
-    functions: Sequence[Any]  # those that computed the results
+    blocks: list[Item]
+    functions: Sequence[Any]  # the functions that computed the results
 
     def function_names(self) -> list[str]:
         return [f"{function.__module__}.{function.__qualname__}" for function in self.functions]
@@ -77,70 +71,72 @@ class Sheet:
         self.steps: list[Step] = []
 
     def step(self, title: str, *formulas: str, by: Sequence[Any] = ()) -> None:
+        """Start a step, with its general formulas. `by` lists the functions that compute it."""
         self.steps.append(Step(title, formulas, [], by))
 
     def say(self, template: str, *names: object) -> None:
         self.steps[-1].blocks.append(Remark(template, list(map(self.cell, names))))
 
-    def name(self, start: str, names: Sequence[object], end: str = ".") -> None:
+    def list_names(self, start: str, names: Sequence[object], end: str = ".") -> None:
         """A sentence around a list of names, which is cut short if it is long."""
-        shown = names[:MOST_COLUMNS]
+        shown = names[:MAX_COLUMNS]
         rest = f" and {len(names) - len(shown):,} more" if len(shown) < len(names) else ""
         self.say(start + ", ".join(["{}"] * len(shown)) + rest + end, *shown)
 
     def line(
         self, symbol: str, working: str, value: Number, label: object = None, scale: Number = 0
     ) -> None:
-        """A worked line. `scale` is the size of difference that its result must be able to show."""
+        """Add symbol = working = value, with enough digits to show a difference of `scale`."""
         result = decimal(value)
         if working:
-            working, result = redoable(working, result, digits_for(result, scale), self.exact)
+            working, result = round_working(working, result, digits_for(result, scale), self.exact)
         label = None if label is None else str(label)
         line = Line(label, symbol, working, self.figure(result, scale), float(result))
         self.steps[-1].blocks.append(line)
 
-    def figure(self, value: Number, scale: Number = 0) -> Figure:
-        return Figure((self.exact and fraction(value)) or written(value, digits_for(value, scale)))
+    def figure(self, value: Number, scale: Number = 0) -> SheetText:
+        in_decimals = number_text(value, digits_for(value, scale))
+        return SheetText((self.exact and fraction(value)) or in_decimals)
 
     def cell(self, value: object) -> object:
-        """A result rounded, a number of the user's in full, and a name as it is."""
+        """Format a cell: a result is rounded, a user's number is not, and a name is unchanged."""
         if isinstance(value, (Fraction, Decimal)):
             return self.figure(value)
-        return Figure(written(value, 17)) if isinstance(value, float) else value
+        return SheetText(number_text(value, 17)) if isinstance(value, float) else value
 
     def table(
         self, header: Sequence[object], rows: Sequence[Sequence[object]], things: str, left: int = 1
     ) -> None:
-        """A table of the first rows."""
-        self.whole_table([header, *rows[:MOST_ROWS]], left)
-        self.left_out(MOST_ROWS, len(rows), things)
+        """A table, cut to its first rows. `things` says what the rows are."""
+        self.full_table([header, *rows[:MAX_ROWS]], left)
+        self.note_truncation(MAX_ROWS, len(rows), things)
 
-    def whole_table(self, rows: Sequence[Sequence[object]], left: int = 1) -> None:
-        self.steps[-1].blocks.append(Table([list(map(self.cell, row)) for row in rows], left))
+    def full_table(self, rows: Sequence[Sequence[object]], left: int = 1) -> None:
+        self.steps[-1].blocks.append(Block("", [list(map(self.cell, row)) for row in rows], left))
 
     def matrices(self, titled: Sequence[tuple[object, Matrix]], names: Sequence[object]) -> None:
         """The top left corner of each matrix."""
-        shown = names[:MOST_COLUMNS]
+        shown = names[:MAX_COLUMNS]
         for title, A in titled:
             rows = [[name, *row[: len(shown)]] for name, row in zip(shown, A)]
-            self.whole_table([[title, *shown], *rows])
-        self.left_out(len(shown), len(names), "rows and columns")
+            self.full_table([[title, *shown], *rows])
+        self.note_truncation(len(shown), len(names), "rows and columns")
 
-    def left_out(self, shown: int, total: int, things: str) -> None:
+    def note_truncation(self, shown: int, total: int, things: str) -> None:
         if shown < total:
             self.say(f"({shown:,} of the {total:,} {things} are shown.)")
 
 
 def short_name(name: object) -> str:
-    """A name without control characters and, if it is long, without its middle.
+    """A name with its control characters escaped and, if it is long, its middle cut out.
 
     >>> short_name("the_length_of_the_first_petal_in_centimetres")
     'the_length_of...n_centimetres'
     """
     text = printable(name)
-    if isinstance(name, Figure) or shown_width(text) <= NAME_WIDTH:
+    if isinstance(name, SheetText) or shown_width(text) <= MAX_NAME_WIDTH:
         return text
-    end = (NAME_WIDTH - 3) // 2
-    while shown_width(text[:end] + text[-end:]) > NAME_WIDTH - 3:
+    end = (MAX_NAME_WIDTH - 3) // 2
+    while shown_width(text[:end] + text[-end:]) > MAX_NAME_WIDTH - 3:
         end -= 1
     return f"{text[:end]}...{text[-end:]}"

@@ -1,8 +1,9 @@
-"""One row put to one fitted model's reference, and the step that states it."""
+"""QuerySheet: the sheet on which one prediction is worked, with all that its steps need."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -10,24 +11,29 @@ from typing import Any
 from ...errors import DiscrimError, listing
 from ...inputs import checks, shapes
 from ...inputs.frame import Frame, require_columns
-from ...maths.arithmetic import Label, Matrix, Number, log
+from ...maths.arithmetic import Label, Matrix, Number
 from ...maths.exact import as_written
 from ...models.answers import Answers
+from ...models.base import Classifier
 from ...models.reference import Outputs
+from ...selection.exact import as_answers, log_probabilities
 from ...text import count
 from ..sheet.notation import decimal
-from ..sheet.steps import MOST_ROWS, Figure, Sheet
-from .effort import Effort
+from ..sheet.steps import MAX_ROWS, Sheet, SheetText
+from . import size_limit
 
-MOST_CLASSES = 6  # that are worked through
+MAX_CLASSES = 6  # that are worked through
+NOT_RUN = "This is the fast engine's result: the exact formulas are unavailable or too slow here."
+NOT_REFITTED = "The table is too large to fit again exactly, so the estimates are the model's."
 
 
-class Question(Sheet):
-    """The reference's fit and answer, and the sheet on which they are worked.
+class QuerySheet(Sheet):
+    """A sheet that also holds the reference's `fit`, and its `answer` for the new row.
 
-    `x` and `rows` are the new row and the training rows, as the method takes them. There are no
-    `rows` if none were given, or too many to fit again. There is no `method` if even its answer
-    would take too long, and then the `answer` is the model's own.
+    `x` is the new row and `rows` are the training rows, as the `method` (a module of `maths`)
+    takes them. `rows` is empty if none were given, or too many to fit again. `method` is None if
+    the reference was not run at all, and then `answer` is the engine's. `shown` holds the numbers
+    of the classes to work through.
     """
 
     def __init__(
@@ -35,55 +41,59 @@ class Question(Sheet):
     ) -> None:
         super().__init__(exact)
         self.model, self.X, self.y, self.lines = model, X, y, lines
-        self.classes: Sequence[Label] = getattr(model, "labels_", [])
+        self.classes: Sequence[Label] = model.labels_ if isinstance(model, Classifier) else []
         dropped, query = set(model.dropped_), one_row(at, model)
         self.names = [name for j, name in enumerate(model.predictors_) if j not in dropped]
-        self.at, self.answer = model.queries(query)[0], outputs_of(model.answers(query), 0)
+        self.at, self.answer = model.queries(query)[0], engine_outputs(model.answers(query))
         self.method: Any = None
         self.rows: Matrix = []
         self.estimates: Outputs = {}
         self.run_reference()
-        self.posteriors = self.answer.get("proba", [])
-        self.prediction = self.answer["predict"]
-        answers = exact_answers([self.answer], self.classes)
+        self.posteriors, self.prediction = self.answer.get("proba", []), self.answer["predict"]
         if self.classes and model.threshold_ is not None:
-            (self.prediction,) = answers.cut_off(
-                model.threshold_, model.positive_index()
-            ).predictions
-        self.logs = as_data(logs_of(self.answer))
+            answers = as_answers([self.answer], self.classes)
+            decided = answers.cut_off(model.threshold_, model.positive_index())
+            self.prediction = decided.predictions[0]
+        self.logs = as_floats(log_probabilities(self.answer))
         self.ranking = sorted(range(len(self.classes)), key=lambda k: -self.logs[k])
         named = [k for k, c in enumerate(self.classes) if c in (self.prediction, model.positive_)]
-        self.shown = sorted(list(dict.fromkeys(named + self.ranking))[:MOST_CLASSES])
+        self.shown = sorted(list(dict.fromkeys(named + self.ranking))[:MAX_CLASSES])
 
     def run_reference(self) -> None:
-        way = Effort(self.model, len(self.y)).for_one_row(has_rows=self.X is not None)
-        if not way:
+        kind, refit = size_limit.for_prediction(self.model, len(self.y), len(self.classes))
+        if not kind:
             return
         try:
-            reference = self.model.reference(self.X if way.refits else None, self.y, way.kind)
-        except NotImplementedError:  # a subclass of the user's, with no reference at all
+            reference = self.model.reference(self.X if refit else None, self.y, kind)
+        except (NotImplementedError, DiscrimError):  # it has no reference, or none without rows
             return
         self.method, self.fit, self.estimates = reference.method, reference.fit, reference.estimates
         self.x, self.answer = reference.row(self.at), reference.answer(self.at)
-        self.number = partial(as_written, kind=way.kind if self.names else Fraction)  # as the fit's
-        if way.refits:
+        self.number = partial(as_written, kind=kind if self.names else Fraction)  # as in the fit
+        if refit:
             self.rows = list(map(reference.row, self.model.queries(self.X)))
+
+    def if_refitted(self, *functions: Any) -> Sequence[Any]:
+        """The functions that a step of fitting cites: none, if its estimates are the engine's."""
+        return functions if self.rows else ()
 
     def rows_of(self, k: int) -> Matrix:
         return [row for row, label in zip(self.rows, self.y) if label == self.classes[k]]
 
-    def by_predictor(self, title: str, columns: Matrix, which: Sequence[int] | None = None) -> None:
+    def predictor_table(
+        self, title: str, columns: Matrix, which: Sequence[int] | None = None
+    ) -> None:
         """A table with a row for each of these predictors, and a column for each shown class."""
         names = self.names if which is None else [self.names[j] for j in which]
-        header = [Figure(title), *[self.classes[k] for k in self.shown]]
+        header = [SheetText(title), *[self.classes[k] for k in self.shown]]
         self.table(header, list(zip(names, *columns)), "predictors")
 
-    def state(self) -> None:
+    def new_row_step(self) -> None:
         """The first step: the row as the model sees it."""
         model = self.model
         self.step("The new row")
         self.table(["predictor", "x"], list(zip(model.predictors_, self.at)), "predictors")
-        for formula in model.recipe_.get("derive", ())[:MOST_ROWS]:
+        for formula in model.recipe_.get("derive", ())[:MAX_ROWS]:
             words = formula.replace("`", "").split()
             self.say("Derived:" + " {}" * len(words), *words)
         if model.levels_ and not model.takes_text:
@@ -96,42 +106,24 @@ class Question(Sheet):
             self.table(["column with gaps", "median"], medians, "columns")
         if model.dropped_:
             why = "Constant, or a combination of earlier columns, and so dropped from here on: "
-            self.name(why, [model.predictors_[j] for j in model.dropped_])
-        self.left_out(len(self.shown), len(self.classes), "classes, the likeliest here,")
+            self.list_names(why, [model.predictors_[j] for j in model.dropped_])
+        self.note_truncation(len(self.shown), len(self.classes), "classes, the likeliest here,")
         if not self.method:
-            self.say(
-                "The answer is the model's own: the plain formulas lack its rows, or are too slow."
-            )
+            self.say(NOT_RUN)
         elif self.X is not None and not self.rows:
-            self.say(
-                "The table is too large to fit again exactly, so the estimates are the model's."
-            )
+            self.say(NOT_REFITTED)
 
 
-def exact_answers(outputs: Sequence[Outputs], classes: Sequence[Label]) -> Answers:
-    """A reference's outputs for some rows, in the form that thresholds and metrics take."""
-    return Answers(
-        [one["predict"] for one in outputs],
-        classes,
-        probabilities=lambda: [as_data(one.get("proba", [])) for one in outputs],
-        log_columns=lambda: list(zip(*[as_data(logs_of(one)) for one in outputs])),
-    )
-
-
-def logs_of(outputs: Outputs) -> list[Number]:
-    return outputs.get("log_proba") or list(map(log, outputs.get("proba", [])))
-
-
-def outputs_of(answers: Answers, i: int) -> Outputs:
-    """A model's own answer for row i, in the form of a reference's."""
+def engine_outputs(answers: Answers) -> Outputs:
+    """A fitted model's answer for one row, in the form of a reference's."""
     if not answers.classes:
-        return {"predict": decimal(answers.predictions[i])}
-    rows = {"proba": answers.probabilities[i], "log_proba": answers.log_probabilities()[i]}
-    exact = {name: list(map(decimal, row)) for name, row in rows.items()}
-    return {"predict": answers.predictions[i], **exact}
+        return {"predict": decimal(answers.predictions[0])}
+    logs = answers.log_probabilities()[0]
+    proba, log_proba = as_written([answers.probabilities[0], logs], Decimal)
+    return {"predict": answers.predictions[0], "proba": proba, "log_proba": log_proba}
 
 
-def as_data(values: Sequence[Number]) -> list[float]:
+def as_floats(values: Sequence[Number]) -> list[float]:
     """As floats, which are shown as the user wrote them and never as fractions."""
     return list(map(float, values))
 
@@ -164,7 +156,7 @@ def as_row(at: Any, names: Sequence[str]) -> Sequence[Any]:
 
 
 class RowNames:
-    """Training rows go by their line in the file, if that is known, or else count from 0."""
+    """How training rows are named: by their line in the file if that is known, or else from 0."""
 
     def __init__(self, lines: Sequence[int] | None, n: int) -> None:
         self.numbers = list(range(n) if lines is None else checks.one_per_row(lines, n, "lines"))

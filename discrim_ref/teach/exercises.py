@@ -1,7 +1,7 @@
 """Questions to work by hand, with `explain`'s working as their answers.
 
-Each kind draws small whole numbers until they make a good question: tidy, without a tie, and with
-an answer that is not plain at a glance.
+Each kind draws small whole numbers at random, and rejects them (by returning None) until they make
+a good question: easy to calculate, without a tie, and with an answer that is not obvious.
 """
 
 from __future__ import annotations
@@ -46,11 +46,11 @@ class Dice:
     def __init__(self, seed: int) -> None:
         self.random = Random(seed).random
 
-    def whole(self, least: int, most: int) -> int:
+    def integer(self, least: int, most: int) -> int:
         return least + int(self.random() * (most - least + 1))
 
-    def several(self, n: int, least: int, most: int) -> list[int]:
-        return [self.whole(least, most) for _ in range(n)]
+    def integers(self, n: int, least: int, most: int) -> list[int]:
+        return [self.integer(least, most) for _ in range(n)]
 
     def shuffled(self, values: Sequence[T]) -> list[T]:
         return sorted(values, key=lambda _: self.random())
@@ -79,7 +79,7 @@ def exercise(model: str, seed: int = 0, answers: bool = False) -> Explanation:
     name = "bayes" if model == "counting" else model
     parameters.one_of("exercise", name, list(KINDS))
     (title, draw), dice = KINDS[name], Dice(parameters.whole("seed", seed, least=0))
-    story, problem = STORIES[dice.whole(0, len(STORIES) - 1)], None
+    story, problem = STORIES[dice.integer(0, len(STORIES) - 1)], None
     with long_decimals():
         while problem is None:
             problem = draw(dice, story)
@@ -87,13 +87,12 @@ def exercise(model: str, seed: int = 0, answers: bool = False) -> Explanation:
     sheet = question(problem, story, names)
     result = {"exercise": name, "seed": seed, "params": problem.params, "predictors": list(names)}
     result.update(X=problem.X, y=problem.y, at=list(problem.at), folds=list(problem.folds))
+    title = f"Exercise: {title} (sheet {seed})"
     if not answers:
-        return Explanation(f"Exercise: {title} (sheet {seed})", sheet.steps, result)
+        return Explanation(title, sheet.steps, result)
     worked = solution(problem, names)
-    steps = [*sheet.steps, *worked.steps[bool(problem.at) :]]  # the question states the new row
-    return Explanation(
-        f"Exercise: {title} (sheet {seed}), with answers", steps, {**worked.result, **result}
-    )
+    steps = worked.steps[1:] if problem.at else worked.steps  # the question states the new row
+    return Explanation(f"{title}, with answers", sheet.steps + steps, {**worked.result, **result})
 
 
 def question(problem: Problem, story: Story, names: Sequence[str]) -> Sheet:
@@ -102,8 +101,10 @@ def question(problem: Problem, story: Story, names: Sequence[str]) -> Sheet:
     new = " and ".join(f"{name} = {value}" for name, value in zip(names, problem.at))
     sheet.step("Question")
     sheet.say(f"The table describes {n} {story.things}.")
-    columns = [range(1, n + 1), *zip(*problem.X), problem.y, *[problem.folds] * bool(problem.folds)]
-    sheet.whole_table([["row", *names, target, "fold"][: len(columns)], *zip(*columns)])
+    columns = [range(1, n + 1), *zip(*problem.X), problem.y]
+    if problem.folds:
+        columns.append(problem.folds)
+    sheet.full_table([["row", *names, target, "fold"][: len(columns)], *zip(*columns)])
     words = {"new": new, "x": names[0], "y": target, **problem.params}
     sheet.say(problem.task.format(**words))
     for letter, part in zip("abcdef", problem.parts):
@@ -121,13 +122,13 @@ def solution(problem: Problem, names: Sequence[str]) -> Explanation:
 
 
 def labels(dice: Dice, story: Story, least: int, most: int) -> list[str]:
-    """Each class so many times, in random order."""
-    return dice.shuffled([c for c in story.classes for _ in range(dice.whole(least, most))])
+    """Each class from `least` to `most` times, in random order."""
+    return dice.shuffled([c for c in story.classes for _ in range(dice.integer(least, most))])
 
 
 def bayes(dice: Dice, story: Story) -> Problem | None:
     y = labels(dice, story, 4, 8)
-    values, x = dice.several(len(y), 1, 4), dice.whole(1, 4)
+    values, x = dice.integers(len(y), 1, 4), dice.integer(1, 4)
     (n_a, m_a), (n_b, m_b) = (
         (y.count(c), list(zip(y, values)).count((c, x))) for c in story.classes
     )
@@ -148,7 +149,7 @@ def bayes(dice: Dice, story: Story) -> Problem | None:
 def normal_class(dice: Dice, n: int) -> list[int]:
     """Values with a whole mean, and a whole variance from 1 to 10."""
     while True:
-        centre, gaps = dice.whole(5, 20), dice.several(n - 1, -4, 4)
+        centre, gaps = dice.integer(5, 20), dice.integers(n - 1, -4, 4)
         gaps.append(-sum(gaps))
         variance, remainder = divmod(sum(gap * gap for gap in gaps), n - 1)
         if not remainder and 1 <= variance <= 10 and abs(gaps[-1]) <= 4:
@@ -157,27 +158,27 @@ def normal_class(dice: Dice, n: int) -> list[int]:
 
 def discriminant(dice: Dice, story: Story, method: Any) -> Problem | None:
     y = labels(dice, story, 3, 5)
-    piles = {c: normal_class(dice, y.count(c)) for c in story.classes}
-    X = [[piles[label].pop()] for label in y]
+    values = {c: normal_class(dice, y.count(c)) for c in story.classes}
+    X = [[values[label].pop()] for label in y]
     groups = by_class(as_written(X), y).values()
     [a], [b] = map(mean, groups)
     [s2_a], [s2_b] = map(variances, groups)
     if not 3 <= b - a <= 7 or s2_a == s2_b:
         return None
-    x, fit = dice.whole(int(a) + 1, int(b) - 1), method.fit(as_written(X), y)
+    x, fit = dice.integer(int(a) + 1, int(b) - 1), method.fit(as_written(X), y)
     if method is lda and fit.covariance[0][0].denominator > 2:
         return None
     if not Fraction(55, 100) < max(method.posteriors(fit, [Fraction(x)])) < Fraction(95, 100):
         return None
     parts = [
         "Estimate each class's prior, mean and sample variance.",
-        *["Pool the two variances."] * (method is lda),
         "Find each class's discriminant score at {new}, with natural logarithms.",
         "Turn the scores into posterior probabilities, and say which class is predicted.",
-        "Find the decision boundary."
-        if method is lda
-        else "Find the two points at which the classes score the same.",
     ]
+    if method is lda:
+        parts = [parts[0], "Pool the two variances.", *parts[1:], "Find the decision boundary."]
+    else:
+        parts.append("Find the two points at which the classes score the same.")
     how = "linear" if method is lda else "quadratic"
     task = f"A new one has {{new}}. Classify it by {how} discriminant analysis."
     return Problem("lda" if method is lda else "qda", {}, X, y, task, parts, at=[x])
@@ -185,7 +186,7 @@ def discriminant(dice: Dice, story: Story, method: Any) -> Problem | None:
 
 def neighbours(dice: Dice, story: Story) -> Problem | None:
     y, k = labels(dice, story, 3, 4), 3
-    X, at = [dice.several(2, 1, 9) for _ in y], dice.several(2, 3, 7)
+    X, at = [dice.integers(2, 1, 9) for _ in y], dice.integers(2, 3, 7)
     d2 = [knn.squared_distance(row, at) for row in X]
     if 0 in d2 or len(set(d2)) < len(d2) or 1 in knn.vote(y, knn.shares(d2, k)).values():
         return None
@@ -199,8 +200,8 @@ def neighbours(dice: Dice, story: Story) -> Problem | None:
 
 
 def validation(dice: Dice, story: Story) -> Problem | None:
-    x, folds = sorted(dice.several(6, 1, 20)), dice.shuffled([1, 2, 3] * 2)
-    y = [x_i // 2 + dice.whole(1, 6) for x_i in x]
+    x, folds = sorted(dice.integers(6, 1, 20)), dice.shuffled([1, 2, 3] * 2)
+    y = [x_i // 2 + dice.integer(1, 6) for x_i in x]
     gaps = [[abs(x_i - other) for other, g in zip(x, folds) if g != f] for x_i, f in zip(x, folds)]
     if len(set(x)) < len(x) or any(a == b for row in gaps for a, b in combinations(row, 2)):
         return None

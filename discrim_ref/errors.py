@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 
 class DiscrimError(ValueError):
@@ -22,21 +22,26 @@ class DiscrimError(ValueError):
         return self.message
 
 
+def shortened(text: str, max_length: int) -> str:
+    return text if len(text) <= max_length else text[: max_length - 3] + "..."
+
+
 def quote(value: object) -> str:
-    """A user's value as it stands in a message: quoted, with controls escaped, and short."""
-    text = repr(value)
-    return text if len(text) <= 60 else text[:57] + "..."
+    """A user's value for a message: quoted, with control characters escaped, and short."""
+    return shortened(repr(value), 60)
 
 
-def listing(values: Iterable[object], most: int = 8) -> str:
+def listing(
+    values: Iterable[object], max_items: int = 8, show: Callable[[object], str] = quote
+) -> str:
     """Quoted values for a message, with a long list cut short.
 
-    >>> listing("abcd", most=2)
+    >>> listing("abcd", max_items=2)
     "'a', 'b' and 2 more"
     """
     values = list(values)
-    rest = f" and {len(values) - most} more" if len(values) > most else ""
-    return ", ".join(map(quote, values[:most])) + rest
+    rest = f" and {len(values) - max_items} more" if len(values) > max_items else ""
+    return ", ".join(map(show, values[:max_items])) + rest
 
 
 def suggestion(name: object, choices: Iterable[object]) -> str:

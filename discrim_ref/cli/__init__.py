@@ -1,1 +1,5 @@
-"""The commands: argument parsing and printing only. Each is a module with `configure` and `run`."""
+"""The command line: argument parsing and printing only.
+
+`main` finds the command, which is a module with `configure` and `run`. They share `reading` (the
+table's options), `options` (the model's and the validation's), `printouts` and `console`.
+"""

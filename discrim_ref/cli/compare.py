@@ -5,14 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from ..data.dataset import Dataset
-from ..data.files import check_output
+from ..data.dataset import Dataset, all_rows, is_regression
 from ..errors import DiscrimError
-from ..inputs.frame import Frame
 from ..selection.compare import Comparison, Entry, compare
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json
-from .values import values_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -44,12 +41,11 @@ def add_comparison(parser: ArgumentParser) -> None:
 
 def data_and_settings(args: Namespace) -> tuple[Dataset, dict[str, Any]]:
     """The table, and the keywords for `compare`."""
-    options.refuse_two_tests(args)
     data = reading.data_of(args, args.regression)
-    regression = isinstance(data.y[0], float)
+    regression = is_regression(data)
     if regression and args.priors is not None:
         raise DiscrimError("bad-parameter", "--priors is for classifiers")
-    priors = None if args.priors is None else options.priors_of(args.priors, data.y)
+    priors = None if args.priors is None else options.per_class_of("priors", args.priors, data.y)
     test = reading.test_rows(args, data)
     return data, {
         **options.validation_of(args, data),
@@ -57,14 +53,12 @@ def data_and_settings(args: Namespace) -> tuple[Dataset, dict[str, Any]]:
         "test_size": 0.25 if args.holdout is None else args.holdout,
         "test": test and (test.X, test.y),
         "rule": args.rule,
-        "k": None if args.k is None else values_of("k", args.k, whole=True),
+        "k": None if args.k is None else options.values_of("k", args.k, whole=True),
         "priors": priors,
     }
 
 
 def run(args: Namespace) -> int:
-    if args.save is not None:
-        check_output(args.save, args.data, args.test)
     data, settings = data_and_settings(args)
     with Progress() as progress:
         comparison = compare(data.X, data.y, progress=progress, **settings)
@@ -75,24 +69,13 @@ def run(args: Namespace) -> int:
             with Progress("refitting"):
                 model = comparison.refit(X, y)
             options.save_model(model, args.save, f", refitted on all {len(y):,} rows")
-    finally:  # a model that cannot be saved does not cost the results
+    finally:  # the results are printed even if the model cannot be saved
         if args.json:
             notices = printouts.notices_json(data, comparison.notices)
             show_json({**comparison_json(comparison), **notices})
         else:
             show_blocks(*comparison.blocks(printouts.data_title(data)))
     return 0
-
-
-def all_rows(data: Dataset) -> tuple[Frame, list[Any]]:
-    """The table's rows, with those that --test-where kept out."""
-    X, test = data.X, data.test
-    if test is None:
-        return X, data.y
-    columns = [(*ours, *theirs) for ours, theirs in zip(X.columns, test.X.columns)]
-    named = dict(zip(X.names or (), columns))
-    levels = {name: sorted(set(named[name])) for name in X.levels}
-    return Frame(columns, X.names, levels, fill=X.fill, recipe=X.recipe), data.y + test.y
 
 
 def comparison_json(comparison: Comparison) -> dict[str, Any]:

@@ -33,14 +33,14 @@ def show_json(result: Any) -> None:
     try:
         print(json.dumps(result, allow_nan=False))
     except ValueError:
-        print(json.dumps(finite(result)))
+        print(json.dumps(without_infinities(result)))
 
 
-def finite(value: Any) -> Any:
+def without_infinities(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: finite(item) for key, item in value.items()}
+        return {key: without_infinities(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
-        return list(map(finite, value))
+        return list(map(without_infinities, value))
     return None if isinstance(value, float) and not isfinite(value) else value
 
 
@@ -55,7 +55,7 @@ class Progress:
 
     def __call__(self, task: str, done: float) -> None:
         self.text = f"{task}: {done:.0%}"
-        if self.on_terminal and not self.timed and monotonic() - self.start > 1:
+        if self.on_terminal and not self.has_timer and monotonic() - self.start > 1:
             self.draw()
 
     def draw(self, *_: object) -> None:
@@ -65,11 +65,11 @@ class Progress:
 
     def __enter__(self) -> Progress:
         self.on_terminal = sys.stderr.isatty()
-        self.timed = self.on_terminal and self.set_timer(1.0)
+        self.has_timer = self.on_terminal and self.set_timer(1.0)
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self.timed:
+        if self.has_timer:
             self.set_timer(0.0)
         if self.shown:
             os.write(sys.stderr.fileno(), b"\r\x1b[K")

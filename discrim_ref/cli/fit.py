@@ -6,7 +6,6 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ..data.dataset import Dataset
-from ..data.files import check_output
 from ..errors import listing
 from ..inputs.frame import Frame, pick
 from ..inputs.limits import MOST_CELLS
@@ -18,7 +17,7 @@ from ..selection.splits import split_rows
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json
 
-Sets = dict[str, tuple[Frame, Any]]  # X and y of the training rows, and of any test rows
+Parts = dict[str, tuple[Frame, Any]]  # X and y of the training rows, and of any test rows
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,52 +36,48 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.save is not None:
-        check_output(args.save, args.data, args.test)
-    options.refuse_two_tests(args)
     model, data = options.model_and_data(args)
     regression = not isinstance(model, Classifier)
-    sets, notices = sets_of(args, data, regression)
+    parts, notices = train_and_test(args, data, regression)
     with Progress("fitting"):
-        model.fit(*sets["train"])
+        model.fit(*parts["train"])
     notices += model.notices()
     if isinstance(model, Classifier):
         model.set_threshold(args.threshold, options.label_of(args.positive, model.labels_))
-        unknown = sorted({label for _, y in sets.values() for label in y} - set(model.labels_))
+        unknown = sorted({label for _, y in parts.values() for label in y} - set(model.labels_))
         if unknown:
             notices.append(f"no training row is of class {listing(unknown)}, so none is predicted")
     notice(*notices)
     options.save_model(model, args.save)  # before the scores, which may take longer than the fit
     with Progress("scoring"):
-        parts = {name: evaluate(model, X, y) for name, (X, y) in sets.items()}
-    telling = most_telling(*sets["train"], regression)
+        evaluations = {name: evaluate(model, X, y) for name, (X, y) in parts.items()}
+    telling = most_telling(*parts["train"], regression)
     if args.json:
-        scores = {name: printouts.evaluation_json(part) for name, part in parts.items()}
-        if "test" in sets:
-            scores["test"].update(answers_json(model, sets["test"][0]))
+        scores = {name: printouts.evaluation_json(e) for name, e in evaluations.items()}
+        if "test" in parts:
+            scores["test"].update(answers_json(model, parts["test"][0]))
         about = {**printouts.model_json(model), "target": data.target, "rows": len(data.y)}
         more = {"telling": dict(telling), **printouts.notices_json(data, notices)}
         show_json({**about, **estimates_json(model), **scores, **more})
         return 0
-    held = f"; {parts['test'].rows:,} held out (seed {args.seed})" if args.holdout else ""
+    held = f"; {evaluations['test'].rows:,} held out (seed {args.seed})" if args.holdout else ""
     show_blocks(
         *model.blocks(printouts.data_title(data) + held),
         telling_block(telling),
-        *evaluation_blocks(parts),
+        *evaluation_blocks(evaluations),
     )
     return 0
 
 
-def sets_of(args: Namespace, data: Dataset, regression: bool) -> tuple[Sets, list[str]]:
-    """The sets, and what the user should be told about the split."""
+def train_and_test(args: Namespace, data: Dataset, regression: bool) -> tuple[Parts, list[str]]:
+    """The parts, and the notices about the split."""
     test = reading.test_rows(args, data)
     if args.holdout is None:
         return {"train": (data.X, data.y), **({"test": (test.X, test.y)} if test else {})}, []
     groups, notices = grouping(data.X, data.y, None)
-    parts = zip(
-        ["train", "test"], split_rows(data.y, args.holdout, args.seed, not regression, groups)
-    )
-    return {name: (data.X.take(rows), pick(data.y, rows)) for name, rows in parts}, notices
+    split = split_rows(data.y, args.holdout, args.seed, not regression, groups)
+    train, held_out = [(data.X.take(rows), pick(data.y, rows)) for rows in split]
+    return {"train": train, "test": held_out}, notices
 
 
 def estimates_json(model: Model) -> dict[str, Any]:

@@ -63,12 +63,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    if argv is None:  # the process is ours: tables are many small objects, with no cycles to find
+    if argv is None:  # run as a program; a table is many small objects, with no cycles to collect
         gc.disable()
     try:
         status = dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
-        if argv is None and hasattr(gc, "freeze"):  # else Python looks for cycles on its way out
+        if argv is None and hasattr(gc, "freeze"):  # skips the collection at exit; not on PyPy
             gc.freeze()
         return status or (141 if "stdout" in closed else 0)
     except DiscrimError as error:
@@ -78,13 +78,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        # Standard output is gone or full. Python would try it again on the way out.
+        # Standard output is gone or full. Python would flush it again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return 141 if isinstance(error, BrokenPipeError) else fail(f"{error} [bad-file]")
 
 
 def replace_closed_streams() -> list[str]:
-    """Python has None for a stream that was closed at the start. Make it empty, and name it."""
+    """Put the null device in place of streams closed at the start. Returns their names."""
     closed = [name for name in ("stdin", "stdout", "stderr") if getattr(sys, name) is None]
     for name in closed:
         setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w"))  # noqa: SIM115
@@ -131,7 +131,9 @@ def attach_values(argv: list[str]) -> list[str]:
     """Write `--at -1,2` as `--at=-1,2`, which argparse would otherwise take for two options."""
     words: list[str] = []
     for word in argv:
-        if words and words[-1] in MAY_START_WITH_MINUS and "--" not in words:
+        option = words[-1] if words and "--" not in words else ""
+        negative = word[:1] == "-" and word[1:2].isdigit() and option.startswith("--")
+        if option in MAY_START_WITH_MINUS or (negative and "=" not in option):
             words[-1] += f"={word}"
         else:
             words.append(word)

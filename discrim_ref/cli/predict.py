@@ -31,11 +31,10 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("model", metavar="MODEL.json", help="from --save in compare, fit or tune")
     parser.add_argument("data", metavar="FILE", help="a CSV file, - or a bundled name")
-    parser.add_argument(
-        "--keep", metavar="A,B", help="columns to copy to the output, such as an id"
-    )
+    about = "columns to copy to the output, such as an id"
+    parser.add_argument("--keep", metavar="A,B", help=about)
     options.add_decision(parser)
-    reading.add_terms(parser, "the same as --where, since no row is used for training")
+    reading.add_expressions(parser, "the same as --where, since no row is used for training")
     reading.add_format(parser)
     options.add_json(parser)
 
@@ -68,11 +67,11 @@ def run(args: Namespace) -> int:
 
 
 def write_csv(data: Dataset, classes: list[Any], rows: list[Any]) -> None:
-    """A file gets the labels as they are, in UTF-8. A terminal gets no control character."""
+    """A file gets the labels as they are. On a terminal, control characters are escaped."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")  # a line break inside a label stays as it is
     cells = {label: csv_cell(label) for label in classes}
-    blank = "," * len(classes) or ("" if data.kept else '""')
+    blank = "," * len(classes) or ("" if data.kept else '""')  # readers skip an empty line
     lines = [
         ",".join([cells.get(row[0]) or repr(row[0]), *map(repr, row[1:])]) if row else blank
         for row in rows
@@ -80,7 +79,7 @@ def write_csv(data: Dataset, classes: list[Any], rows: list[Any]) -> None:
     if data.kept:
         lines = [f"{csv_line(kept)},{line}" for *kept, line in zip(*data.kept.values(), lines)]
     lines.insert(0, csv_line([*data.kept, "prediction", *[f"p_{label}" for label in classes]]))
-    print("\n".join(map(printable, lines) if sys.stdout and sys.stdout.isatty() else lines))
+    print("\n".join(map(printable, lines) if sys.stdout.isatty() else lines))
 
 
 def set_decision(model: Model, args: Namespace) -> list[Any]:
@@ -105,19 +104,19 @@ def answer_rows(model: Model, data: Dataset) -> list[Any]:
         try:
             answers = model.answers(data.X)
         except DiscrimError as error:
-            raise on_its_line(error, model, data) from None
+            raise with_line_number(error, model, data) from None
         probabilities = answers.probabilities or [[]] * len(data.rows)
         for i, prediction, shares in zip(data.rows, answers.predictions, probabilities):
             rows[i] = [prediction, *shares]
     return rows
 
 
-def on_its_line(error: DiscrimError, model: Model, data: Dataset) -> DiscrimError:
-    """The refusal of one row, with the line that it stands on."""
+def with_line_number(error: DiscrimError, model: Model, data: Dataset) -> DiscrimError:
+    """The error of the first row that the model refuses, with its line in the file."""
     for i, line in enumerate(data.lines if error.code != "too-large" else ()):
         try:
             model.answers(data.X.take([i]))
-        except DiscrimError as own:
-            problem = own.message.replace("row 0", "this row")
-            return DiscrimError(own.code, f"{data.name}, line {line}: {problem}")
+        except DiscrimError as row_error:
+            problem = row_error.message.replace("row 0", "this row")
+            return DiscrimError(row_error.code, f"{data.name}, line {line}: {problem}")
     return error

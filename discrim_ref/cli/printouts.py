@@ -1,4 +1,4 @@
-"""What the commands add to `display`: the table's title, and the results as JSON."""
+"""What several commands print: the title that describes the table, and results as JSON."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..text import count
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a command imports only the parts that it runs
     from ..data.dataset import Dataset
     from ..models.base import Model
     from ..selection.cross_validate import CrossValidation
@@ -21,7 +21,7 @@ def data_title(data: Dataset) -> str:
 
 
 def notices_json(data: Dataset, notices: list[str]) -> Json:
-    """What standard error was told: first of the table, and then of the splits and the fits."""
+    """The notices about the table, and those about the splits and fits."""
     return {"decisions": data.notices, "notices": notices}
 
 

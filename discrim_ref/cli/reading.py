@@ -1,4 +1,4 @@
-"""The options that say how a table is read, and the data that they stand for."""
+"""The options that say how a table is read: declaring them, and reading it accordingly."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 
 from ..data.bundled import BUNDLED, load_dataset, open_bundled
 from ..data.dataset import Dataset
+from ..data.files import check_output
 from ..data.recipe import Format
 from ..data.training_rows import read_csv
 from ..errors import DiscrimError, suggestion
@@ -29,11 +30,11 @@ def add_data(parser: ArgumentParser, missing: str = "drop", name: str = "data") 
     add("--group", metavar="COL|none", help="rows that stay together (default: a repeating id)")
     what = f"drop rows with missing cells, or fill the cells (default {missing})"
     add("--missing", choices=["drop", "fill"], default=missing, help=what)
-    add_terms(parser, "keep these rows out of training, as the test")
+    add_expressions(parser, "keep these rows out of training, as the test")
     add_format(parser)
 
 
-def add_terms(parser: ArgumentParser, test_rows: str) -> None:
+def add_expressions(parser: ArgumentParser, test_rows: str) -> None:
     add = partial(parser.add_argument_group("rows and terms").add_argument, action="append")
     add("--where", metavar="EXPR", help="use only these rows, such as \"x < 5 and sp == 'B'\"")
     add("--test-where", metavar="EXPR", help=test_rows)
@@ -64,13 +65,13 @@ def format_of(args: Namespace) -> dict[str, Any]:
 
 
 def is_bundled(name: str) -> bool:
-    """A file of the same name wins over a bundled data set."""
+    """Whether DATA is a bundled data set, and not a file. Refuses a name that is neither."""
     if name in BUNDLED or name == "-" or os.path.exists(name):
         return name in BUNDLED and not os.path.isfile(name)
-    hint = ""
+    problem = f"there is no file {name!r}"
     if name.isidentifier():
-        hint = f"; among the bundled data sets, {suggestion(name, BUNDLED)}"
-    raise DiscrimError("bad-file", f"there is no file {name!r}{hint}")
+        problem += f"; among the bundled data sets, {suggestion(name, BUNDLED)}"
+    raise DiscrimError("bad-file", problem)
 
 
 def source_of(name: str) -> Any:
@@ -79,8 +80,11 @@ def source_of(name: str) -> Any:
 
 def data_of(args: Namespace, regression: bool | None) -> Dataset:
     """The table, with its notices shown. `regression=None` leaves it to a bundled data set."""
-    if args.test_where and getattr(args, "test", None) is not None:
-        raise DiscrimError("bad-parameter", "choose one of --test and --test-where")
+    for name in ("test", "holdout"):
+        if args.test_where and getattr(args, name, None) is not None:
+            raise DiscrimError("bad-parameter", f"give --{name} or --test-where, not both")
+    if getattr(args, "save", None) is not None:  # refuse it now, and not after the work
+        check_output(args.save, args.data, getattr(args, "test", None))
     options = format_of(args)
     for name in ("missing", "group", "where", "test_where", "derive"):
         options[name] = getattr(args, name)
@@ -98,8 +102,8 @@ def test_rows(args: Namespace, data: Dataset) -> Dataset | None:
     """The rows of --test-where or of --test FILE, with the columns of `data`; else None."""
     if getattr(args, "test", None) is None:
         return data.test
-    from ..data.new_rows import read_test
+    from ..data.new_rows import read_test  # most commands start without it
 
-    test = read_test(source_of(args.test), data, args.where, **format_of(args))
+    test = read_test(source_of(args.test), data, args.where, args.derive, **format_of(args))
     notice(*[f"{test.name}: {message}" for message in test.notices])
     return test

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..data.files import check_output
 from ..selection.tune import tune
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json
@@ -30,8 +29,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.save is not None:
-        check_output(args.save, args.data)
     model, data = options.model_and_data(args, many=True)
     grid, settings = options.grid_of(args, model, len(data.y)), options.validation_of(args, data)
     with Progress(model.title) as progress:

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from ..inputs.parameters import one_of
 from .dataset import Dataset
-from .recipe import texts
+from .recipe import text_list
 from .training_rows import read_csv
 
 
 class Bundled(NamedTuple):
     target: str
     credit: str
-    unused: Sequence[str] = ()  # the columns that are no predictors unless they are named
+    unused: Sequence[str] = ()  # columns that are predictors only if named in `features`
     regression: bool = False
 
 
@@ -49,9 +49,8 @@ def open_bundled(name: str) -> io.BytesIO:
     """The CSV file. The module's loader finds it in a folder and in a zip file alike."""
     one_of("bundled data set", name, list(BUNDLED))
     loader: Any = __spec__.loader
-    file = io.BytesIO(
-        loader.get_data(os.path.join(os.path.dirname(__file__), "sets", f"{name}.csv"))
-    )
+    path = os.path.join(os.path.dirname(__file__), "sets", f"{name}.csv")
+    file = io.BytesIO(loader.get_data(path))
     file.name = name
     return file
 
@@ -68,9 +67,9 @@ def load_dataset(
     """
     file = open_bundled(name)
     usual = MPG_REGRESSION if name == "mpg" and options.get("regression") else BUNDLED[name]
-    target = usual.target if target is None else target
+    target = usual.target if target is None else str(target)
     if target.casefold() == usual.target.casefold():
         options.setdefault("regression", usual.regression)
     if features is None:
-        options["ignore"] = [*texts("ignore", options.get("ignore")), *usual.unused]
+        options["ignore"] = [*text_list("ignore", options.get("ignore")), *usual.unused]
     return read_csv(file, target, features, **options)

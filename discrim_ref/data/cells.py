@@ -1,26 +1,27 @@
 """What one cell of a table holds: a number, a date, text or nothing.
 
-The patterns are compiled on first use, and a clean file needs few of them.
+The regular expressions are compiled on first use, since a clean file needs few of them.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import Any
 from unicodedata import normalize
 
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 MISSING_WORDS = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "<NA>", "\\N"}
 MISSING_WORDS |= {"na", "n.a.", "N.A.", "NAN", "Null", "NaT", *SPREADSHEET_ERRORS}
-# Among numbers these are missing too, in any case. Among text they may be real values.
-MISSING_NUMBERS = {"na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing", "unknown"}
-MISSING_NUMBERS |= {".", "..", "-", "--", "---", "–", "—"}
+# Among numbers these are missing too, in any letter case. Among text they may be real values.
+MISSING_AMONG_NUMBERS = {"na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing"}
+MISSING_AMONG_NUMBERS |= {"unknown", ".", "..", "-", "--", "---", "–", "—"}
 
-PLAIN = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+PLAIN_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|(?:Rs|kr|Fr)\.?"
 DIGITS = r"[.,]?[0-9](?:[0-9.,]|[' ][0-9])*(?:[eE][-+]?[0-9]+)?"
 UNIT = r"[%‰$€£¥₹₩₽₺₪฿]|[°/]?[^\W\d_]{1,10}(?:/[^\W\d_]{1,6})?[23.]?|°"
-FIGURE = rf"([-+]?)(?:({CURRENCY}) ?)?([-+]?)({DIGITS}) ?({UNIT})?"
+NUMBER_WITH_UNIT = rf"([-+]?)(?:({CURRENCY}) ?)?([-+]?)({DIGITS}) ?({UNIT})?"
 
 TIME = r"(?:[T ](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:Z|UTC|([-+])(\d\d):?(\d\d)?)?)?"
 ISO_DATE = rf"(\d{{4}})[-/](0[1-9]|1[0-2]|[1-9](?=[-/]))(?:[-/](\d\d?){TIME})?"
@@ -37,14 +38,14 @@ def tidy(cell: str) -> str:
 
 
 def folded(name: str) -> str:
-    """The form in which two spellings of a name are the same."""
+    """A name without differences of letter case, spacing or Unicode form."""
     return " ".join(normalize("NFKC", name).casefold().split())
 
 
-def spelling(text: str) -> str:
-    """The form in which two ways of typing a value are the same.
+def spelling_key(text: str) -> str:
+    """As `folded`, and without differences in a final full stop or in how decimals are written.
 
-    >>> spelling("Dry."), spelling("0,50"), spelling("2.0"), spelling("20")
+    >>> spelling_key("Dry."), spelling_key("0,50"), spelling_key("2.0"), spelling_key("20")
     ('dry', '0.5', '2', '20')
     """
     text = folded(text)
@@ -53,7 +54,7 @@ def spelling(text: str) -> str:
     return text.removesuffix(".")
 
 
-def typed_plainly(cell: str) -> str:
+def with_plain_characters(cell: str) -> str:
     """Typographic digits, minus signs, apostrophes and spaces as their plain forms."""
     if not cell.isascii():
         cell = cell.translate(str.maketrans("０１２３４５６７８９．－−’", "0123456789.--'"))
@@ -64,21 +65,26 @@ def has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
-def figure(cell: str) -> tuple[str, str] | None:
+def digits_and_unit(cell: str) -> tuple[str, str] | None:
     """The digits and the unit of a cell that a person would read as a number.
 
-    >>> figure("-$1,234.50"), figure("12 km/h"), figure("B3"), figure("1.2.3")
+    >>> tuple(map(digits_and_unit, ["-$1,234.50", "12 km/h", "B3", "1.2.3"]))
     (('-1,234.50', '$'), ('12', 'km/h'), None, None)
     """
-    cell = typed_plainly(cell) if len(cell) < 400 else ""
+    cell = with_plain_characters(cell) if len(cell) < 400 else ""
     if cell[:1] + cell[-1:] == "()":  # a negative number, as accountants write it
         cell = f"-{cell[1:-1]}"
-    match = re.fullmatch(FIGURE, cell)
+    match = re.fullmatch(NUMBER_WITH_UNIT, cell)
     if not match:
         return None
     sign, currency, later_sign, digits, unit = match.groups("")
-    digits = sign + later_sign + digits
-    return None if value(digits, decimal_mark(digits)) is None else (digits, currency + unit)
+    digits, unit = sign + later_sign + digits, currency + unit
+    return None if parse_digits(digits, decimal_mark(digits)) is None else (digits, unit)
+
+
+def is_numeric(cell: str) -> bool:
+    """Whether a person would read a cell as a number. Easy cases need no regular expression."""
+    return cell.replace(".", "", 1).isdigit() or (has_digit(cell) and bool(digits_and_unit(cell)))
 
 
 def decimal_mark(digits: str) -> str:
@@ -99,18 +105,16 @@ def is_ambiguous(digits: str) -> bool:
     return (body[:-4] + body[-3:]).isdigit()
 
 
-def value(digits: str, decimal: str) -> float | None:
-    """With this decimal mark; the other mark, spaces and apostrophes may group thousands.
+def parse_digits(digits: str, decimal: str) -> float | None:
+    """A number with this decimal mark. The other mark, spaces or apostrophes group thousands.
 
-    >>> value("1.234,5", ","), value("1,234", "."), value("1,5", ".")
+    >>> parse_digits("1.234,5", ","), parse_digits("1,234", "."), parse_digits("1,5", ".")
     (1234.5, 1234.0, None)
     """
     other = "," if decimal == "." else "."
     if other in digits or " " in digits or "'" in digits:
-        groups = (
-            rf"[-+]?[1-9]\d{{0,2}}([{other} '])(?:\d{{2}},|\d{{3}}\1)*\d{{3}}(?:[{decimal}]\d+)?"
-        )
-        match = re.fullmatch(groups, digits)
+        whole_part = rf"[1-9]\d{{0,2}}([{other} '])(?:\d{{2}},|\d{{3}}\1)*\d{{3}}"  # or 12,34,567
+        match = re.fullmatch(rf"[-+]?{whole_part}(?:[{decimal}]\d+)?", digits)
         if not match:
             return None
         digits = digits.replace(match[1], "")
@@ -122,8 +126,8 @@ def value(digits: str, decimal: str) -> float | None:
 
 def parse_number(text: str, decimal: str = ".") -> float | None:
     """A number that was typed without grouping or unit, as in an option."""
-    text = typed_plainly(text).replace(decimal, ".")
-    return float(text) if len(text) < 400 and re.fullmatch(PLAIN, text) else None
+    text = with_plain_characters(text).replace(decimal, ".")
+    return float(text) if len(text) < 400 and re.fullmatch(PLAIN_NUMBER, text) else None
 
 
 def is_date(cell: str) -> bool:
@@ -156,8 +160,17 @@ def parse_date(cell: str) -> float | None:
     return whole.days + ((int(hour) * 60 + int(minute) - zone) * 60 + float(second)) / 86400
 
 
+def is_text(values: Iterable[Any]) -> bool:
+    """Whether a parsed column holds text. It holds only text or only numbers, apart from None."""
+    return isinstance(first_present(values), str)
+
+
+def first_present(values: Iterable[Any]) -> Any:
+    return next((value for value in values if value is not None), None)
+
+
 def csv_cell(cell: object) -> str:
-    """A cell of a CSV file that a spreadsheet shows as it is, whichever separator it expects.
+    """A cell for CSV output, which no spreadsheet will split or run as a formula.
 
     >>> print(csv_line(["a;=1+1", "=1+1", "-1", 0.5, None]))
     "a;=1+1",'=1+1,-1,0.5,

@@ -8,10 +8,12 @@ from operator import lt
 from typing import Any
 
 from ..errors import DiscrimError, listing, quote
-from .cells import folded, tidy
-from .columns import Column, plain_numbers
-from .derived_columns import Terms
+from .cells import folded
+from .columns import Column, as_floats
+from .derived_columns import Variables
+from .recipe import text_list
 
+# Words in the names of columns that number the rows, or that identify a subject.
 ROW_NAMES = {"index", "idx", "rownames", "rowname", "row", "obs", "observation", "no", "nr", "s no"}
 SUBJECTS = {"subject", "subj", "patient", "participant", "respondent", "customer", "user"}
 SUBJECTS |= {"person", "individual"}
@@ -20,15 +22,15 @@ NUMBERED |= {"client", "employee", "member", "account", "order", "passenger", "s
 ID_WORDS = ("uuid", "guid", "uid", "pid", "identifier")
 NUMBER_WORDS = ("id", "no", "nr", "num", "number", "index", "code", "key", "name", "names")
 
-FEWEST_GROUPS = 10  # an id with fewer values is a category
-FEWEST_NUMBERED_ROWS = 10  # a shorter table may well be typed in the order of its first column
+MIN_GROUPS = 10  # an id column with fewer values is a categorical predictor
+MIN_NUMBERED_ROWS = 10  # a shorter table may simply be sorted by its first column
 
-REASONS = {
+REASONS_TO_EXCLUDE = {
     "rows": "row numbers",
     "id": "ids",
     "rare": "names or codes that seldom repeat",
     "date": "dates",
-    "gaps": "mostly empty",
+    "empty": "mostly empty",
     "target": "would give the target away",
     "unnamed": "no name",
 }
@@ -38,130 +40,128 @@ class Roles:
     """A column that the user names is used. The others are judged by their names and cells."""
 
     def __init__(
-        self,
-        terms: Terms,
-        target: int,
-        features: Sequence[str] | None,
-        ignore: Sequence[str],
-        categorical: Sequence[str],
+        self, variables: Variables, target: int, features: Any, ignore: Any, categorical: Any
     ) -> None:
-        self.terms, self.target, self.notices = terms, target, terms.table.notices
-        self.named = None if features is None else list(dict.fromkeys(map(terms.find, features)))
-        self.ignored = set(map(terms.find, ignore))
-        self.categorical = set(map(terms.find, categorical))
-        self.asked_for = self.categorical.union(self.named or ())
+        def find(option: str, names: Any) -> list[int]:
+            return list(dict.fromkeys(map(variables.find, text_list(option, names))))
+
+        self.variables, self.target, self.notices = variables, target, variables.table.notices
+        self.features = None if features is None else find("features", features)
+        self.ignored = set(find("ignore", ignore))
+        self.categorical = set(find("categorical", categorical))
+        self.requested = self.categorical.union(self.features or ())
         self.group: int | None = None
-        for j in self.named or ():
-            if target in terms.sources(j) and j not in self.ignored:
+        for j in self.features or ():
+            if target in variables.sources(j) and j not in self.ignored:
                 what = "the target" if j == target else "derived from the target"
-                problem = f"{quote(terms.names[j])} is {what}, so it cannot also be a feature"
+                problem = f"{quote(variables.names[j])} is {what}, so it cannot also be a feature"
                 raise DiscrimError("bad-parameter", problem)
 
     def groups(self, group: str | None, y: Sequence[Any]) -> Sequence[Any] | None:
-        """Each row's group. By default, an id column that repeats; of several, the coarsest."""
-        terms = self.terms
+        """Each row's group. By default, an id column that repeats.
+
+        Of several, such as patient and visit, the one with the fewest values is taken, since
+        keeping a patient together keeps each visit together too.
+        """
+        variables = self.variables
         if group is not None and group.lower() == "none":
-            return range(len(terms))
+            return range(len(variables))
         if group is not None:
-            self.group = terms.find(group)
+            self.group = variables.find(group)
             if self.group == self.target:
                 problem = f"{quote(group)} is the target, so it cannot also be the group"
                 raise DiscrimError("bad-parameter", problem)
         else:
-            ids = [j for j in range(terms.width) if self.holds_groups(j, y)]
-            self.group = min(ids, key=lambda j: len(terms.column(j).counts), default=None)
+            ids = [j for j in range(variables.file_width) if self.holds_groups(j, y)]
+            self.group = min(ids, key=lambda j: len(variables.column(j).counts), default=None)
         if self.group is None:
             return None
-        if self.group < terms.width:
-            column = terms.column(self.group)
-            names = column.mapped({cell: tidy(cell) for cell in column.counts})
-        else:
-            names = list(terms.values(self.group))
-        groups = [f"line {i}" if g is None else str(g) for g, i in zip(names, terms.table.lines)]
-        self.notices.append(
-            f"{quote(terms.names[self.group])} puts the rows in {len(set(groups)):,} groups, and "
-            "no split divides one" + ("" if group else "; --group none turns this off")
-        )
+        cells, lines = variables.levels(self.group, known=()), variables.table.lines
+        groups = [f"line {line}" if cell is None else cell for cell, line in zip(cells, lines)]
+        name = quote(variables.names[self.group])
+        notice = f"{name} puts the rows in {len(set(groups)):,} groups, and no split divides one"
+        self.notices.append(notice if group else f"{notice}; --group none turns this off")
         return groups
 
     def holds_groups(self, j: int, y: Sequence[Any]) -> bool:
-        if name_kind(self.terms.table.header[j]) != "id" or j == self.target or j in self.asked_for:
+        is_id = name_kind(self.variables.table.header[j]) == "id"
+        if not is_id or j == self.target or j in self.requested:
             return False
-        column = self.terms.column(j)
-        repeats = FEWEST_GROUPS <= len(column.counts) < column.present
-        # Another name for the classes would keep each class out of its own training rows.
-        return repeats and is_whole(column) and len(set(zip(column.cells, y))) > len(set(y))
+        column = self.variables.column(j)
+        repeats = MIN_GROUPS <= len(column.counts) < column.n_present
+        # If the id only renames the classes, each class would be missing from its training folds.
+        return repeats and could_be_id(column) and len(set(zip(column.cells, y))) > len(set(y))
 
     def predictors(self) -> list[int]:
-        terms = self.terms
-        if self.named is not None:
-            chosen = [j for j in self.named if j not in self.ignored]
+        variables = self.variables
+        if self.features is not None:
+            chosen = [j for j in self.features if j not in self.ignored]
         else:
-            replaced = {folded(formula.name) for formula in terms.derived}
-            others = self.ignored | {self.target, self.group}
-            chosen = self.without_hazards(
-                [
-                    j
-                    for j, name in enumerate(terms.names)
-                    if j not in others and (folded(name) not in replaced or terms.find(name) == j)
-                ]
-            )
+            chosen = self.default_predictors()
         if not chosen:
             problem = "; ".join(["there is no column to predict from", *self.notices])
-            raise terms.table.error(problem, code="bad-shape")
+            raise variables.table.error(problem, code="bad-shape")
         for j in chosen:
-            terms.find(terms.names[j])  # refuses a name that two columns have
+            variables.find(variables.names[j])  # refuses a name that two columns have
         return chosen
 
-    def without_hazards(self, candidates: list[int]) -> list[int]:
-        terms, header = self.terms, self.terms.table.header
-        behind_target = terms.sources(self.target)
-        reasons = {
-            j: "target" if terms.sources(j) & behind_target else self.hazard(j)
-            for j in candidates
-            if j >= terms.width or header[j] or terms.column(j).counts
-        }
+    def default_predictors(self) -> list[int]:
+        """Every other column, except those with a reason to exclude them, which a notice lists."""
+        variables, header = self.variables, self.variables.table.header
+        derived_names = {folded(formula.name) for formula in variables.derived}
+        target_sources = variables.sources(self.target)
+        reasons: dict[int, str | None] = {}
+        for j, name in enumerate(variables.names):
+            if j in self.ignored or j in (self.target, self.group):
+                continue
+            if folded(name) in derived_names and variables.find(name) != j:  # it was replaced
+                continue
+            if variables.sources(j) & target_sources:
+                reasons[j] = "target"
+            elif variables.is_derived(j) or header[j] or variables.column(j).counts:
+                reasons[j] = self.reason_to_exclude(j)
         kept = [j for j, reason in reasons.items() if reason is None]
-        first = int(header[:2] == ["", "X"])  # R's new row names, then those that it read back
-        if len(kept) > 1 and kept[0] == first < terms.width and first not in self.asked_for:
-            reasons[first] = "rows" if rises(terms.column(first)) else None
-            kept = [j for j in kept if reasons[j] is None]
+        # If R writes back a file that it read, the old row names follow the new, under the name X.
+        first = 1 if header[:2] == ["", "X"] else 0
+        could_go = len(kept) > 1 and kept[0] == first and first not in self.requested
+        if could_go and rises(variables.column(first)):
+            reasons[kept.pop(0)] = "rows"
         left_out = [
-            f"{listing(names, most=5)} ({text})"
-            for reason, text in REASONS.items()
-            if (names := [terms.names[j] for j in reasons if reasons[j] == reason])
+            f"{listing(names, max_items=5)} ({text})"
+            for reason, text in REASONS_TO_EXCLUDE.items()
+            if (names := [variables.names[j] for j in reasons if reasons[j] == reason])
         ]
         if left_out:
             self.notices.append(f"left out, unless named in --features: {'; '.join(left_out)}")
-        counting = [
-            terms.names[j] for j in kept if 0 < j < terms.width and counts_up(terms.column(j))
-        ]
+        later = [j for j in kept if j > 0 and not variables.is_derived(j)]
+        counting = [variables.names[j] for j in later if counts_up(variables.column(j))]
         if counting and len(kept) > 1:
             self.notices.append(f"{listing(counting)} counts like row numbers; if so, --ignore it")
         return kept
 
-    def hazard(self, j: int) -> str | None:
-        """The reason to leave out column j, if there is one."""
-        if j >= self.terms.width or j in self.categorical:
+    def reason_to_exclude(self, j: int) -> str | None:
+        """A key of REASONS_TO_EXCLUDE, or None. An id with few values is made categorical."""
+        if self.variables.is_derived(j) or j in self.categorical:
             return None
-        column, name = self.terms.column(j), self.terms.table.header[j]
+        column, name = self.variables.column(j), self.variables.table.header[j]
         if j and not name:
             return "unnamed"
-        if 2 * column.present < len(column.cells):
-            return "gaps"
+        if 2 * column.n_present < len(column.cells):
+            return "empty"
         kind = name_kind(name)
-        if kind and is_whole(column) and column.kind != "date":
+        if kind and could_be_id(column) and column.kind != "date":
             distinct = len(column.counts)
-            if name and 2 * distinct <= column.present and distinct < FEWEST_GROUPS:
-                self.categorical.update([j] if kind == "id" else [])
+            if name and 2 * distinct <= column.n_present and distinct < MIN_GROUPS:
+                if kind == "id":
+                    self.categorical.add(j)
                 return None
-            if kind == "id" or is_unnamed(name) or 2 * distinct > column.present:
-                return "rows" if kind == "rows" or distinct == column.present else "id"
+            if kind == "id" or is_unnamed(name) or 2 * distinct > column.n_present:
+                return "rows" if kind == "rows" or distinct == column.n_present else "id"
         if column.kind == "date" or is_day_number(column):
             return "date"
         if column.kind == "text" or has_leading_zeros(column):
             distinct = len(column.counts)
-            if distinct == column.present >= 5 or distinct > max(20, column.present / 2):
+            if distinct == column.n_present >= 5 or distinct > max(20, column.n_present / 2):
                 return "rare"
         return None
 
@@ -200,30 +200,31 @@ def name_kind(name: str) -> str | None:
     return "id" if is_id or joined in SUBJECTS or stems & NUMBERED else None
 
 
-def is_whole(column: Column) -> bool:
+def could_be_id(column: Column) -> bool:
     """Whether the column is free of fractions and units, as row numbers and ids are."""
     if column.kind != "number":
         return True
-    return not column.has_fractions and bool(column.plain or not column.usual_unit)
+    return not column.has_fractions and bool(column.floats or not column.usual_unit)
 
 
 def is_day_number(column: Column) -> bool:
-    """Dates that only the name shows: a spreadsheet's count of days, or the form 20240131."""
+    """Whether numbers are dates, by the column's name: a spreadsheet's days, or 20240131."""
     words = words_of(column.name)
-    return ("date" in words or words == ["day"]) and min(column.plain or [0]) > 10_000
+    return ("date" in words or words == ["day"]) and min(column.floats or [0]) > 10_000
 
 
 def rises(column: Column) -> bool:
-    values = column.plain or ()
-    if not values and column.present == len(column.number_counts):  # some cells are missing
-        values = plain_numbers(list(column.number_counts)) or ()
-    rising = len(values) >= FEWEST_NUMBERED_ROWS and all(map(lt, values, values[1:]))
+    """Whether a column is whole numbers in strictly increasing order."""
+    values = column.floats or ()
+    if not values and column.n_present == len(column.counts_as_numbers):  # some cells are missing
+        values = as_floats(list(column.counts_as_numbers)) or ()
+    rising = len(values) >= MIN_NUMBERED_ROWS and all(map(lt, values, values[1:]))
     return rising and not column.has_fractions
 
 
 def counts_up(column: Column) -> bool:
     """Whether a column runs 1, 2, 3, ... or 0, 1, 2, ... for many rows."""
-    values = column.plain or ()
+    values = column.floats or ()
     n = len(values)
     return n >= 30 and values[0] in (0, 1) and values[-1] - values[0] == n - 1 and rises(column)
 
@@ -233,4 +234,4 @@ def has_leading_zeros(column: Column) -> bool:
     first = column.cells[0].strip()
     if not (first.isdigit() and len(first) > 3):
         return False
-    return bool(re.search(r"(?m)^0[0-9]{3,}$", "\n".join(column.cells))) and is_whole(column)
+    return bool(re.search(r"(?m)^0[0-9]{3,}$", "\n".join(column.cells))) and could_be_id(column)

@@ -1,14 +1,20 @@
-"""The rows that were read from a table, and what becomes of those with a missing cell."""
+"""The rows that were read from a table, and those that cannot be used: incomplete, or totals."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from math import fsum, isclose
 from typing import Any, NamedTuple
 
 from ..errors import quote
 from ..inputs.frame import Frame, pick
 from ..text import count
+from .cells import folded
+from .derived_columns import Variables
 from .table import Table
+
+TOTAL_WORDS = ("total", "totals", "grand total", "sum")
+MEAN_WORDS = ("mean", "average")  # these are common as levels too
 
 
 class Dataset(NamedTuple):
@@ -34,45 +40,89 @@ class Dataset(NamedTuple):
         return f"<Dataset {self.name}: {self.target!r} from {repr(self.X)[1:]}"
 
 
-def dataset(
+def dataset_of(
     table: Table, rows: Sequence[int], X: Frame, y: Sequence[Any], target: str | None
 ) -> Dataset:
-    """`X` and `y` are those of these `rows` of the table."""
-    positions, lines = taken(table.positions, rows), list(taken(table.lines, rows))
+    """These `rows` of the table. `X` and `y` are given for all its rows."""
+    X.columns, y = [subset(column, rows) for column in X.columns], y and subset(y, rows)
+    if X.groups is not None:  # a range stands for --group none
+        X.groups = range(len(rows)) if isinstance(X.groups, range) else subset(X.groups, rows)
+    positions, lines = subset(table.positions, rows), list(subset(table.lines, rows))
     return Dataset(X, list(y), target, table.name, positions, table.total, lines, table.notices)
 
 
-def taken(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
+def is_regression(data: Dataset) -> bool:
+    return isinstance(data.y[0], float)  # class labels are text or integers
+
+
+def all_rows(data: Dataset) -> tuple[Frame, list[Any]]:
+    """X and y, with the rows that `test_where` kept out put back."""
+    X, test = data.X, data.test
+    if test is None:
+        return X, data.y
+    columns = [(*ours, *theirs) for ours, theirs in zip(X.columns, test.X.columns)]
+    named = dict(zip(X.names or (), columns))
+    levels = {name: sorted(set(named[name])) for name in X.levels}
+    return Frame(columns, X.names, levels, fill=X.fill, recipe=X.recipe), data.y + test.y
+
+
+def subset(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
     return values if len(rows) == len(values) else list(pick(values, rows))
 
 
-def gaps_in(columns: Mapping[str, Sequence[Any]]) -> dict[str, list[int]]:
-    """The rows of the missing cells, for each column that has any."""
-    return {
-        name: [i for i, value in enumerate(values) if value is None]
-        for name, values in columns.items()
-        if None in values
-    }
+class MissingCells(dict[str, list[int]]):
+    """The rows of the missing cells, for each column that has any.
 
-
-def tally(gaps: Mapping[str, Sequence[int]]) -> str:
+    >>> print(MissingCells({"Cabin": ["C1", None], "Sex": ["F", "M"], "Age": [None, None]}))
+    2 in 'Age', 1 in 'Cabin'
     """
-    >>> tally({"Embarked": [5], "Age": [0, 5]})
-    "2 in 'Age', 1 in 'Embarked'"
-    """
-    names = sorted(gaps, key=lambda name: -len(gaps[name]))
-    rest = f" and some in {count(len(names) - 6, 'other column')}" if len(names) > 6 else ""
-    return ", ".join(f"{len(gaps[name]):,} in {quote(name)}" for name in names[:6]) + rest
+
+    def __init__(self, columns: Mapping[str, Sequence[Any]]) -> None:
+        for name, values in columns.items():
+            if None in values:
+                self[name] = [i for i, value in enumerate(values) if value is None]
+
+    def __str__(self) -> str:
+        names = sorted(self, key=lambda name: -len(self[name]))
+        rest = f" and some in {count(len(names) - 6, 'other column')}" if len(names) > 6 else ""
+        return ", ".join(f"{len(self[name]):,} in {quote(name)}" for name in names[:6]) + rest
+
+    def complete_rows(self, table: Table, outcome: str) -> Sequence[int]:
+        """The rows without any of these cells. A notice gives the `outcome` for the others."""
+        n, incomplete = len(table.rows), set().union(*self.values())
+        if not incomplete:
+            return range(n)
+        table.notices.append(
+            f"{count(len(incomplete), 'row')} of {n:,} {outcome} for missing cells: {self} "
+            f"(the first on line {table.lines[min(incomplete)]})"
+        )
+        return [i for i in range(n) if i not in incomplete]
 
 
-def complete_rows(table: Table, gaps: Mapping[str, Sequence[int]], fate: str) -> Sequence[int]:
-    """The rows without one of these gaps. The others are counted in a notice."""
-    n = len(table.rows)
-    if not gaps:
-        return range(n)
-    lacking = set().union(*gaps.values())
-    table.notices.append(
-        f"{count(len(lacking), 'row')} of {n:,} {fate} for missing cells: {tally(gaps)} "
-        f"(the first on line {table.lines[min(lacking)]})"
-    )
-    return [i for i in range(n) if i not in lacking]
+def check_no_totals_row(
+    variables: Variables, used: Sequence[int], levels: Container[str] = ()
+) -> None:
+    """Refuse a last row that is labelled as a total, or that is the sum of the rows above."""
+    table, last, n = variables.table, variables.table.rows[-1], len(variables)
+    used = [j for j in used if not variables.is_derived(j)]
+    numeric = [values for j in used if (values := variables.column(j).floats) and n > 2]
+    for j in dict.fromkeys([0, *used]):
+        word = folded(last[j]).rstrip(":")
+        is_mean_row = word in MEAN_WORDS and numeric and all(map(ends_with_mean, numeric))
+        is_summary = (word in TOTAL_WORDS or is_mean_row) and last[j] not in levels
+        if is_summary and n > 1 and table.cells(j).count(last[j]) == 1:
+            problem = f"this looks like a totals row ({quote(last[j])}); remove it"
+            raise table.error(problem, table.lines[-1], "bad-value")
+    if n > 5 and sum(map(ends_with_sum, numeric)) > max(1, len(numeric) / 2):
+        problem = "this row is the sum of those above; if it is a totals row, remove it"
+        raise table.error(problem, table.lines[-1], "bad-value")
+
+
+def ends_with_sum(values: Sequence[float]) -> bool:
+    above, last = values[:-1], values[-1]
+    return isclose(sum(above), last, rel_tol=1e-6) and abs(last) > 2 * max(map(abs, above))
+
+
+def ends_with_mean(values: Sequence[float]) -> bool:
+    above, last = values[:-1], values[-1]
+    return abs(fsum(above) / len(above) - last) <= (max(above) - min(above)) / 20

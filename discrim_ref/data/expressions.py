@@ -1,7 +1,7 @@
-"""The expressions of --where and --derive, worked out a whole column at a time.
+"""The expressions of --where and --derive, evaluated a whole column at a time.
 
-The text is never run. Its names, numbers and strings are set aside, `ast` parses what is left, and
-only the operations in this file are carried out, on floats.
+The text is never run as code. Its names, numbers and strings are replaced by placeholders, `ast`
+parses the result, and only the operations in this file are carried out, on floats.
 
 >>> columns = {"x": [1.0, 2.0, 6.0], "Sepal.Length": [5.0, None, 7.0]}
 >>> Expression("(x - median(x))^2").values(columns.__getitem__, 3)
@@ -23,16 +23,16 @@ from typing import Any
 from ..errors import DiscrimError, quote, suggestion
 from ..inputs.frame import median
 from ..inputs.limits import LARGEST
-from .cells import parse_date, parse_number, tidy
+from .cells import first_present, is_text, parse_date, parse_number, tidy
 
-MOST_CHARACTERS, MOST_DEPTH = 5_000, 100
+MAX_CHARACTERS, MAX_DEPTH = 5_000, 100
 TOKEN = (
     r"""\s*(?:(?P<text>'[^']*'|"[^"]*")|(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"""
     r"|(?P<call>[^\W\d][\w.]*(?=\s*\())|(?P<name>`[^`]+`|[^\W\d][\w.]*)"
     r"|(?P<sign>[<>=!]=|\*\*|//|&&|\|\||[-+*/%^<>()\[\],&|!])|(?P<other>\S))"
 )
 KEYWORDS = ("and", "or", "not", "in")
-AS_IN_R = {"^": "**", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not"}
+R_OPERATORS = {"^": "**", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not"}
 HINTS = {"=": "write == to compare", "'": "a quote is never closed", '"': "a quote is never closed"}
 
 ARITHMETIC: dict[Any, Callable[..., float]] = {
@@ -71,18 +71,18 @@ Values = Sequence[Any]  # floats or texts, with None where missing; true and fal
 class Expression:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.columns: dict[str, str] = {}  # the names of columns, by what stands for them in `tree`
+        self.columns: dict[str, str] = {}  # the name of the column behind each placeholder
         self.constants: dict[str, Any] = {}
-        if len(text) > MOST_CHARACTERS:
-            raise self.error(f"it is over {MOST_CHARACTERS:,} characters long")
-        words = [self.word(token) for token in re.finditer(TOKEN, tidy(text))]
+        if len(text) > MAX_CHARACTERS:
+            raise self.error(f"it is over {MAX_CHARACTERS:,} characters long")
+        words = [self.translate(token) for token in re.finditer(TOKEN, tidy(text))]
         try:
             self.tree = ast.parse(" ".join(words), mode="eval").body
         except (SyntaxError, RecursionError, MemoryError):
             advice = "a name with spaces or signs goes in `backticks`, and text in 'quotes'"
             raise self.error(f"it is malformed or nested too deeply; {advice}") from None
         level: list[ast.AST] = [self.tree]
-        for _ in range(MOST_DEPTH):
+        for _ in range(MAX_DEPTH):
             level = [child for node in level for child in ast.iter_child_nodes(node)]
         if level:
             raise self.error("it is nested too deeply")
@@ -90,19 +90,20 @@ class Expression:
     def error(self, problem: str) -> DiscrimError:
         return DiscrimError("bad-parameter", f"cannot work out {quote(self.text)}: {problem}")
 
-    def word(self, token: re.Match[str]) -> str:
-        kind, text, stand_in = token.lastgroup, token[0].strip(), f"_{token.start()}"
+    def translate(self, token: re.Match[str]) -> str:
+        """A token as Python: an operator, a function's name or a placeholder."""
+        kind, text, placeholder = token.lastgroup, token[0].strip(), f"_{token.start()}"
         if kind == "other":
             raise self.error(HINTS.get(text, f"{quote(text)} has no meaning outside `backticks`"))
         if kind == "call" and text not in (*KEYWORDS, *FUNCTIONS):
             raise self.error(f"there is no function {quote(text)}; {suggestion(text, FUNCTIONS)}")
         if kind in ("sign", "call") or text in KEYWORDS:
-            return AS_IN_R.get(text, text)
+            return R_OPERATORS.get(text, text)
         if kind == "name":
-            self.columns[stand_in] = text.strip("`")
+            self.columns[placeholder] = text.strip("`")
         else:
-            self.constants[stand_in] = text[1:-1] if kind == "text" else self.finite(float(text))
-        return stand_in
+            self.constants[placeholder] = text[1:-1] if kind == "text" else self.finite(float(text))
+        return placeholder
 
     def finite(self, x: float) -> float:
         if abs(x) > LARGEST:
@@ -112,7 +113,7 @@ class Expression:
     def values(
         self, column: Callable[[str], Values], n: int, statistics: Sequence[float] = ()
     ) -> Values:
-        """For each of n rows. The means and medians are those given, if any are.
+        """The value in each of n rows. Given `statistics` stand in for its means and medians.
 
         Afterwards, `statistics` holds those that were used, and `undefined` the rows with a step
         such as log(0), which gives a missing value.
@@ -132,13 +133,12 @@ class Expression:
         if isinstance(node, ast.UnaryOp):
             return self.arithmetic(ARITHMETIC[type(node.op)], node.operand)
         if isinstance(node, ast.BoolOp):
-            join = both if isinstance(node.op, ast.And) else either
-            return reduce(join, map(self.numbers, node.values))
+            combine = logical_and if isinstance(node.op, ast.And) else logical_or
+            return reduce(combine, map(self.numbers, node.values))
         if isinstance(node, ast.Compare):
             sides = [self.evaluate(node.left)]
-            return reduce(
-                both, (self.compare(sides, *step) for step in zip(node.ops, node.comparators))
-            )
+            steps = (self.comparison(sides, *step) for step in zip(node.ops, node.comparators))
+            return reduce(logical_and, steps)
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
             name = node.func.id
             if name in FUNCTIONS and len(node.args) == 1 and not node.keywords:
@@ -150,7 +150,7 @@ class Expression:
     def numbers(self, node: ast.AST) -> Values:
         values = self.evaluate(node)
         if is_text(values):
-            raise self.error(f"{quote(example(values))} is text, where a number is needed")
+            raise self.error(f"{quote(first_present(values))} is text, where a number is needed")
         return values
 
     def arithmetic(self, operation: Callable[..., float], *nodes: ast.AST) -> Values:
@@ -175,47 +175,39 @@ class Expression:
         self.statistics.append(STATISTICS[name](present) if value is None else value)
         return self.statistics[-1]
 
-    def compare(self, sides: list[Values], sign: ast.cmpop, node: ast.AST) -> Values:
+    def comparison(self, sides: list[Values], sign: ast.cmpop, node: ast.AST) -> Values:
         """One step of a chain such as 0 < x < 1. Its right side is added to `sides`."""
         left = sides[-1]
         if isinstance(sign, (ast.In, ast.NotIn)):
             items = node.elts if isinstance(node, (ast.Tuple, ast.List)) else [node]
-            equal = (self.compared(operator.eq, left, self.evaluate(item)) for item in items)
-            nowhere: Values = [0.0] * self.n
-            found = reduce(either, equal, nowhere)
+            equal = (self.compare(operator.eq, left, self.evaluate(item)) for item in items)
+            false: Values = [0.0] * self.n
+            found = reduce(logical_or, equal, false)
             return found if isinstance(sign, ast.In) else [x if x is None else 1 - x for x in found]
         sides.append(self.evaluate(node))
-        return self.compared(COMPARISONS[type(sign)], left, sides[-1])
+        return self.compare(COMPARISONS[type(sign)], left, sides[-1])
 
-    def compared(self, holds: Callable[[Any, Any], bool], left: Values, right: Values) -> Values:
-        if is_text(left) != is_text(right) and None not in (example(left), example(right)):
+    def compare(self, holds: Callable[[Any, Any], bool], left: Values, right: Values) -> Values:
+        both_have_values = None not in (first_present(left), first_present(right))
+        if both_have_values and is_text(left) != is_text(right):
             left, right = self.as_numbers(left), self.as_numbers(right)
         return [None if a is None or b is None else float(holds(a, b)) for a, b in zip(left, right)]
 
     def as_numbers(self, values: Values) -> Values:
         """Text that is compared with numbers must be a number or a date, such as '2024-01-31'."""
-        meanings = {}
-        for text in dict.fromkeys(values) if is_text(values) else ():
-            meanings[text] = x = text and (
-                parse_date(text) if parse_number(text) is None else parse_number(text)
-            )
-            if text is not None and not isinstance(x, float):
+        numbers = {}
+        for text in (value for value in dict.fromkeys(values) if isinstance(value, str)):
+            x = parse_number(text)
+            numbers[text] = parse_date(text) if x is None else x
+            if numbers[text] is None:
                 raise self.error(f"it compares the text {quote(text)} with a number")
-        return [meanings.get(value, value) for value in values]
+        return [numbers.get(value, value) for value in values]
 
 
-def example(values: Values) -> Any:
-    return next((value for value in values if value is not None), None)
-
-
-def is_text(values: Values) -> bool:
-    return isinstance(example(values), str)
-
-
-def both(left: Values, right: Values) -> Values:
+def logical_and(left: Values, right: Values) -> Values:
     """False and anything is false, even where the other is missing."""
     return [0.0 if 0 in pair else None if None in pair else 1.0 for pair in zip(left, right)]
 
 
-def either(left: Values, right: Values) -> Values:
+def logical_or(left: Values, right: Values) -> Values:
     return [1.0 if any(pair) else None if None in pair else 0.0 for pair in zip(left, right)]

@@ -1,98 +1,61 @@
-"""From a file to lines, and from its first lines to the separator and the header."""
+"""Finding a file's separator and its header line, from its first lines."""
 
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
-from itertools import accumulate, takewhile
+from itertools import accumulate
 from typing import Any, NamedTuple
 
-from ..errors import DiscrimError
-from ..inputs.limits import check_cells
-from . import files
-from .cells import figure, folded, has_digit, parse_number
+from .cells import folded, is_numeric, parse_number
+from .files import MAX_BYTES
+from .recipe import Format, Recipe, is_separator
 
 SPACES, WIDE_SPACES = " ", "  "  # runs of spaces and tabs; the second leaves single spaces in cells
 SEPARATORS = ["\t", ";", ",", "|", SPACES, WIDE_SPACES]  # a tie goes to the earlier
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 
 Row = list[str]
 
 
 class Layout(NamedTuple):
+    """What the first lines look like when they are split by one separator."""
+
     separator: str
     start: int  # the number of lines above the header, or above the first row if there is none
     width: int  # the number of names in the header
-    names_found: int
+    names_found: int  # how many of the expected column names the header has
     regularity: float  # the share of the rows below that have as many cells as the header
     row_names: bool  # whether each row starts with a name that the header leaves out, as in R
 
-    def merit(self) -> tuple[Any, ...]:
-        regular = self.regularity >= 0.5
-        found = self.names_found
-        return found * regular, regular and self.width > 1, found, self.width > 1, self.regularity
-
-
-def read_lines(source: Any, encoding: str | None) -> list[str]:
-    """The whole file. Cells are counted as it comes in, so that a huge one is refused early."""
-    name = files.name_of(source)
-    pieces: list[Any] = []
-    separators, lines = dict.fromkeys("\t;,|", 0), 0
-    for piece in files.chunks(source):
-        pieces.append(piece)
-        if len(piece) == 2**20 or len(pieces) > 1:
-            view = piece if isinstance(piece, str) else piece.decode("latin-1")
-            separators = {mark: seen + view.count(mark) for mark, seen in separators.items()}
-            lines += view.count("\n") or view.count("\r")
-            cells = max(separators.values()) + lines - 1001  # the header does not count
-            check_cells(cells, f"the contents of {name}", "use fewer rows or columns")
-    if not pieces or isinstance(pieces[0], str):
-        text = "".join(pieces)
-    elif pieces[0].startswith(WORKBOOKS):
-        raise DiscrimError("bad-file", f"{name} is a workbook or an archive; save it as CSV")
-    else:
-        try:
-            text = b"".join(pieces).decode(encoding or "utf-8")
-        except (ValueError, LookupError) as error:
-            problem = f"cannot decode {name} ({error}); name its encoding with --encoding"
-            raise DiscrimError("bad-file", f"{problem}, such as utf-8, cp1252 or utf-16") from None
-    if "\0" in text:
-        problem = "it holds NUL characters; save it as CSV, or name its --encoding"
-        raise DiscrimError("bad-file", f"{name}: {problem}")
-    found = io.StringIO(text.replace("\ufeff", ""), newline="").readlines()
-    for i, line in enumerate(takewhile(lambda line: line.startswith("#"), found)):
-        if line.count('"') % 2:  # in a comment at the top, a quotation mark opens no cell
-            found[i] = line.replace('"', "")
-    return found
-
-
-def records(
-    lines: Sequence[str], separator: str, start: int = 0
-) -> tuple[list[Row], Sequence[int]]:
-    """The rows from `start` on, and the line on which each starts, and then the next line."""
-    lines = lines[start:]
-    if separator == WIDE_SPACES:
-        lines, separator = [re.sub(r"\s{2,}", "\t", s.strip()) + "\n" for s in lines], "\t"
-    elif separator == SPACES:
-        lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
-    usual_limit = csv.field_size_limit(files.MOST_BYTES)
-    try:
-        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-        if len(rows) == len(lines):
-            return rows, range(start + 1, start + len(rows) + 2)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        return rows, [start + 1, *(start + 1 + reader.line_num for _ in reader)]
-    finally:
-        csv.field_size_limit(usual_limit)
+    def score(self) -> tuple[Any, ...]:
+        """Higher is better. Regular rows count first, then the names found, then being split."""
+        is_split = self.width > 1
+        if self.regularity >= 0.5:
+            return self.names_found, is_split, self.names_found, is_split, self.regularity
+        return 0, False, self.names_found, is_split, self.regularity
 
 
 def find_layout(
+    lines: Sequence[str], format: Format, recipe: Recipe, names: Iterable[str]
+) -> tuple[Layout, bool]:
+    """The layout, and whether there is a header. If training had none, new rows need none."""
+    first = lines[0].strip('"\r\n') if lines else ""
+    hints = [first.removeprefix("sep=") if first[:4] == "sep=" else None, recipe.separator]
+    unusual = [s for s in hints if s and is_separator(s) and s not in SEPARATORS]
+    separators = [format.separator] if format.separator else [*unusual, *SEPARATORS]
+    if format.header:
+        layout = best_layout(lines, format.skip, separators, set(map(name_key, names)))
+        if recipe.header or layout.names_found:
+            return layout, True
+    return best_layout(lines, format.skip, separators, None), False
+
+
+def best_layout(
     lines: Sequence[str], skip: int, separators: Sequence[str], names: Set[str] | None
 ) -> Layout:
-    """The separator that best cuts the first lines into a header with these names, and rows.
+    """The separator that best splits the first lines into a header with these names, and rows.
 
     `names` are as `name_key` gives them. They are None for a file without a header.
     """
@@ -105,85 +68,101 @@ def find_layout(
         if layout.names_found and layout.width > 1 and layout.regularity == 1:
             return layout
     one_column = layout_with(head, skip, separators[0], names)
-    return max([one_column, *layouts], key=Layout.merit)
+    return max([one_column, *layouts], key=Layout.score)
 
 
 def layout_with(lines: Sequence[str], skip: int, separator: str, names: Set[str] | None) -> Layout:
-    filled = [(row, at - 1) for row, at in zip(*records(lines, separator, skip)) if used_width(row)]
-    rows = [row for row, _ in filled]
-    if not rows:
+    numbered = [pair for pair in zip(*split_rows(lines, separator, skip)) if used_width(pair[0])]
+    if not numbered:
         return Layout(separator, len(lines), 0, 0, 0.0, False)
+    rows, line_numbers = zip(*numbered)
     if names is None:
         i = next((i for i, row in enumerate(rows) if not is_comment(row)), 0)
-        width = max(map(used_width, rows[i:]))
-        width = min(width, len(rows[i]))
+        width = min(len(rows[i]), max(map(used_width, rows[i:])))
     else:
-        i = header_among(rows, names)
+        i = find_header(rows, names)
         width = used_width(rows[i])
     below = [row for row in rows[i + 1 : i + 31] if row != rows[i] and not is_comment(row)]
-    width -= rows[i][0] == "#" and usual_width(below) == width - 1  # a header as a comment
-    quoted = i + 1 < len(rows) and lines[filled[i + 1][1]].startswith('"')
-    row_names = (
-        names is not None
-        and usual_width(below) == len(rows[i]) + 1
-        and (quoted or are_row_names([row[0] for row in below], separator))
-    )
-    fitting = sum(used_width(row) <= width + row_names <= len(row) for row in below)
+    if rows[i][0] == "#" and usual_width(below) == width - 1:  # the header is written as a comment
+        width -= 1
+    row_names = False
+    if names is not None and usual_width(below) == len(rows[i]) + 1:
+        quoted = lines[line_numbers[i + 1] - 1].startswith('"')
+        row_names = quoted or are_row_names([row[0] for row in below], separator)
+    regular = sum(used_width(row) <= width + row_names <= len(row) for row in below)
     found = len(names & set(map(name_key, rows[i]))) if names else 0
-    regularity = fitting / len(below) if below else 1.0
-    return Layout(separator, filled[i][1], width, found, regularity, row_names)
+    regularity = regular / len(below) if below else 1.0
+    return Layout(separator, line_numbers[i] - 1, width, found, regularity, row_names)
 
 
-def header_among(rows: Sequence[Row], names: Set[str]) -> int:
-    """The row that holds one of the names, and names every column; or the nearest thing to it.
+def split_rows(
+    lines: Sequence[str], separator: str, start: int = 0
+) -> tuple[list[Row], Sequence[int]]:
+    """The rows from `start` on, and the line number of each, followed by that of the next line."""
+    lines = lines[start:]
+    if separator == WIDE_SPACES:
+        lines, separator = [re.sub(r"\s{2,}", "\t", s.strip()) + "\n" for s in lines], "\t"
+    elif separator == SPACES:
+        lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
+    usual_limit = csv.field_size_limit(MAX_BYTES)
+    try:
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        if len(rows) == len(lines):  # no cell spans several lines
+            return rows, range(start + 1, start + len(rows) + 2)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return rows, [start + 1, *(start + 1 + reader.line_num for _ in reader)]
+    finally:
+        csv.field_size_limit(usual_limit)
 
-    A title may do both, so the last such row above the numbers wins.
+
+def find_header(rows: Sequence[Row], names: Set[str]) -> int:
+    """The row that holds one of the names and has a name for every column.
+
+    A title may do both, so the last such row above the numbers wins. If there is none, it is the
+    first row with one of the names, or else the first that is nearly as wide as the table.
     """
 
-    def unnamed(i: int) -> int:
-        return usual_width(rows[i + 1 :][-20:]) - filled_cells(rows[i]) - (not rows[i][0].strip())
+    def unnamed_columns(i: int) -> int:
+        named = filled_cells(rows[i]) + (not rows[i][0].strip())  # row names need no name
+        return usual_width(rows[i + 1 :][-20:]) - named
 
     def has_numbers(i: int) -> bool:
-        return i < len(rows) and any(map(is_figure, rows[i]))
+        return i < len(rows) and any(map(is_numeric, rows[i]))
 
-    whole, partial = None, None
+    complete, partial = None, None
     for i, row in enumerate(rows):
-        if whole is not None and has_numbers(i) and unnamed(i) <= 0:
+        if complete is not None and has_numbers(i) and unnamed_columns(i) <= 0:
             break
         j = next((j for j, cell in enumerate(row) if name_key(cell) in names), None)
         if j is None or (i and is_data(rows, i, j)):
             continue
-        if unnamed(i) > 0 or is_comment(row):
+        if unnamed_columns(i) > 0 or is_comment(row):
             partial = i if partial is None or is_comment(rows[partial]) else partial
-        elif whole is None or (has_numbers(i + 1) and row != rows[whole]):
-            whole = i
-    wide = (i for i, row in enumerate(rows) if unnamed(i) < min(filled_cells(row), 2))
-    found = partial if whole is None else whole
+        elif complete is None or (has_numbers(i + 1) and row != rows[complete]):
+            complete = i
+    wide = (i for i, row in enumerate(rows) if unnamed_columns(i) < min(filled_cells(row), 2))
+    found = partial if complete is None else complete
     return next((i for i in wide if not is_comment(rows[i])), 0) if found is None else found
 
 
-def is_figure(cell: str) -> bool:
-    """As `figure`, but spares a clean file the compiling of its pattern."""
-    return cell.replace(".", "", 1).isdigit() or (has_digit(cell) and bool(figure(cell)))
-
-
 def is_data(rows: Sequence[Row], i: int, j: int) -> bool:
-    """Whether the name in cell j of row i is a value: it recurs, or stands among numbers."""
+    """Whether the name in cell j of row i is a value: it recurs below, or stands among numbers."""
     row = rows[i]
     if any(other[j : j + 1] == [row[j]] and other != row for other in rows[i + 1 :]):
         return True
-    return filled_cells(rows[i - 1]) >= max(filled_cells(row) - 1, 2) and any(map(is_figure, row))
+    return filled_cells(rows[i - 1]) >= max(filled_cells(row) - 1, 2) and any(map(is_numeric, row))
 
 
 def are_row_names(cells: Sequence[str], separator: str) -> bool:
-    """In a few rows with commas, a cell too many is as likely the start of a number such as 1,5."""
+    """Whether the first cells of rows that are one cell too long are the names of those rows."""
+    if separator == "," and len(cells) < 10 and any(map(is_numeric, cells)):
+        return False  # in so few rows, the extra cell is as likely half of a number such as 1,5
     fractions = any("." in cell and parse_number(cell) is not None for cell in cells)
-    enough = separator != "," or len(cells) >= 10 or not any(map(figure, cells))
-    return len(set(cells)) == len(cells) and enough and not fractions
+    return len(set(cells)) == len(cells) and not fractions
 
 
 def name_key(name: str) -> str:
-    """The form in which names match. NumPy writes its header as a comment."""
+    """The form in which column names are matched. NumPy writes its header as a comment."""
     return folded(name).removeprefix("# ")
 
 

@@ -1,4 +1,4 @@
-"""How a table is written, and what was learned in reading it: the part that a model saves."""
+"""The options that say how a file is written, and the recipe for reading others like it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ class Format(NamedTuple):
 
     encoding: str | None = None  # UTF-8 unless named
     header: bool = True  # without one, the columns are V1, V2, ...
-    skip: int = 0  # lines to pass over first
+    skip: int = 0  # the number of lines to skip at the top
     separator: str | None = None  # one character; a space stands for any run of spaces and tabs
     decimal: str | None = None  # "." or ","; the other may then group thousands
     na: Sequence[str] | None = None  # the words for a missing value, in place of the usual ones
@@ -33,12 +33,12 @@ class Format(NamedTuple):
             header=parameters.flag("header", self.header),
             skip=min(parameters.whole("skip", self.skip, least=0), 2**30),
             separator=separator,
-            na=None if words is None else [word.strip() for word in texts("na", words)],
+            na=None if words is None else [word.strip() for word in text_list("na", words)],
         )
 
 
 class Recipe(NamedTuple):
-    """What it takes to read other files as the training file was read. All are JSON values."""
+    """How the training file was read. A model saves this, so every field is a JSON value."""
 
     encoding: str | None = None
     header: bool = True
@@ -49,7 +49,7 @@ class Recipe(NamedTuple):
     width: int = 0  # the number of columns in the file
     target: str | None = None
     group: str | None = None
-    kinds: Mapping[str, str] = {}  # "number", "date" or "text"; numbers may be left unsaid
+    kinds: Mapping[str, str] = {}  # "number", "date" or "text"; "number" may be left out
     units: Mapping[str, str] = {}
     derive: Sequence[str] = ()  # each as NAME = EXPRESSION
     statistics: Mapping[str, Sequence[float]] = {}  # the means and medians in each of those
@@ -63,9 +63,9 @@ class Recipe(NamedTuple):
             names = [*recipe.kinds.values(), *recipe.units.values(), *recipe.derive]
             names += [recipe.encoding or "", recipe.target or ""]
             numbers = [x for values in recipe.statistics.values() for x in values]
-            fine = all(isinstance(name, str) for name in names) and isinstance(recipe.width, int)
-            fine &= recipe.separator in (None, "  ") or is_separator(recipe.separator)
-            if fine and all(isinstance(x, float) for x in numbers):
+            valid = all(isinstance(name, str) for name in names) and isinstance(recipe.width, int)
+            valid &= recipe.separator in (None, "  ") or is_separator(recipe.separator)
+            if valid and all(isinstance(x, float) for x in numbers):
                 return recipe
         except (TypeError, AttributeError, DiscrimError):
             pass
@@ -81,7 +81,7 @@ def is_separator(value: Any) -> bool:
     return isinstance(value, str) and len(value) == 1 and value not in '"\r\n\0\x03'
 
 
-def texts(name: str, values: Any) -> list[str]:
+def text_list(name: str, values: Any) -> list[str]:
     """An option that takes one text or several, as a list."""
     if values is None or isinstance(values, str):
         return [] if values is None else [values]

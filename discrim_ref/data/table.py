@@ -1,124 +1,108 @@
-"""A delimited text file as a header and rows of cells. No cell is interpreted here."""
+"""A delimited text file as a header and rows of cells. The cells are still text."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import takewhile
 from operator import itemgetter
 from typing import Any
 
 from ..errors import DiscrimError, quote, suggestion
 from ..inputs.frame import pick
-from ..inputs.limits import check_cells
 from ..text import count
-from . import files
-from .cells import figure, folded
-from .header import (
-    SEPARATORS,
-    Layout,
-    Row,
-    find_layout,
-    is_comment,
-    name_key,
-    read_lines,
-    records,
-    used_width,
-)
-from .recipe import Format, Recipe, is_separator
+from .cells import folded, is_numeric
+from .files import check_table_size, name_of, read_lines
+from .header import Layout, Row, find_layout, is_comment, name_key, split_rows, used_width
+from .recipe import Format, Recipe
 
-END = "\x03"  # a line put after the last: a quote that is never closed swallows it
+END = "\x03"  # a line added after the last, to reveal a quotation mark that is never closed
 
 
 class Table:
     """The header is the line that holds one of `names`.
 
-    A table for a fitted model has the recipe that the model was `trained` with. It keeps its rows
-    of empty cells, so that the answers line up with the file.
+    A table of new rows has the `recipe` of the training file. It keeps its rows of empty cells, so
+    that the predictions line up with the file.
     """
 
     def __init__(
-        self, source: Any, form: Format, names: Iterable[str], trained: Recipe | None = None
+        self, source: Any, format: Format, names: Iterable[str], recipe: Recipe | None = None
     ) -> None:
-        self.name, self.form, self.trained = files.name_of(source), form, trained
+        self.name, self.format, self.recipe = name_of(source), format, recipe
         self.notices: list[str] = []  # every decision about this table
-        lines = read_lines(source, form.encoding)
+        lines = read_lines(source, format.encoding)
+        for i, line in enumerate(takewhile(lambda line: line.startswith("#"), lines)):
+            if line.count('"') % 2:  # in a comment at the top, a quotation mark opens no cell
+                lines[i] = line.replace('"', "")
         self.refuse_arff(lines)
-        layout = self.layout_of(lines, set(map(name_key, names)))
+        layout, self.has_header = find_layout(lines, format, recipe or Recipe(), names)
+        if any(line.strip() for line in lines[format.skip : layout.start]):
+            start = "header" if self.has_header else "first row"
+            self.notices.append(f"skipped {count(layout.start, 'line')} above the {start}")
         self.separator, self.header_line = layout.separator, layout.start + 1
         if not layout.width:
             raise self.error("it is empty")
-        rows, starts = records([*lines, END], layout.separator, layout.start)
+        rows, starts = split_rows([*lines, END], layout.separator, layout.start)
         self.check_quotes(lines, rows, starts)
-        self.rows: Sequence[Row] = []
-        self.lines: Sequence[int] = []  # the line on which each row starts
-        self.read(layout, rows[:-1], starts)
+        self.rows, self.lines = self.data_rows(layout, rows[:-1], starts)
         self.total = len(self.rows)
         self.positions: Sequence[int] = range(self.total)  # of each row among the file's
-        self.decimal_marks: set[str] | None = None  # those that its numbers show, once needed
-        self.file: Table | None = None  # the whole table, if this is a part
+        self.decimal_marks: set[str] | None = None  # of all its numbers, found when first needed
+        self.whole_table: Table | None = None  # if this is a part of one
 
     def error(self, problem: str, line: int | None = None, code: str = "bad-file") -> DiscrimError:
         return DiscrimError(code, f"{self.name}{f', line {line}' if line else ''}: {problem}")
 
     def refuse_arff(self, lines: Sequence[str]) -> None:
-        starts = (line.lstrip()[:9].lower() for line in lines[self.form.skip :])
+        starts = (line.lstrip()[:9].lower() for line in lines[self.format.skip :])
         if next((start for start in starts if start[:1] not in "%"), "") == "@relation":
             above = (i for i, line in enumerate(lines, 1) if line.strip().lower() == "@data")
             advice = f"save it as CSV, or use --skip {next(above, 1)} --no-header"
             raise self.error(f"it is an ARFF file, as Weka writes; {advice}")
 
-    def layout_of(self, lines: Sequence[str], names: set[str]) -> Layout:
-        form, trained = self.form, self.trained or Recipe()
-        first = lines[0].strip('"\r\n') if lines else ""
-        hints = [first.removeprefix("sep=") if first[:4] == "sep=" else None, trained.separator]
-        unusual = [s for s in hints if s and is_separator(s) and s not in SEPARATORS]
-        separators = [form.separator] if form.separator else [*unusual, *SEPARATORS]
-        layout = find_layout(lines, form.skip, separators, names if form.header else None)
-        self.has_header = form.header and (trained.header or layout.names_found > 0)
-        if form.header and not self.has_header:
-            layout = find_layout(lines, form.skip, separators, None)
-        if any(line.strip() for line in lines[form.skip : layout.start]):
-            start = "header" if self.has_header else "first row"
-            self.notices.append(f"skipped {count(layout.start, 'line')} above the {start}")
-        return layout
-
     def check_quotes(
         self, lines: Sequence[str], rows: Sequence[Row], starts: Sequence[int]
     ) -> None:
-        """A cell of several lines may not take in the end of the file, or lines that are rows."""
-        if not isinstance(starts, range):
+        """Refuse a quoted cell that runs to the end of the file, or over lines that are rows."""
+        if not isinstance(starts, range):  # a range means one line for each row
             for row, start, end in zip(rows, starts, starts[1:]):
                 spanned = lines[start - 1 : end - 1]
                 if end > start + 1 and (end > len(lines) + 1 or self.are_rows(spanned, row)):
                     raise self.error("a quotation mark here is never closed", start)
 
     def are_rows(self, lines: Sequence[str], row: Row) -> bool:
-        """Whether, without its quotes, each line has this row's cells, with numbers in place."""
-        alone, _ = records([line.replace('"', "") for line in lines], self.separator)
+        """Whether the lines, without quotes, are as wide as `row`, with numbers where it has."""
+        alone, _ = split_rows([line.replace('"', "") for line in lines], self.separator)
         if any(len(other) != len(row) for other in alone):
             return False
-        numbers = [j for j, cell in enumerate(row) if figure(cell)]
-        alike = sum(all(figure(other[j]) for j in numbers) for other in alone)
+        numbers = [j for j, cell in enumerate(row) if is_numeric(cell)]
+        alike = sum(all(is_numeric(other[j]) for j in numbers) for other in alone)
         return alike > max(1, len(alone) / 2) and (len(row) > 2 or bool(numbers))
 
-    def read(self, layout: Layout, rows: list[Row], starts: Sequence[int]) -> None:
+    def data_rows(
+        self, layout: Layout, rows: list[Row], starts: Sequence[int]
+    ) -> tuple[Sequence[Row], Sequence[int]]:
+        """Set the header. Returns the rows of data, and the line on which each starts."""
         heading = rows.pop(0) if self.has_header else []
         names = [cell.strip() for cell in heading[: used_width(heading)][-layout.width :]]
         numbered = [f"V{j + 1}" for j in range(layout.width)]
-        self.set_header([""] * layout.row_names + names if heading else numbered)
+        if layout.row_names:
+            names.insert(0, "")
+        self.set_header(names if heading else numbered)
         width, last_name = len(self.header), heading[-1] if heading else None
-        check_cells(width * len(rows), f"the contents of {self.name}", "use fewer rows or columns")
-        lines = starts[self.has_header :]
-        odd = [
+        check_table_size(self.name, width * len(rows))
+        lines = starts[1:] if self.has_header else starts
+        irregular = [  # a quick test, which passes over almost every ordinary row
             i
             for i, row in enumerate(rows)
             if len(row) != width or row[-1] == last_name or not row[0].strip()
         ]
-        repeats = {i for i in odd if heading and rows[i] == heading}
-        skipped = repeats | ({0} if rows and is_rule(rows[0]) else set())
-        for i in (i for i in odd if i not in skipped):
+        repeats = {i for i in irregular if heading and rows[i] == heading}
+        skipped = repeats | ({0} if rows and is_underline(rows[0]) else set())
+        for i in (i for i in irregular if i not in skipped):
             if self.is_row(rows[i]):
-                rows[i] = self.fitted(rows[i], lines[i])
+                rows[i] = self.trimmed(rows[i], lines[i])
             else:
                 skipped.add(i)
         if skipped:
@@ -130,16 +114,16 @@ class Table:
             raise self.error("there is a header, but no rows", code="bad-shape")
         if repeats:
             self.notices.append(f"skipped {count(len(repeats), 'repeat')} of the header")
-        self.rows, self.lines = rows, lines[: len(rows)]
+        return rows, lines[: len(rows)]
 
     def is_row(self, row: Row) -> bool:
-        """A comment is none, and neither is an empty line where a row would have separators."""
+        """Comments are not rows. Empty cells are a row only in a table of new rows."""
         if used_width(row):
             return len(row) == len(self.header) or not is_comment(row)
-        return self.trained is not None and (len(row) > 1 or len(self.header) == 1)
+        return self.recipe is not None and (len(row) > 1 or len(self.header) == 1)
 
-    def fitted(self, row: Row, line: int) -> Row:
-        """A row without its trailing separators."""
+    def trimmed(self, row: Row, line: int) -> Row:
+        """A row without its trailing separators. It must then have a cell for each column."""
         width = len(self.header)
         if not used_width(row):
             return [""] * width
@@ -152,18 +136,18 @@ class Table:
     def set_header(self, names: list[str]) -> None:
         self.header = names
         self.names = [n or (f"unnamed {j + 1}" if j else "unnamed") for j, n in enumerate(names)]
-        self.named: dict[str, list[int]] = {}
+        self.columns_named: dict[str, list[int]] = {}
         for j, name in enumerate(self.names):
-            self.named.setdefault(name_key(name), []).append(j)
+            self.columns_named.setdefault(name_key(name), []).append(j)
 
     def has(self, name: str) -> bool:
-        return name_key(name) in self.named
+        return name_key(name) in self.columns_named
 
     def find(self, name: str) -> int:
         """The column with this name, in any letter case."""
         if not self.has(name):
             raise self.not_found(name)
-        alike = self.named[name_key(name)]
+        alike = self.columns_named[name_key(name)]
         matches = [j for j in alike if self.header[j] == name] or alike
         if len(matches) > 1:
             numbers = " and ".join(str(j + 1) for j in matches[:2])
@@ -176,7 +160,7 @@ class Table:
         column, equals, _ = name.partition("=")
         if equals and self.has(column):
             return self.error(f"{problem}; that is one level of the column {quote(column)}")
-        if any(map(figure, self.header)):
+        if any(map(is_numeric, self.header)):
             return self.no_header(f"{problem}, and this")
         if len(self.header) == 1 and folded(name) in folded(self.header[0]):
             return self.error(f"{problem}; name what separates the columns with --separator")
@@ -190,27 +174,27 @@ class Table:
         )
 
     @cached_property
-    def trained_units(self) -> dict[str, str]:
-        return {folded(name): unit for name, unit in (self.trained or Recipe()).units.items()}
+    def training_units(self) -> dict[str, str]:
+        return {folded(name): unit for name, unit in (self.recipe or Recipe()).units.items()}
 
     @cached_property
     def has_commas_in_cells(self) -> bool:
-        return any("," in "".join(row) for row in (self.file or self).rows)
+        return any("," in "".join(row) for row in (self.whole_table or self).rows)
 
     def cells(self, j: int) -> list[str]:
         return list(map(itemgetter(j), self.rows))
 
     def take(self, rows: Sequence[int]) -> Table:
         """These rows. They share this table's notices."""
-        part = object.__new__(Table)
+        part = object.__new__(Table)  # a shallow copy
         vars(part).update(vars(self))
-        vars(part).pop("trained_units", None)  # test rows get a recipe of their own
+        vars(part).pop("training_units", None)  # test rows get a recipe of their own
         part.rows, part.lines = pick(self.rows, rows), pick(self.lines, rows)
-        part.positions, part.file = pick(self.positions, rows), self.file or self
+        part.positions, part.whole_table = pick(self.positions, rows), self.whole_table or self
         return part
 
 
-def is_rule(row: Row) -> bool:
+def is_underline(row: Row) -> bool:
     """A line of dashes, as Markdown and databases draw under a header."""
     text = "".join(row)
     return "---" in text and not text.strip("-+:| ")

@@ -1,23 +1,21 @@
-"""From a CSV file to X and y: the one reader behind every command."""
+"""Reading a table to learn from: `read_csv`, which every command uses."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..errors import DiscrimError, listing, quote
+from ..errors import listing, quote
 from ..inputs import parameters
 from ..inputs.frame import MISSING, Frame
-from ..inputs.limits import check_classes
 from ..text import count
-from .cells import figure
-from .checks import check_header_is_not_data, check_no_totals_row
+from .cells import is_text
 from .column_roles import Roles
-from .dataset import Dataset, complete_rows, dataset, gaps_in, taken, tally
-from .derived_columns import Terms, conditions, formulas, names_in, wording
-from .numeric_columns import as_labels, as_levels, check_not_measured, labels, numbers
-from .recipe import Format, Recipe, texts
+from .dataset import Dataset, MissingCells, check_no_totals_row, dataset_of, subset
+from .derived_columns import Variables, describe_conditions, formulas, names_in, parse_conditions
+from .recipe import Format, Recipe
 from .table import Table
+from .target import check_header_is_not_data, class_labels, numeric_target
 
 
 def read_csv(
@@ -51,179 +49,144 @@ def read_csv(
     """
     parameters.one_of("missing option", missing, ("drop", "fill"))
     derived = formulas(derive)
-    chosen, held_out = conditions("where", where), conditions("test_where", test_where)
-    names = [*texts("target", None if target is None else str(target)), *names_in(derived)]
+    conditions = parse_conditions("where", where)
+    test_conditions = parse_conditions("test_where", test_where)
+    names = names_in(derived) if target is None else [str(target), *names_in(derived)]
     table = Table(source, Format(**format).checked(), names)
     if target is None:
-        choices = listing(filter(None, table.header), most=20)
+        choices = listing(filter(None, table.header), max_items=20)
         problem = f"name the column to predict with --target: {choices}"
         raise table.error(problem, code="bad-parameter")
-    everything = Terms(table, derived)
+    everything = Variables(table, derived)
     t = everything.find(str(target))
     check_header_is_not_data(everything, t)
-    terms, test = everything.where(chosen), None
-    if held_out:
-        terms, test = split(everything, terms, held_out)
-    roles = Roles(
-        terms,
-        t,
-        None if features is None else texts("features", features),
-        texts("ignore", ignore),
-        texts("categorical", categorical),
-    )
-    data = training_rows(terms, roles, regression, missing == "fill", group)
+    variables, test = everything.where(conditions), None
+    if test_conditions:
+        variables, test = split_off_test(everything, variables, test_conditions)
+    roles = Roles(variables, t, features, ignore, categorical)
+    data = training_rows(variables, roles, regression, missing == "fill", group)
     if test is None:
         return data
-    from .new_rows import with_test_rows
+    from .new_rows import with_test_rows  # most commands start without it
 
     return with_test_rows(data, test, derived)
 
 
-def split(everything: Terms, chosen: Terms, tests: Sequence[Any]) -> tuple[Terms, Table]:
-    """The training rows and the test rows.
+def split_off_test(
+    everything: Variables, chosen: Variables, conditions: Sequence[Any]
+) -> tuple[Variables, Table]:
+    """The training rows and the test rows, from those `chosen` by --where.
 
-    If `where` has left no test row, as in Year < 2005 and Year == 2005, it meant only the others.
+    If none of those is a test row, as with Year < 2005 and Year == 2005, then --where was meant
+    only for training, and the test rows come from `everything`.
     """
-    chosen.find_statistics()  # so that no derived column depends on where the split falls
-    source, rows = chosen, chosen.rows_where(tests)
+    chosen.compute_statistics()  # so that no derived column depends on where the split falls
+    source, rows = chosen, chosen.rows_where(conditions)
     if not rows:
-        source, rows = everything, everything.rows_where(tests)
+        source, rows = everything, everything.rows_where(conditions)
     if not rows:
-        raise everything.no_rows(tests)
-    test = source.table.take(rows)
+        raise everything.no_rows(conditions)
+    test, condition = source.table.take(rows), describe_conditions(conditions)
     held_out = set(test.positions)
     others = [i for i, position in enumerate(chosen.table.positions) if position not in held_out]
     if not others:
-        problem = f"{wording(tests)} holds in every row, so none is left to train on"
+        problem = f"{condition} holds in every row, so none is left to train on"
         raise test.error(problem, code="bad-shape")
-    test.notices.append(
-        f"kept {count(len(rows), 'test row')} out of training, where {wording(tests)}"
-    )
+    test.notices.append(f"kept {count(len(rows), 'test row')} out of training, where {condition}")
     return chosen.take(others), test
 
 
 def training_rows(
-    terms: Terms, roles: Roles, regression: bool, fill: bool, group: str | None
+    variables: Variables, roles: Roles, regression: bool, fill: bool, group: str | None
 ) -> Dataset:
-    table, target = terms.table, terms.names[roles.target]
-    check_no_totals_row(
-        terms, sorted({*(roles.named or range(terms.width)), roles.target} - roles.ignored)
-    )
-    y = target_values(terms, roles, regression)
+    table, t, target = variables.table, roles.target, variables.names[roles.target]
+    candidates = {t, *(roles.features or range(variables.file_width))} - roles.ignored
+    check_no_totals_row(variables, sorted(candidates))
+    if regression:
+        y = numeric_target(variables, t)
+    else:
+        y = class_labels(variables, t, t in roles.categorical)
     groups = roles.groups(None if group is None else str(group), y)
     chosen = roles.predictors()
-    columns = {terms.names[j]: predictor_values(terms, j, j in roles.categorical) for j in chosen}
-    recipe = recipe_of(terms, roles, chosen)
-    gaps = gaps_in({n: columns[n] for n, j in zip(columns, chosen) if not is_plain(terms, j)})
-    for name in gaps:
-        if len(gaps[name]) == len(terms):
-            raise table.error(f"column {quote(name)} is empty; leave it out", code="bad-shape")
-    text = [name for name, values in columns.items() if isinstance(first(values), str)]
-    rows = usable_rows(table, gaps_in({target: y}), gaps, fill)
-    columns = {name: taken(values, rows) for name, values in columns.items()}
-    for name in gaps.keys() & text if fill else ():
-        columns[name] = [MISSING if value is None else value for value in columns[name]]
-    X = Frame(
-        list(columns.values()),
-        list(columns),
-        {name: sorted(set(columns[name])) for name in text},
-        fill=fill,
-        recipe=recipe._asdict(),
-        groups=range(len(rows)) if isinstance(groups, range) else groups and taken(groups, rows),
-    )
-    return dataset(table, rows, X, taken(y, rows), target)
-
-
-def is_plain(terms: Terms, j: int) -> bool:
-    return j < terms.width and terms.column(j).plain is not None
-
-
-def first(values: Sequence[Any]) -> Any:
-    return next((value for value in values if value is not None), None)
+    columns, may_be_missing = {}, {}
+    for j in chosen:
+        name = variables.names[j]
+        columns[name] = variables.levels(j) if j in roles.categorical else variables.values(j)
+        if variables.is_derived(j) or not variables.column(j).floats:
+            may_be_missing[name] = columns[name]
+    recipe, missing = make_recipe(variables, roles, chosen), MissingCells(may_be_missing)
+    rows = usable_rows(table, MissingCells({target: y}), missing, fill)
+    levels = {}
+    for name, values in columns.items():
+        if is_text(values):
+            if name in missing:  # without `fill`, those rows are not among `rows`
+                columns[name] = [MISSING if value is None else value for value in values]
+            levels[name] = sorted(set(subset(columns[name], rows)))
+    X = Frame([*columns.values()], [*columns], levels, fill=fill, recipe=recipe, groups=groups)
+    return dataset_of(table, rows, X, y, target)
 
 
 def usable_rows(
-    table: Table, unlabelled: dict[str, list[int]], gaps: dict[str, list[int]], fill: bool
+    table: Table, unlabelled: MissingCells, missing: MissingCells, fill: bool
 ) -> Sequence[int]:
-    """A row without its target is always left out, and others unless their gaps are filled."""
+    """A row without its target is always left out, and one without a predictor unless `fill`."""
+    for name in missing:
+        if len(missing[name]) == len(table.rows):
+            raise table.error(f"column {quote(name)} is empty; leave it out", code="bad-shape")
     labelled = len(table.rows) - sum(map(len, unlabelled.values()))
     if not labelled:
         raise table.error(f"the target {listing(unlabelled)} is empty", code="bad-shape")
-    rows = complete_rows(table, {**({} if fill else gaps), **unlabelled}, "left out")
+    unusable = MissingCells({})
+    unusable.update(unlabelled if fill else missing | unlabelled)
+    rows = unusable.complete_rows(table, "left out")
     if 2 * len(rows) < labelled:
         raise table.error(
             f"only {len(rows):,} of {count(labelled, 'row')} would be left without the missing "
-            f"cells ({tally(gaps)}); use --missing fill, or --ignore those columns",
+            f"cells ({missing}); use --missing fill, or --ignore those columns",
             code="bad-shape",
         )
-    if fill and gaps:
+    if fill and missing:
         how = "with the training median, or for text a level of their own"
-        table.notices.append(f"missing cells are filled {how}: {tally(gaps)}")
+        table.notices.append(f"missing cells are filled {how}: {missing}")
     return rows
 
 
-def target_values(terms: Terms, roles: Roles, regression: bool) -> Sequence[Any]:
-    t, certain = roles.target, roles.target in roles.categorical
-    if t < terms.width and not regression:
-        return labels(terms.column(t), certain)
-    if t < terms.width and any(map(figure, terms.column(t).counts)):
-        return numbers(terms.column(t))
-    values = terms.values(t)
-    if isinstance(first(values), str) and regression:
-        problem = f"the target {quote(terms.names[t])} is text, not numbers"
-        raise DiscrimError("bad-value", f"{problem}; use a classifier, such as lda")
-    if regression or isinstance(first(values), str):
-        return values
-    values = as_labels(values)
-    if not certain:
-        check_not_measured(terms.table, terms.names[t], values)
-    check_classes(len(set(values) - {None}))
-    return values
-
-
-def predictor_values(terms: Terms, j: int, categorical: bool) -> Sequence[Any]:
-    if categorical:
-        return terms.column(j).texts() if j < terms.width else as_levels(terms.values(j))
-    return terms.values(j)
-
-
-def recipe_of(terms: Terms, roles: Roles, chosen: Sequence[int]) -> Recipe:
-    """What was decided about the columns in use, once they have been read."""
-    table, form = terms.table, terms.table.form
-    used = sorted(set().union(*map(terms.sources, [*chosen, roles.target])))
-    columns = [terms.column(j) for j in used if j < terms.width]
-    derived = [terms.derived[j - terms.width] for j in used if j >= terms.width]
-    kinds = {terms.names[j]: terms.column(j).kind for j in terms.columns.keys() & terms.computed}
-    kinds = {name: kind for name, kind in kinds.items() if kind != "number" or derived}
+def make_recipe(variables: Variables, roles: Roles, chosen: Sequence[int]) -> dict[str, Any]:
+    """Record how the columns in use were read, and give a notice of those that were converted."""
+    table, names = variables.table, variables.names
+    used = sorted(set().union(*map(variables.sources, [*chosen, roles.target])))
+    columns = [variables.column(j) for j in used if not variables.is_derived(j)]
+    derived = [f for j, f in enumerate(variables.derived, variables.file_width) if j in used]
+    parsed = [variables.column(j) for j in variables.columns.keys() & variables.computed]
+    # A predictor without levels is known to hold numbers, but a column in a formula is not.
+    kinds = {column.name: column.kind for column in parsed if column.kind != "number" or derived}
+    units = {column.name: column.unit for column in columns if column.unit}
     marks = {column.decimal for column in columns} - {None}
-    recipe = Recipe(
-        form.encoding,
-        table.has_header,
-        table.separator,
-        form.decimal or (marks.pop() if len(marks) == 1 else None),
-        form.na,
-        form.case,
-        terms.width,
-        terms.names[roles.target],
-        None if roles.group is None else terms.names[roles.group],
-        kinds,
-        {column.name: column.unit for column in columns if column.unit},
-        list(map(str, derived)),
-        {str(formula): terms.statistics[str(formula)] for formula in derived},
-    )
-    readings = [f"{quote(name)} without its {quote(unit)}" for name, unit in recipe.units.items()]
-    readings += [
-        f"{quote(name)} as days since 1970-01-01" for name in kinds if kinds[name] == "date"
-    ]
-    readings += [
-        f"{quote(c.name)} as text, for its {quote(next(iter(c.words), c.usual_unit).strip())}"
-        for c in columns
-        if kinds.get(c.name) == "text" and c.is_mostly_numbers
-    ]
-    if readings:
-        rest = f" and {len(readings) - 6} more" if len(readings) > 6 else ""
-        table.notices.append(f"read {', '.join(readings[:6])}{rest}")
-    unused = [f.name for j, f in enumerate(terms.derived, terms.width) if j not in used]
-    if unused and roles.named is not None:
+
+    notes = [f"{quote(name)} without its {quote(unit)}" for name, unit in units.items()]
+    notes += [f"{quote(name)} as days since 1970-01-01" for name in kinds if kinds[name] == "date"]
+    for column in columns:
+        if kinds.get(column.name) == "text" and column.is_mostly_numbers:
+            cause = next(iter(column.other_cells), column.usual_unit).strip()
+            notes.append(f"{quote(column.name)} as text, for its {quote(cause)}")
+    if notes:
+        table.notices.append(f"read {listing(notes, max_items=6, show=str)}")
+    unused = [names[j] for j in range(variables.file_width, len(names)) if j not in used]
+    if unused and roles.features is not None:
         table.notices.append(f"{listing(unused)} is derived, but is not among the --features")
-    return recipe
+
+    return Recipe(
+        encoding=table.format.encoding,
+        header=table.has_header,
+        separator=table.separator,
+        decimal=table.format.decimal or (marks.pop() if len(marks) == 1 else None),
+        na=table.format.na,
+        case=table.format.case,
+        width=variables.file_width,
+        target=names[roles.target],
+        group=None if roles.group is None else names[roles.group],
+        kinds=kinds,
+        units=units,
+        derive=list(map(str, derived)),
+        statistics=dict(variables.statistics),
+    )._asdict()

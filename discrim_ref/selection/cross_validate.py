@@ -93,7 +93,7 @@ class CrossValidation:
         always = [names[j] for j in sorted(times) if times[j] == F]
         sometimes = [names[j] for j in sorted(times) if times[j] < F]
         for columns, where in ((always, "every fold"), (sometimes, "some folds")):
-            parts += [f"{listing(columns, most=4)} in {where}"] if columns else []
+            parts += [f"{listing(columns, max_items=4)} in {where}"] if columns else []
         why = "as constant, or a combination of earlier columns"
         return [*self.plan.notices, f"dropped {', and '.join(parts)}, {why}"]
 

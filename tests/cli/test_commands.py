@@ -15,8 +15,11 @@ from pathlib import Path
 
 import pytest
 
-from discrim_ref import load, load_dataset
-from discrim_ref.cli.main import COMMANDS
+from discrim_ref import LDA, load, load_dataset
+from discrim_ref.cli import tune
+from discrim_ref.cli.main import COMMANDS, parse
+from discrim_ref.cli.options import grid_of, model_and_data
+from discrim_ref.inputs.parameters import Parameter
 from tests.support import ROOT, SETS, assert_close
 
 IRIS = load_dataset("iris")
@@ -136,6 +139,31 @@ def test_options_may_stand_anywhere_and_values_may_be_negative(run):
         "explain", "cv", "knn", "cars", "--k", "3"
     )
     assert "Predict Did Not Purchase" in run("explain", "lda", "--at", "-1,22", "purchases").out
+
+
+def test_a_value_may_start_with_a_negative_label(run):
+    Path("t.csv").write_text("x,y\n1,-1\n2,-1\n7,1\n9,1\n")
+    words = ["fit", "lda", "t.csv", "--target", "y", "--priors", "-1=0.25,1=0.75"]
+    assert result_of(run, *words)["priors"] == [0.25, 0.75]
+
+
+def test_where_chooses_test_rows_by_a_derived_column_that_is_no_predictor(run):
+    Path("t.csv").write_text("x,w,y\n1,1,a\n2,2,a\n3,20,a\n7,3,b\n9,4,b\n")  # w has mean 6
+    Path("new.csv").write_text("x,w,y\n1,5,a\n2,7,a\n9,100,b\n")
+    words = ["fit", "lda", "t.csv", "--target", "y", "--features", "x", "--test", "new.csv"]
+    result = result_of(run, *words, "--derive", "z = w - mean(w)", "--where", "z < 0")
+    assert (result["rows"], result["test"]["predictions"]) == (4, ["a"])
+
+
+def test_options_follow_what_a_model_declares_and_not_its_parameters_names(monkeypatch):
+    rows = Parameter(1, lambda _, value: value, "", usual=(1, 8, 9), counts_rows=True)
+    shares = Parameter(None, lambda _, value: value, "", per_class=True)
+    monkeypatch.setattr(LDA, "parameters", {"size": rows, "class_shares": shares})
+    words = ["lda", "cars", "--class-shares", "suv=1/4,Compact=0.75"]
+    args = parse("tune", tune, words, known=words)
+    model, data = model_and_data(args, many=True)
+    assert model.class_shares == {"SUV": 0.25, "Compact": 0.75}
+    assert grid_of(args, model, len(data.y)) == {"size": [1, 8]}  # of ten rows
 
 
 def test_save_and_predict(run):

@@ -83,6 +83,21 @@ def test_a_named_date_is_days(tmp_path):
     assert "seen" in read_csv(table(**slashes), "kind", categorical="seen").X.levels
 
 
+def test_a_time_zone_is_converted_to_utc():
+    # 06:00 two hours east of Greenwich is 04:00 there, and 06:30 five and a half west is noon.
+    seen = ["1970-01-02T06:00+02:00", "1970-01-02T06:30-05:30"] * 20
+    days = read_csv(table(seen=seen), "kind", ["seen"]).X.columns[0]
+    assert days[:2] == pytest.approx([1 + 4 / 24, 1.5])
+
+
+@pytest.mark.parametrize("order", [["visit_id", "patient_id"], ["patient_id", "visit_id"]])
+def test_of_two_repeating_ids_the_coarser_is_the_group(order):
+    ids = {"visit_id": [i // 2 for i in range(N)], "patient_id": [i // 4 for i in range(N)]}
+    data = read_csv(table(**{name: ids[name] for name in order}), "kind")
+    assert data.groups == list(map(str, ids["patient_id"]))
+    assert "'patient_id' puts the rows in 10 groups" in data.notices[0]
+
+
 def test_a_repeating_id_is_the_group():
     visits = [i // 4 for i in range(N)]
     data = read_csv(table(subject_id=visits), "kind")
@@ -117,6 +132,8 @@ def test_dropping_stops_before_it_loses_most_rows():
     columns = {"u": ["", 1.5, 2] * 14, "v": [1.5, "", 2] * 14}
     refused("bad-shape", ["13 of 40", "--missing fill"], read_csv, table(**columns), "kind")
     assert len(read_csv(table(**columns), "kind", missing="fill").y) == N
+    no_target = text("u,v,y\n,1,a\n1,,b\n2,2,a\n3,3,\n")
+    refused("bad-shape", "(1 in 'u', 1 in 'v'); use", read_csv, no_target, "y")
 
 
 def test_gaps_and_unseen_levels_are_filled_as_in_training(tmp_path):

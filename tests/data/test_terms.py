@@ -129,6 +129,10 @@ def test_a_bundled_data_set_takes_derived_columns():
     assert data.X.names == ["displ", "cty", "square"]
 
 
+def test_a_bundled_data_set_refuses_a_target_that_is_no_column():
+    refused("bad-file", "there is no column '4'", load_dataset, "iris", target=4)
+
+
 def test_a_saved_model_derives_its_columns_with_the_training_means(tmp_path):
     derive = ["x = x - mean(x)", "is_a = class == 'A'"]
     data = read(features=["x", "is_a"], derive=derive)

@@ -1,0 +1,110 @@
+"""The column to predict: class labels for a classifier, and numbers for a regression."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ..errors import DiscrimError, quote
+from ..inputs.limits import check_classes
+from .cells import is_numeric, is_text
+from .columns import Column, not_a_number, read_numbers
+from .derived_columns import Variables
+from .table import Table
+
+
+def check_header_is_not_data(variables: Variables, t: int) -> None:
+    """Refuse a target whose name is one of its own values, beside other names that are numbers."""
+    table = variables.table
+    if table.has_header and not variables.is_derived(t) and table.header[t] in table.cells(t):
+        names = [n for j, n in enumerate(table.header) if j != t and variables.column(j).floats]
+        are_numbered = names == [str(i) for i in range(len(names))]  # as pandas names columns
+        if all(map(is_numeric, names)) and not are_numbered:
+            raise table.no_header("this")
+
+
+def numeric_target(variables: Variables, t: int) -> Sequence[Any]:
+    if not variables.is_derived(t) and any(map(is_numeric, variables.column(t).counts)):
+        return read_numbers(variables.column(t))
+    if is_text(variables.values(t)):
+        problem = f"the target {quote(variables.names[t])} is text, not numbers"
+        raise DiscrimError("bad-value", f"{problem}; use a classifier, such as lda")
+    return variables.values(t)
+
+
+def class_labels(variables: Variables, t: int, categorical: bool) -> Sequence[Any]:
+    """Integers or text. Numbers must look like classes, unless they are declared `categorical`."""
+    table, name, labels = variables.table, variables.names[t], as_integers(variables, t)
+    if variables.is_derived(t):
+        labels = labels or variables.levels(t)
+        if not categorical and not is_text(variables.values(t)):
+            check_not_measured(table, name, labels)
+    else:
+        column = variables.column(t)
+        if not categorical and column.is_mostly_numbers:
+            cells = labels or column.mapped({cell: cell for cell in column.counts_as_numbers})
+            check_not_measured(table, name, cells)
+            check_no_stray_word(column)
+        labels = labels or column.texts()
+    check_classes(len(set(labels) - {None}))
+    return labels
+
+
+def target_as_in_training(
+    variables: Variables, t: int, classes: Sequence[Any] | None
+) -> Sequence[Any]:
+    """The target of test rows. `classes` are those of training, or None for a regression."""
+    if classes is None:
+        return variables.numbers(t)
+    if not all(isinstance(label, (int, float)) for label in classes):
+        return variables.levels(t, known=list(map(str, classes)))
+    integers = as_integers(variables, t)
+    return integers or (variables.levels(t) if variables.is_derived(t) else variables.numbers(t))
+
+
+def as_integers(variables: Variables, t: int) -> Sequence[Any] | None:
+    """The column as integers, if it holds nothing else. A code such as 007 is text."""
+    if variables.is_derived(t):
+        values = variables.values(t)
+        if is_text(values) or not all(x is None or x.is_integer() for x in values):
+            return None
+        return [None if x is None else int(x) for x in values]
+    column = variables.column(t)
+    if column.other_cells or not column.numeric_cells:
+        return None
+    if any(unit or re.match(r"[-+]?0[0-9]", d) for d, unit in column.numeric_cells.values()):
+        return None
+    integers, floats = {}, dict(zip(column.cells, read_numbers(column)))
+    for cell, (digits, _) in column.numeric_cells.items():
+        if not floats[cell].is_integer():
+            return None
+        # From the digits if possible, since a float cannot hold every integer above 2^53.
+        integers[cell] = int(digits if digits.lstrip("+-").isdigit() else floats[cell])
+    return column.mapped(integers)
+
+
+def check_no_stray_word(column: Column) -> None:
+    """One word among numbered classes is more likely a typing mistake than a class."""
+    if sum(column.other_cells.values()) == 1 and len(column.cells) > 4 and not column.usual_unit:
+        raise not_a_number(column, next(iter(column.other_cells)))
+
+
+def check_not_measured(table: Table, name: str, values: Sequence[Any]) -> None:
+    """Refuse numbers that seldom repeat, or many different ones that are not consecutive codes."""
+    counts = Counter(values)
+    del counts[None]
+    distinct, n = len(counts), sum(counts.values())
+    if all(isinstance(label, int) for label in counts):
+        many = distinct > 15 and min(counts.values()) < 3 and max(counts) - min(counts) >= distinct
+    else:
+        many = distinct > 10
+    if many or (distinct >= 5 and 2 * distinct > n):
+        raise table.error(
+            f"the target {quote(name)} has {distinct:,} different numbers in {n:,} rows, and looks "
+            "like a measurement; use the model linear or knn-regression, or compare --regression, "
+            "or name it in --categorical if these are classes",
+            table.header_line,
+            "bad-value",
+        )

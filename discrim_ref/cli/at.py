@@ -24,32 +24,32 @@ def add_at(parser: ArgumentParser) -> None:
 
 
 def row_of(args: Namespace, data: Dataset) -> list[Any]:
-    """A value for each predictor. Derived ones are computed, if --at gives the columns behind."""
+    """A value for each predictor. Derived ones are computed, if --at gives their sources."""
     names, items = list(data.X.names or []), reading.items(args.at)
     derived = formulas(data.X.recipe.get("derive"))
-    behind = columns_behind(names, derived)
-    given = by_name(items, list(dict.fromkeys(names + behind)), data)
+    sources = source_columns(names, derived)
+    given = by_name(items, list(dict.fromkeys(names + sources)), data)
     if not given:
-        if len(items) not in (len(names), len(behind)):
-            wanted = f"--at needs {count(len(behind), 'value')}, for {listing(behind)}"
+        if len(items) not in (len(names), len(sources)):
+            wanted = f"--at needs {count(len(sources), 'value')}, for {listing(sources)}"
             raise DiscrimError("bad-shape", wanted + (f", not {len(items)}" if items else ""))
-        given = dict(zip(names if len(items) == len(names) else behind, items))
-    # A derived column may take the name of the column behind it, whose value is then what is given.
-    direct = [n for n in names if n in given and not (n in behind and n in dict(derived))]
+        given = dict(zip(names if len(items) == len(names) else sources, items))
+    # If a derived column replaces a column of the same name, --at gives the original value.
+    direct = [n for n in names if n in given and not (n in sources and n in dict(derived))]
     row = {n: value_of(given[n], n, data, args.decimal or ".") for n in direct}
     if len(row) < len(names):
-        if lacking := listing(name for name in behind if name not in given):
+        if lacking := listing(name for name in sources if name not in given):
             raise DiscrimError("bad-parameter", f"--at has no value for {lacking}")
-        row = {**derived_row({name: given[name] for name in behind}, data, args.decimal), **row}
+        row = {**derived_row({name: given[name] for name in sources}, data, args.decimal), **row}
     return [row[name] for name in names]
 
 
-def columns_behind(predictors: Sequence[str], derived: Sequence[Formula]) -> list[str]:
+def source_columns(predictors: Sequence[str], derived: Sequence[Formula]) -> list[str]:
     """The file's own columns from which the predictors come."""
     names, known = list(predictors), [*predictors, *dict(derived)]
     for formula in reversed(derived):
-        sources = [(options.spellings_of(n, known) or [n])[0] for n in names_in([formula])]
-        names = [n for name in names for n in (sources if name == formula.name else [name])]
+        used = [(options.spellings_of(n, known) or [n])[0] for n in names_in([formula])]
+        names = [n for name in names for n in (used if name == formula.name else [name])]
     return list(dict.fromkeys(names))
 
 
@@ -72,7 +72,7 @@ def by_name(items: Sequence[str], names: Sequence[str], data: Dataset) -> dict[s
     if not all("=" in item and item not in levels for item in items):
         return {}
     pairs = [item.partition("=") for item in items]
-    return {spelt(name.strip(), names, "predictor"): text for name, _, text in pairs}
+    return {matching_choice(name.strip(), names, "predictor"): text for name, _, text in pairs}
 
 
 def value_of(text: str, name: str, data: Dataset, decimal: str) -> Any:
@@ -80,7 +80,7 @@ def value_of(text: str, name: str, data: Dataset, decimal: str) -> Any:
     if data.X.fill and text.strip() in ("", *missing) and text not in levels:
         return None
     if levels:
-        return spelt(cells.tidy(text), levels, f"level of {quote(name)}")
+        return matching_choice(cells.tidy(text), levels, f"level of {quote(name)}")
     value = cells.parse_number(text, decimal)
     if value is None and data.X.recipe.get("kinds", {}).get(name) == "date":
         value = cells.parse_date(text)
@@ -90,7 +90,7 @@ def value_of(text: str, name: str, data: Dataset, decimal: str) -> Any:
     return value
 
 
-def spelt(text: str, choices: Sequence[str], what: str) -> str:
+def matching_choice(text: str, choices: Sequence[str], what: str) -> str:
     """The choice that the user means, which may be typed in another case."""
     alike: list[str] = options.spellings_of(text, choices)
     if len(alike) != 1:

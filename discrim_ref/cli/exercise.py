@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..teach.exercises import KINDS, exercise
-from .explain import add_forms, write
+from .explain import add_output_formats, show_explanation
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,9 +21,9 @@ def configure(parser: ArgumentParser) -> None:
     add("model", metavar="MODEL", help=", ".join(KINDS))
     add("--seed", metavar="N", type=int, default=0, help="which sheet (default 0)")
     add("--answers", action="store_true", help="add the worked answer")
-    add_forms(parser)
+    add_output_formats(parser)
 
 
 def run(args: Namespace) -> int:
-    write(exercise(args.model.lower(), args.seed, args.answers), args)
+    show_explanation(exercise(args.model.lower(), args.seed, args.answers), args)
     return 0

@@ -14,6 +14,7 @@ from .at import add_at, row_of
 from .console import Progress, show, show_json
 
 JOBS = ("cv", "tune")
+# The jobs that each option is for. None is the explanation of one prediction.
 ONLY_FOR = {"at": [None], "folds": JOBS, "metric": JOBS, "repeats": JOBS, "rule": ["tune"]}
 
 
@@ -42,19 +43,19 @@ def configure(parser: ArgumentParser) -> None:
     options.add_rule(parser)
     parser.set_defaults(rule=None, repeats=None)
     parser.add_argument("--exact", action="store_true", help="show fractions, where they are short")
-    add_forms(parser)
+    add_output_formats(parser)
 
 
-def add_forms(parser: ArgumentParser) -> None:
+def add_output_formats(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--markdown", action="store_true", help="print Markdown, with the formulas in LaTeX")
     add("--latex", "--tex", action="store_true", help="print a complete LaTeX document")
     options.add_json(parser)
 
 
-def write(explanation: Explanation, args: Namespace) -> None:
+def show_explanation(explanation: Explanation, args: Namespace) -> None:
     if args.json + args.markdown + args.latex > 1:
-        raise usage("choose one of --json, --markdown and --latex")
+        raise usage_error("choose one of --json, --markdown and --latex")
     if args.json:
         show_json(explanation.to_dict())
     elif args.markdown or args.latex:
@@ -68,22 +69,22 @@ def run(args: Namespace) -> int:
     model, data = options.model_and_data(args, many=args.job == "tune")
     with Progress(model.title) as progress:
         explanation = explanation_of(args, model, data, progress)
-    write(explanation, args)
+    show_explanation(explanation, args)
     return 0
 
 
 def check_usage(args: Namespace) -> None:
     if args.job not in (None, *JOBS) or args.model in JOBS:
-        raise usage("write explain MODEL DATA --at VALUES, or cv or tune before MODEL DATA")
+        raise usage_error("write explain MODEL DATA --at VALUES, or cv or tune before MODEL DATA")
     if isinstance(args.threshold, str) and args.job != "tune":
-        raise usage("several thresholds are only for explain tune")
+        raise usage_error("several thresholds are only for explain tune")
     for name, jobs in ONLY_FOR.items():
         if getattr(args, name) is not None and args.job not in jobs:
             where = " and ".join(f"explain {job or 'MODEL DATA'}" for job in jobs)
-            raise usage(f"--{name} is only for {where}")
+            raise usage_error(f"--{name} is only for {where}")
 
 
-def usage(problem: str) -> DiscrimError:
+def usage_error(problem: str) -> DiscrimError:
     return DiscrimError("bad-parameter", problem)
 
 

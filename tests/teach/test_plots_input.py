@@ -20,8 +20,8 @@ from discrim_ref import (
 )
 from discrim_ref.models import MODELS, model_class
 from discrim_ref.models.base import Regressor
-from discrim_ref.teach.plots.axis import spanning
-from discrim_ref.teach.plots.style import COLOURS, style
+from discrim_ref.teach.plots.drawing.axis import axis_spanning
+from discrim_ref.teach.plots.drawing.style import COLOURS, style
 from tests.teach.awkward_tables import HOSTILE, blobs
 from tests.teach.drawings import Reading, parse, words
 
@@ -180,7 +180,7 @@ def test_a_figure_is_saved_shown_and_named(tmp_path):
 @given(st.floats(-9, 9), st.floats(1, 9), st.integers(-90, 90), st.integers(-11, 2))
 def test_ticks_are_round_short_and_true_in_any_units(start, size, power, narrowness):
     low = start * 10.0**power
-    axis = spanning("", [low, low + size * 10.0 ** (power + narrowness)])
+    axis = axis_spanning("", [low, low + size * 10.0 ** (power + narrowness)])
     marks, unit = axis.ticks(250, across=True)
     assert len(marks) >= 2
     offset, scale = Decimal(0), Decimal(1)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from discrim_ref import LDA, LogisticRegression, load_dataset, plots, report
-from discrim_ref.teach.plots import lettering, svg
+from discrim_ref.teach.plots.drawing import svg, text_layout
 from tests.needs import need
 from tests.teach.awkward_tables import HOSTILE, LONG, TABLES, crowded, odd_units
 from tests.teach.browser import CHROMIUM, Browser
@@ -92,7 +92,7 @@ def test_no_character_is_wider_than_is_allowed_for(browser, with_dejavu, tmp_pat
     for tab in (browser, with_dejavu):
         tab.open(tmp_path / "all.svg")
         widths = dict(zip(texts, tab.evaluate(script)))
-        assert [text[0] for text in texts if widths[text] > lettering.width(text) + 0.5] == []
+        assert [text[0] for text in texts if widths[text] > text_layout.width(text) + 0.5] == []
     assert widths["<" * 20] > 1.2 * widths["0" * 20]  # so it is DejaVu: Helvetica's is 1.05 times
 
 

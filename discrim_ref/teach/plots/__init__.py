@@ -6,16 +6,19 @@
 <Figure: Class densities, weighted by their priors>
 
 A figure shows itself in a notebook, and `figure.save("cars.svg")` writes it to a file.
+
+    one_predictor, decision_regions    what models predict along one predictor, and over two
+    data_overview                      the data by class
+    performance, validation            how well models predict; folds, tuning and learning curves
+    inputs, drawing/                   what the plots share
 """
 
+from .data_overview import box_plots, fisher_axes, scatter_matrix
 from .decision_regions import regions
-from .figure import Figure
-from .learning import bias_variance
-from .one_predictor import densities, logistic_curve
-from .overview import box_plots, fisher_axes, scatter_matrix
-from .regression import knn_regression, regression_curves
-from .scores import confusion, predictions, roc
-from .validation import folds, tuning_curve
+from .drawing.figure import Figure
+from .one_predictor import densities, knn_regression, logistic_curve, regression_curves
+from .performance import confusion, predictions, roc
+from .validation import bias_variance, folds, tuning_curve
 
 __all__ = [
     "Figure",

@@ -1,31 +1,42 @@
-"""Cross-validation: the folds, and the score of each candidate."""
+"""Plots of resampling: the tuning curve, the folds, and learning curves."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from math import isfinite
+from math import ceil, isfinite, log
 from typing import Any
 
 from ...errors import DiscrimError
 from ...inputs import checks, parameters
+from ...inputs.frame import Frame, pick
+from ...maths.cross_validation import hold_out, mean_and_standard_error, shuffled
+from ...maths.metrics import error_rate
 from ...models import titles
+from ...models.base import Classifier
+from ...models.discriminant.lda import LDA
+from ...models.discriminant.qda import QDA
+from ...models.titles import model_title
 from ...selection.cross_validate import CrossValidation
 from ...selection.tune import Tuning
 from ...text import count
-from . import svg
-from .axis import Axis, spanning
-from .chart import ALONE, Chart, ring, size_for
-from .figure import Figure, Key, Panel, marker_key, patch_key
-from .lettering import shorten, width
-from .observations import MAX_CLASSES, one_or_more, spread
-from .style import Style, style
-from .svg import GREY
+from .drawing import svg
+from .drawing.axis import Axis, axis_spanning
+from .drawing.chart import LARGE_PANEL, Chart, panel_size, ring
+from .drawing.figure import Figure, LegendKey, Panel, marker_key, patch_key
+from .drawing.style import MarkerStyle, style
+from .drawing.svg import GREY
+from .drawing.text_layout import shorten, width
+from .inputs import MAX_CLASSES, ClassificationData, as_list, checked_models, systematic_sample
 
+Bars = Sequence[tuple[float, float, float]]  # (x, mean, standard error)
 Series = dict[str, list[tuple[Any, CrossValidation]]]  # by name: each value and its result
 ANALYSIS, ASSESSMENT, TEST = style(0).tint(0.3), style(5).colour, "#8c8c8c"
 MAX_FOLDS, MAX_CANDIDATES = 12, 200  # that are drawn
+MAX_LEARNING_ROWS, MAX_LEARNING_COLUMNS = 2000, 16  # A learning curve takes many fits.
+SIZES = 7  # of training set
+POINTS_LEFT_OUT = "A point is left out where its model could be fitted in under half of the splits."
 
 
 def tuning_curve(tuning: Any, *, title: str | None = None) -> Figure:
@@ -33,33 +44,32 @@ def tuning_curve(tuning: Any, *, title: str | None = None) -> Figure:
 
     Tunings of the same parameters by the same metric share a panel.
     """
-    tunings = one_or_more(tuning)
+    tunings = as_list(tuning)
     if not tunings or not all(isinstance(t, Tuning) for t in tunings):
         raise parameters.refusal("tuning", "the result of tune(), or a list of them", tuning)
     alike: dict[tuple[str, ...], list[Tuning]] = {}
     for t in tunings:
         alike.setdefault((t.best.metric, *t.best_params), []).append(t)
-    keys: list[Key] = []
-    panels = [tuning_panel(group, size_for(len(alike)), keys) for group in alike.values()]
+    keys: list[LegendKey] = []
+    panels = [tuning_panel(group, panel_size(len(alike)), keys) for group in alike.values()]
     failed = sum(not is_finite(result) for t in tunings for _, result in t.results)
-    notes = [
-        "The bars reach one standard error each way.",
-        f"{count(failed, 'candidate')} without a finite score: not drawn." * bool(failed),
-        f"Of more than {MAX_CANDIDATES} candidates on a curve, a sample is marked."
-        * any(len(t.results) > MAX_CANDIDATES for t in tunings),
-    ]
-    return Figure(title or "Tuning curve", panels, [*keys, Key(ring(0, 0), "chosen")], *notes)
+    notes = ["The bars reach one standard error each way."]
+    if failed:
+        notes.append(f"{count(failed, 'candidate')} without a finite score: not drawn.")
+    if any(len(t.results) > MAX_CANDIDATES for t in tunings):
+        notes.append(f"Of more than {MAX_CANDIDATES} candidates on a curve, a sample is marked.")
+    return Figure(title or "Tuning curve", panels, [*keys, LegendKey(ring(0, 0), "chosen")], *notes)
 
 
-def tuning_panel(tunings: Sequence[Tuning], size: tuple[int, int], keys: list[Key]) -> Panel:
-    """Along the parameter with the most values. Each curve adds its key to `keys`."""
+def tuning_panel(tunings: Sequence[Tuning], size: tuple[int, int], keys: list[LegendKey]) -> Panel:
+    """The x axis is the parameter with the most values. Each curve adds its key to `keys`."""
     tried, best = [params for t in tunings for params, _ in t.results], tunings[0].best
     name = max(tried[0], key=lambda name: len({repr(params[name]) for params in tried}))
     series = series_of(tunings, name)
     x, place = candidates_axis(name, [value for pairs in series.values() for value, _ in pairs])
     results = [result for pairs in series.values() for _, result in pairs]
     ends = [r.mean + side * r.standard_error for r in results for side in (-1, 1)]
-    chart = Chart(x, spanning(best.measure.title_for(best.positive), ends), size)
+    chart = Chart(x, axis_spanning(best.measure.title_for(best.positive), ends), size)
     for k, (label, pairs) in enumerate(series.items()):
         bars = sorted((place[repr(value)], r.mean, r.standard_error) for value, r in pairs)
         draw_series(chart, bars, style(len(keys)), k, len(series))
@@ -78,8 +88,8 @@ def series_of(tunings: Sequence[Tuning], name: str) -> Series:
     series: Series = {}
     for i, tuning in enumerate(tunings):
         title = titles.model_title(tuning.best.model, tuning.best_params)
-        title += f" #{i + 1}" if any(label.startswith(title + ":") for label in series) else ""
-        title += f" #{i + 1}" if title in series else ""
+        if any(label == title or label.startswith(title + ":") for label in series):
+            title += f" #{i + 1}"
         for params, result in tuning.results:
             others = titles.params_text({n: value for n, value in params.items() if n != name})
             if is_finite(result):
@@ -99,26 +109,23 @@ def candidates_axis(name: str, values: Sequence[Any]) -> tuple[Axis, dict[str, f
         values.sort()
         gaps = [b - a for a, b in zip(values, values[1:])]
         if len(values) > 15 or (gaps and max(gaps) < 5 * min(gaps)):
-            axis = spanning(name, values, 0.04)._replace(
-                whole=all(isinstance(v, int) for v in values)
-            )
+            integers = all(isinstance(value, int) for value in values)
+            axis = axis_spanning(name, values, 0.04)._replace(integer_ticks=integers)
             return axis, {repr(value): value for value in values}
     ticks = [(float(i), shorten(titles.value_text(value), 90)) for i, value in enumerate(values)]
-    axis = Axis(name, -0.5, len(values) - 0.5, given=ticks)
+    axis = Axis(name, -0.5, len(values) - 0.5, fixed_ticks=ticks)
     return axis, {repr(value): i for i, value in enumerate(values)}
 
 
-def draw_series(
-    chart: Chart, bars: Sequence[tuple[float, float, float]], look: Style, k: int, of: int
-) -> None:
-    """Means with error bars. Each series stands a little aside, so that no bar hides another."""
+def draw_series(chart: Chart, bars: Bars, marker: MarkerStyle, k: int, total: int) -> None:
+    """Means with error bars. Series k is shifted sideways a little, so that no bars overlap."""
     area = chart.area
-    aside = (k - (of - 1) / 2) * min(3, 8 / of) * (area.x.high - area.x.low) / area.width
-    bars = [(x + aside, y, error) for x, y, error in bars]
-    marked = [bars[i] for i in spread(range(len(bars)), MAX_CANDIDATES)]
-    chart.error_bars(marked, look.colour)
-    chart.line([bar[:2] for bar in bars], look.colour, 1.6)
-    chart.markers([bar[:2] for bar in marked], look)
+    shift = (k - (total - 1) / 2) * min(3, 8 / total) * (area.x.high - area.x.low) / area.width
+    bars = [(x + shift, y, error) for x, y, error in bars]
+    marked = [bars[i] for i in systematic_sample(range(len(bars)), MAX_CANDIDATES)]
+    chart.error_bars(marked, marker.colour)
+    chart.line([bar[:2] for bar in bars], marker.colour, 1.6)
+    chart.markers([bar[:2] for bar in marked], marker)
 
 
 def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure:
@@ -140,22 +147,24 @@ def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure
     labels = [shorten(f"fold {name}", 110) for name in names]
     panel = fold_bars(labels, edges, test_rows, scores)
     keys = [patch_key(ANALYSIS, "analysis set"), patch_key(ASSESSMENT, "assessment set")]
-    keys += [patch_key(TEST, "test rows")] * bool(test_rows)
+    if test_rows:
+        keys.append(patch_key(TEST, "test rows"))
     notes = [f"The {edges[-1]:,} rows of the {len(names):,} folds are drawn in order of fold."]
     if result and scores:
         metric, repeats = result.measure.title_for(result.positive), result.plan.repeats
         notes.append(f"On the right: each fold's {metric}.")
-        notes.append(f"This is the first of {len(repeats):,} repeats." * (len(repeats) > 1))
+        if len(repeats) > 1:
+            notes.append(f"This is the first of {len(repeats):,} repeats.")
     return Figure(title or "The folds", [panel], keys, *notes)
 
 
 def fold_bars(labels: list[str], edges: list[int], test_rows: int, scores: list[str]) -> Panel:
-    """A bar for each fold. Of many, the first ones and the last."""
+    """A bar for each fold. If there are many, only for the first few and the last."""
     shown: list[int | None] = list(range(len(labels)))
     if len(shown) > MAX_FOLDS:
         shown[MAX_FOLDS - 2 : -1] = [None]
     left = max(width(labels[f]) for f in shown if f is not None) + 10
-    right = ALONE[0] - (max(map(width, scores)) + 12 if scores else 2)
+    right = LARGE_PANEL[0] - (max(map(width, scores)) + 12 if scores else 2)
     scale = (right - left) / (edges[-1] + test_rows)
     pitch, parts = min(300 / len(shown), 34), []
     for row, f in enumerate(shown):
@@ -164,10 +173,112 @@ def fold_bars(labels: list[str], edges: list[int], test_rows: int, scores: list[
         if f is None:
             continue
         spans = [(0, edges[-1], ANALYSIS), (edges[f], edges[f + 1], ASSESSMENT)]
-        for a, b, colour in spans + [(edges[-1], edges[-1] + test_rows, TEST)] * bool(test_rows):
+        if test_rows:
+            spans.append((edges[-1], edges[-1] + test_rows, TEST))
+        for a, b, colour in spans:
             box = left + a * scale, y - pitch / 2 + 3, max((b - a) * scale - 1, 1.5), pitch - 6
             parts.append(svg.rectangle(*box, colour))
-        parts += [
-            svg.text(right + 8, y, score, anchor="start", fill=GREY) for score in scores[f : f + 1]
-        ]
-    return Panel("".join(parts), ALONE[0], len(shown) * pitch + 12)
+        if scores:
+            parts.append(svg.text(right + 8, y, scores[f], anchor="start", fill=GREY))
+    return Panel("".join(parts), LARGE_PANEL[0], len(shown) * pitch + 12)
+
+
+def bias_variance(
+    X: Any,
+    y: Any,
+    models: Any = None,
+    *,
+    columns: Any = None,
+    repeats: Any = None,
+    seed: int = 0,
+    title: str | None = None,
+) -> Figure:
+    """The mean error on a held-out quarter, over random splits: by default of LDA and QDA."""
+    data = ClassificationData(X, y)
+    models = checked_models([LDA(), QDA()] if models is None else models, Classifier, "QDA()")
+    if any(model.is_given for model in models):
+        raise DiscrimError("bad-parameter", "a given model learns nothing from rows; use LDA()")
+    chosen = data.choose(columns, 1, MAX_LEARNING_COLUMNS if columns is None else len(data.names))
+    quotas = [ceil(len(group) * MAX_LEARNING_ROWS / data.n) for group in data.groups]
+    rows = [i for sample in map(systematic_sample, data.groups, quotas) for i in sample]
+    frame, labels = data.frame(chosen).take(rows), pick(data.y, rows)
+    default = min(max(200_000 // (len(rows) * len(chosen) * len(data.classes)), 5), 20)
+    repeats = parameters.whole("repeats", default if repeats is None else repeats, least=2)
+    seed = parameters.whole("seed", seed, least=0)
+    sizes = training_sizes(len(rows) - len(rows) // 4, list(map(len, data.groups)), len(chosen))
+    errors: list[dict[int, list[float]]] = [{size: [] for size in sizes} for _ in models]
+    for repeat in range(repeats):
+        for m, size, error in split_errors(models, frame, labels, sizes, seed * repeats + repeat):
+            errors[m][size].append(error)
+    lines = [learning_curve(by_size, repeats) for by_size in errors]
+    if not any(lines):
+        models[0].fit(frame, labels)  # raises the real reason, if the splits are not at fault
+        raise DiscrimError("too-few-rows", "no model can be fitted on three quarters of the rows")
+    notes = [f"Mean and standard error over {repeats} random splits."]
+    if len(rows) < data.n:
+        notes.append(f"They are drawn from a sample of {len(rows):,} of the {data.n:,} rows.")
+    if len(chosen) < len(data.names):
+        notes.append(f"Fitted on {len(chosen)} of the {data.predictors}.")
+    if any(len(line) < len(sizes) for line in lines):
+        notes.append(POINTS_LEFT_OUT)
+    notes.append(data.filled_note(chosen))
+    keys = [
+        marker_key(style(m), model_title(model) + ("" if line else " (not fitted)"))
+        for m, (model, line) in enumerate(zip(models, lines))
+    ]
+    return Figure(title or "Bias against variance", [learning_panel(lines, sizes)], keys, *notes)
+
+
+def training_sizes(largest: int, counts: Sequence[int], p: int) -> list[int]:
+    """Sizes in geometric progression, from about the fewest rows that QDA can be fitted on.
+
+    >>> training_sizes(113, counts=[50, 50, 50], p=4)
+    [18, 24, 33, 45, 61, 83, 113]
+    """
+    K, enough = len(counts), (p + 2) * sum(counts) // min(counts)
+    smallest = max(min(enough, largest // 4), 2 * K)
+    if largest < 2 * smallest:
+        problem = f"a growing training set needs about {6 * K} rows or more for {K} classes"
+        raise DiscrimError("too-few-rows", problem)
+    ratio = largest / smallest
+    return sorted({round(smallest * ratio ** (i / (SIZES - 1))) for i in range(SIZES)})
+
+
+def split_errors(
+    models: Sequence[Classifier], X: Frame, y: Sequence[Any], sizes: Sequence[int], seed: int
+) -> Iterator[tuple[int, int, float]]:
+    """On one split: (the model's number, the size, the error) wherever the model can be fitted."""
+    order = shuffled(y, seed)
+    _, test = hold_out(order, len(y) // 4)
+    held_out, X_test, y_test = set(test), X.take(test), pick(y, test)
+    rest = [i for i in order if i not in held_out]
+    for size in sizes:
+        _, train = hold_out(rest, size)
+        X_train, y_train = X.take(train), pick(y, train)
+        for m, model in enumerate(models):
+            try:
+                yield m, size, error_rate(y_test, model.fit(X_train, y_train).predict(X_test))
+            except DiscrimError:
+                continue
+
+
+def learning_curve(errors: dict[int, list[float]], repeats: int) -> Bars:
+    """(log size, mean error, standard error) for each size that was fitted often enough."""
+    return [
+        (log(size), *mean_and_standard_error(values))
+        for size, values in errors.items()
+        if len(values) >= max(repeats / 2, 2)
+    ]
+
+
+def learning_panel(lines: Sequence[Bars], sizes: Sequence[int]) -> Panel:
+    round_sizes = [m * 10**power for power in range(4) for m in (1, 2, 5)]
+    x = axis_spanning("training rows (log scale)", map(log, sizes))
+    ticks = [(log(n), str(n)) for n in round_sizes if x.low < log(n) < x.high]
+    x = x._replace(fixed_ticks=ticks if len(ticks) > 1 else [(log(n), str(n)) for n in sizes])
+    top = max(mean + error for line in lines for _, mean, error in line)
+    chart = Chart(x, axis_spanning("held-out error rate", [0, top or 0.1], 0.04))
+    for m, line in enumerate(lines):
+        if line:
+            draw_series(chart, line, style(m), m, len(lines))
+    return chart.panel()

@@ -1,4 +1,10 @@
-"""One self-contained page with the comparison, the pictures and the estimates."""
+"""One self-contained page with the comparison, the pictures and the estimates.
+
+page       the call, and the page's sections
+study      the data, the settings and the comparison, which every section reads
+figures    which plots apply, and their captions
+markup     the HTML and its style sheet
+"""
 
 from .page import Report, report
 

@@ -1,15 +1,15 @@
-"""HTML for the page, its tables and its figures. Every argument that is text is escaped here."""
+"""HTML for the page, its tables and its figures. All text is escaped here."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
-from ...blocks import Block
-from ..plots import Figure, svg
-from ..plots.figure import Key
-from ..plots.lettering import FONT, shorten
-from ..plots.svg import escaped
+from ...blocks import CHOSEN, Block, html_rows
+from ..plots import Figure
+from ..plots.drawing import svg
+from ..plots.drawing.figure import LegendKey
+from ..plots.drawing.svg import escaped
+from ..plots.drawing.text_layout import FONT, shorten
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 STYLE = f"""
@@ -47,7 +47,6 @@ th, td {{ padding: .28em .7em; text-align: right; vertical-align: baseline;
   border-bottom: 1px solid #e6e6e6 }}
 td {{ white-space: nowrap }}
 th {{ font-weight: normal; overflow-wrap: break-word; max-width: 17em }}
-th[scope=row] {{ text-align: left }}
 thead th {{ color: #595959; vertical-align: bottom; border-bottom-color: #8c8c8c }}
 tr.chosen > * {{ background: #e3f0f7; font-weight: bold }}
 @media screen and (max-width: 480px) {{
@@ -68,7 +67,6 @@ tr.chosen > * {{ background: #e3f0f7; font-weight: bold }}
 """
 MAX_ACROSS = 6  # columns of numbers in one table, so that it fits a printed page
 MAX_ROWS, MAX_COLUMNS = 100, 24  # of one block
-CHOSEN = "<- chosen"  # as `display` marks a row
 
 
 def page(title: str, body: str) -> str:
@@ -76,75 +74,62 @@ def page(title: str, body: str) -> str:
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<link rel="icon" href="data:,">\n{words("title", title)}<style>{STYLE}</style>\n'
+        f'<link rel="icon" href="data:,">\n{text_tag("title", title)}<style>{STYLE}</style>\n'
         f"</head>\n<body>\n{body}</body>\n</html>\n"
     )
 
 
-def tag(name: str, content: Iterable[str], kind: str = "") -> str:
+def tag(name: str, content: Iterable[str], css_class: str = "") -> str:
     """An element around other elements. An empty one is left out."""
-    inner, attribute = "".join(content), f' class="{kind}"' if kind else ""
-    return inner and f"<{name}{attribute}>{inner}</{name}>\n"
+    inner, attribute = "".join(content), f' class="{css_class}"' if css_class else ""
+    return f"<{name}{attribute}>{inner}</{name}>\n" if inner else ""
 
 
-def words(name: str, text: object, kind: str = "") -> str:
+def text_tag(name: str, text: object, css_class: str = "") -> str:
     """An element around text."""
-    return tag(name, [escaped(text)], kind)
+    return tag(name, [escaped(text)], css_class)
 
 
 def section(title: str, introduction: str, *content: str) -> str:
-    return tag("section", [words("h2", title), words("p", introduction), *content])
+    return tag("section", [text_tag("h2", title), text_tag("p", introduction), *content])
 
 
-def laid_out(block: Block, name: str = "") -> str:
-    """A wide table is turned on its side, and a huge one is cut. `name` is for want of a title."""
+def block_html(block: Block, name: str = "") -> str:
+    """A wide table is transposed, and a huge one is cut. `name` labels one without a title."""
     if not block.rows:
-        return words("p", block.title, "remark")
+        return text_tag("p", block.title, "remark")
     rows, left, header = block.rows, block.left, block.header
     if len(rows[0]) > max(len(rows), MAX_ACROSS + left):
         rows, left, header = list(zip(*rows)), int(header), bool(left)
     part = [row[: MAX_COLUMNS + 1] for row in rows[: MAX_ROWS + 1]]
     whole = (len(part), len(part[0])) == (len(rows), len(rows[0]))
-    cut = words("p", "" if whole else "Cut short; all of it is in the output of fit.", "note")
-    pieces = [  # a table that is still too wide is continued below
-        table(
-            [[*row[:left], *row[j : j + MAX_ACROSS]] for row in part],
-            left,
-            header,
-            block.title or name,
-        )
-        for j in range(left, len(part[0]), MAX_ACROSS)
-    ]
-    return tag("div", [words("h4", block.title), *pieces, cut], "block")
+    cut = text_tag("p", "" if whole else "Cut short; all of it is in the output of fit.", "note")
+    tables = []
+    for j in range(left, len(part[0]), MAX_ACROSS):  # a table that is still too wide is split
+        cells = [[*row[:left], *row[j : j + MAX_ACROSS]] for row in part]
+        tables.append(table(Block(block.title or name or "Table", cells, left, header)))
+    return tag("div", [text_tag("h4", block.title), *tables, cut], "block")
 
 
-def table(rows: Sequence[Sequence[Any]], left: int, header: bool, name: str) -> str:
+def table(block: Block) -> str:
     """On a narrow screen it scrolls sideways, so it takes the keyboard's focus."""
-
-    def cell(i: int, j: int, value: Any) -> str:
-        text = "← chosen" if j >= left and value == CHOSEN else shorten(value, 500)
-        text = escaped(text).replace("_", "_<wbr>")
-        if j < left or (header and i == 0):
-            return f'<th scope="{"row" if j < left else "col"}">{text}</th>'
-        return f"<td>{text}</td>"
-
-    lines = [
-        tag(
-            "tr", [cell(i, j, value) for j, value in enumerate(row)], "chosen" * (row[-1] == CHOSEN)
-        )
-        for i, row in enumerate(rows)
-    ]
-    content = tag("table", [tag("thead", lines[:header]), tag("tbody", lines[header:])])
-    label = escaped(shorten(name or "Table", 1000))
+    rows, head = html_rows(block, cell_html), 1 if block.header else 0
+    content = tag("table", [tag("thead", rows[:head]), tag("tbody", rows[head:])])
+    label = escaped(shorten(block.title, 1000))
     return f'<div class="table" tabindex="0" role="group" aria-label="{label}">{content}</div>\n'
 
 
-def figure(drawn: Figure, reading: str) -> str:
+def cell_html(value: object) -> str:
+    text = "← chosen" if value == CHOSEN else shorten(value, 500)
+    return escaped(text).replace("_", "_<wbr>")
+
+
+def figure(drawn: Figure, how_to_read: str) -> str:
     """Each panel is an image of its own, so that a narrow screen can stack them."""
     panels = [svg.document(*panel, drawn.title) for panel in drawn.panels]
-    caption = [words("p", reading), words("p", drawn.note, "note")]
+    caption = [text_tag("p", how_to_read), text_tag("p", drawn.note, "note")]
     parts = [
-        words("h3", drawn.title),
+        text_tag("h3", drawn.title),
         tag("ul", map(legend_item, drawn.keys), "legend"),
         tag("div", panels, "panels"),
         tag("figcaption", caption),
@@ -152,8 +137,7 @@ def figure(drawn: Figure, reading: str) -> str:
     return tag("figure", parts, "wide" if sum(p.width for p in drawn.panels) > 600 else "")
 
 
-def legend_item(key: Key) -> str:
-    symbol = svg.element(
-        "svg", key.symbol, viewBox="-10 -8 20 16", width=20, height=16, aria_hidden="true"
-    )
+def legend_item(key: LegendKey) -> str:
+    size = {"viewBox": "-10 -8 20 16", "width": 20, "height": 16}
+    symbol = svg.element("svg", key.symbol, **size, aria_hidden="true")
     return tag("li", [symbol, escaped(shorten(key.label, 420))])

@@ -1,22 +1,37 @@
-"""The report: run the comparison, and put the page together."""
+"""`report`: run the comparison, and write the page's sections from top to bottom."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any
 
+from ... import __version__
+from ...blocks import Block
 from ...data.dataset import Dataset
 from ...data.files import write_atomically
 from ...errors import DiscrimError
 from ...inputs import parameters
-from ...selection.compare import Comparison, compare
-from ...text import printable
-from . import markup, sections
+from ...models import titles
+from ...models.base import Model
+from ...models.discriminant.lda import LDA
+from ...models.discriminant.qda import QDA
+from ...models.regression.linear import LinearRegression
+from ...models.regression.logistic import LogisticRegression
+from ...models.titles import model_title
+from ...selection.compare import Comparison, compare, footnotes
+from ...selection.cross_validate import ranking
+from ...selection.evaluate import class_blocks, score_rows
+from ...selection.predictor_strength import telling_block
+from ...text import count, printable
+from . import figures, markup
+from .markup import block_html, section, tag, text_tag
 from .study import Study
 
 SETTINGS = tuple(compare.__kwdefaults__ or ())
+MAX_NOTES = 20
+MAX_BYTES = 80_000  # of one model's estimates; the tables beyond that are left out
 
 
 class Report:
@@ -70,4 +85,128 @@ def report(
     study = Study(X, y, str(target or getattr(y, "name", None) or "y"), settings)
     comparison = study.comparison
     title = str(title or "Comparison of models")
-    return Report(title, markup.page(title, sections.body(study, title, notes)), comparison)
+    return Report(title, markup.page(title, body(study, title, notes)), comparison)
+
+
+def body(study: Study, title: str, notes: Sequence[str]) -> str:
+    parts = [header(study, title, notes)]
+    steps = choice_section, test_section, data_section, models_section, estimates_section
+    for i, step in enumerate(steps):
+        if study.progress:
+            study.progress("drawing", i / len(steps))
+        parts.append(step(study))
+    return "".join([*parts, text_tag("footer", f"Made by discrim_ref {__version__}.")])
+
+
+def header(study: Study, title: str, notes: Sequence[str]) -> str:
+    comparison = study.comparison
+    result = comparison.chosen.result
+    size = f"{count(len(study.X.columns), 'predictor')}, in {count(len(study.y), 'row')}"
+    score = comparison.test.scores[result.metric]
+    tested = "not defined" if score is None else result.measure.text(score)
+    lead = (
+        f"Predicting {study.target} from {size}. The choice is "
+        f"{comparison.chosen.title}: its "
+        f"{result.measure.title_for(result.positive)} is "
+        f"{result.mean_and_error} in cross-validation, and {tested} on the test rows."
+    )
+    notes = [*notes, *comparison.notices]
+    if len(notes) > MAX_NOTES:
+        notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES:,} more notes"]
+    remarks = tag("ul", [text_tag("li", note) for note in notes], "note")
+    return tag("header", [text_tag("h1", title), text_tag("p", lead, "lead"), remarks])
+
+
+def choice_section(study: Study) -> str:
+    comparison = study.comparison
+    best = comparison.chosen.result
+    introduction = (
+        f"Mean and standard error in {best.plan.title} on "
+        f"{count(len(comparison.train_rows), 'training row')}. "
+        f"{'Lower' if best.scoring.lower_is_better else 'Higher'} is better, and a gap smaller "
+        "than the standard errors may be luck. The last line ignores the predictors. "
+        + titles.threshold_line(best.threshold, best.positive)
+    )
+    lines = [([e.title], e.result) for e in [*comparison.entries, comparison.baseline]]
+    folds, *tunings = figures.of_validation(study)
+    return section(
+        "Choosing a model",
+        introduction,
+        block_html(ranking(["model"], lines, best), "The models' scores"),
+        *[text_tag("p", footnote, "note") for footnote in footnotes(comparison)],
+        tag("div", [folds, block_html(telling_block(best.telling)), *tunings], "row"),
+    )
+
+
+def test_section(study: Study) -> str:
+    chosen, test = study.comparison.chosen, study.comparison.test
+    introduction = (
+        f"{chosen.title}, fitted on the training rows and scored once on "
+        f"the {count(test.rows, 'row')} that played no part in the choice."
+    )
+    _, *by_class = class_blocks("", test) or [Block("")]  # the matrix has a picture
+    scores = block_html(Block("", score_rows({"test": test})), "The test scores")
+    tables = [scores, *[block_html(block, "Each class's rates") for block in by_class]]
+    drawn = list(figures.of_test(study))
+    if study.regression:  # whose one figure leaves room for the table beside it
+        tables, drawn = [], drawn + tables
+    return section("The test", introduction, tag("div", tables, "row"), tag("div", drawn, "row"))
+
+
+def data_section(study: Study) -> str:
+    which = "rows are used: training and test alike"
+    if study.has_separate_test:
+        which = "training rows are used"
+    introduction = f"From here on, all {len(study.y):,} {which}."
+    return section("The data", introduction, tag("div", figures.of_data(study), "row"))
+
+
+def models_section(study: Study) -> str:
+    introduction = ""
+    if study.width > 1:
+        introduction = "A picture has room for one or two predictors. Each says which it uses."
+        if not study.regression:
+            introduction += " A tuned model keeps the values that were tuned on all of them."
+    row = tag("div", figures.of_models(study), "row")
+    return section("How the models decide", introduction, row)
+
+
+def estimates_section(study: Study) -> str:
+    seen: list[Block] = []
+    parts = []
+    for model in models_of(study):
+        content = "".join(fitted_tables(model, study, seen))
+        if content:
+            parts += [text_tag("h3", model_title(model)), tag("div", [content], "row")]
+    introduction = f"Each model is fitted afresh on all {len(study.y):,} rows and every predictor."
+    return section("The estimates", introduction, *parts) if parts else ""
+
+
+def models_of(study: Study) -> list[Model]:
+    """The lectures' models that could be assessed, and whichever model was chosen."""
+    default = (LDA, QDA, LogisticRegression, LinearRegression)
+    models = [model for kind in default for model in study.best(kind)]
+    return [model.copy() for model in dict.fromkeys([*models, study.comparison.chosen.model])]
+
+
+def fitted_tables(model: Model, study: Study, seen: list[Block]) -> Iterator[str]:
+    """A table that an earlier model has shown, such as the means, is not shown again."""
+    try:
+        blocks = model.fit(study.X, study.y).estimate_tables()
+    except DiscrimError as error:
+        blocks = [Block(f"Not fitted: {error}.")]
+    else:
+        blocks += [Block(f"The fit {notice}.") for notice in model.notices()]
+    new = [block for block in blocks if not (block.rows and block in seen)]
+    seen += new
+    same = [block.title for block in blocks if block not in new]
+    if same:
+        new.insert(0, Block(f"As above: {'; '.join(same)}."))
+    size = 0
+    for i, block in enumerate(new):
+        if size > MAX_BYTES:
+            rest = f"The other {len(new) - i} tables are in the output of fit."
+            yield text_tag("p", rest, "remark")
+            return
+        yield (html := block_html(block))
+        size += len(html.encode())

@@ -20,7 +20,7 @@ class Study:
         self.progress = settings.get("progress")
         self.comparison = comparison = compare(X, y, **settings)
         self.X, self.y = comparison.model.training_data(X, y)
-        self.tested_apart = not comparison.test_rows  # on rows that are not in X
+        self.has_separate_test = not comparison.test_rows  # the test rows are not in X
         rows = comparison.test_rows
         test: Any = settings.get("test") or (self.X.take(rows), pick(self.y, rows))
         self.X_test, self.y_test = test

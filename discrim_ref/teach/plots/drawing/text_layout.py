@@ -1,7 +1,7 @@
-"""How much room text takes, and how it is made to fit.
+"""The width of text in pixels, and shortening and wrapping it to fit.
 
-There is no font to ask, so a character gets its width in Helvetica or in DejaVu Sans, whichever is
-more. DejaVu is the widest of the usual fallbacks, even when it is scaled as `svg.document` asks.
+No font metrics are at hand, so a character gets the larger of its widths in Helvetica and in DejaVu
+Sans. DejaVu is the widest of the usual fallbacks, even when `svg.document` has scaled it.
 """
 
 from __future__ import annotations
@@ -11,11 +11,11 @@ from collections.abc import Iterable
 from itertools import accumulate, takewhile
 from unicodedata import category, east_asian_width
 
-from ...text import printable
+from ....text import printable
 
 FONT = "Helvetica,Arial,'Liberation Sans',sans-serif"
-SIZE = 13
-LINE = 18  # from one line of text to the next
+FONT_SIZE = 13
+LINE_HEIGHT = 18
 
 EMS = {
     **dict.fromkeys("ijl'", 0.245),
@@ -40,13 +40,13 @@ def ems(character: str) -> float:
 
 
 def width(text: str) -> float:
-    """In pixels, and rather too much than too little."""
-    return SIZE * sum(map(ems, text))
+    """In pixels. It errs on the wide side."""
+    return FONT_SIZE * sum(map(ems, text))
 
 
-def fitting(text: str, room: float) -> int:
+def fitting_length(text: str, room: float) -> int:
     """How many of the first characters fit."""
-    return bisect_right(list(accumulate(map(ems, text[:500]))), room / SIZE)
+    return bisect_right(list(accumulate(map(ems, text[:500]))), room / FONT_SIZE)
 
 
 def shorten(value: object, room: float) -> str:
@@ -56,14 +56,18 @@ def shorten(value: object, room: float) -> str:
     ('second…ct page', 'tab\\\\t')
     """
     text = printable(value)
-    if fitting(text, room) == len(text):
+    if fitting_length(text, room) == len(text):
         return text
     half = (room - width("…")) / 2
-    return text[: fitting(text, half)] + "…" + text[len(text) - fitting(text[::-1], half) :]
+    return (
+        text[: fitting_length(text, half)]
+        + "…"
+        + text[len(text) - fitting_length(text[::-1], half) :]
+    )
 
 
 def shorten_all(values: Iterable[object], room: float) -> list[str]:
-    """Names that would come out alike lose the start that they share instead.
+    """Shorten each name. Those that would then be equal lose their common prefix instead.
 
     >>> shorten_all(["customer type A, retail only", "customer type B, retail only"], 110)
     ['…A, retail only', '…B, retail only']
@@ -79,7 +83,7 @@ def shorten_all(values: Iterable[object], room: float) -> list[str]:
     return short
 
 
-def wrap(value: object, room: float, most: int = 40) -> list[str]:
+def wrap(value: object, room: float, max_lines: int = 40) -> list[str]:
     """At most so many lines, broken after a space or an underscore where there is one.
 
     >>> wrap("flipper_length_mm", 100)
@@ -87,7 +91,7 @@ def wrap(value: object, room: float, most: int = 40) -> list[str]:
     """
     lines: list[str] = []
     rest = printable(value)
-    while len(lines) < most - 1 and (n := max(fitting(rest, room), 1)) < len(rest):
+    while len(lines) < max_lines - 1 and (n := max(fitting_length(rest, room), 1)) < len(rest):
         n = max(rest.rfind(" ", 0, n + 1), rest.rfind("_", 0, n)) + 1 or n
         lines.append(rest[:n].rstrip())
         rest = rest[n:]

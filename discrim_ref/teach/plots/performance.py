@@ -13,14 +13,14 @@ from ...maths.arithmetic import Label
 from ...models.base import Classifier
 from ...selection.evaluate import Evaluation, confusion_matrix
 from ...text import count
-from . import svg
-from .axis import Axis, spanning
-from .chart import ALONE, Chart, ring
-from .figure import Figure, Key, Panel, line_key, marker_key
-from .lettering import LINE, shorten, shorten_all, width
-from .observations import MAX_MARKERS, Sample, drawable
-from .style import DASHED, style
-from .svg import INK, Point
+from .drawing import svg
+from .drawing.axis import Axis, axis_spanning
+from .drawing.chart import LARGE_PANEL, Chart, ring
+from .drawing.figure import Figure, LegendKey, Panel, line_key, marker_key
+from .drawing.style import DASHED, style
+from .drawing.svg import INK, Point
+from .drawing.text_layout import LINE_HEIGHT, shorten, shorten_all, width
+from .inputs import MAX_MARKERS, Sample, check_class_count
 
 Confusion = Mapping[Label, Mapping[Label, int]]
 
@@ -43,27 +43,31 @@ def roc(
     chart = Chart(Axis("1 − specificity", -0.04, 1.04), Axis("sensitivity", -0.04, 1.04))
     chart.guide((0, 0), (1, 1))
     keys = []
-    for k in positives(model, y, positive):
+    for k in positive_classes(model, y, positive):
         label = model.labels_[k]
         is_positive = [actual == label for actual in y]
         # As for the metric: log-odds keep apart the rows whose probabilities round to 1.
         ranks = list(map(sub, logs[k], logs[1 - k])) if len(logs) == 2 else logs[k]
         chart.line(thinned(metrics.roc_curve(is_positive, ranks)), style(k).colour)
         rates: Any = metrics.outcomes(y, answers.predictions, label)
-        in_use = 1 - rates.specificity(), rates.sensitivity()
-        chart.markers([in_use], style(k))
-        chart.ring(in_use)
+        operating_point = 1 - rates.specificity(), rates.sensitivity()
+        chart.markers([operating_point], style(k))
+        chart.ring(operating_point)
         area = metrics.auc(is_positive, ranks)
         keys.append(marker_key(style(k), f"{shorten(label, 300)}: AUC {area:.4f}"))
-    keys += [Key(ring(0, 0), "as predicted"), line_key(INK, "guessing", stroke_dasharray=DASHED)]
-    many = "Each curve is one class against the rest, so its ring can lie off it."
-    notes = f"{count(len(y), 'row')}.", many * (len(model.labels_) > 2)
+    keys += [
+        LegendKey(ring(0, 0), "as predicted"),
+        line_key(INK, "guessing", stroke_dasharray=DASHED),
+    ]
+    notes = [f"{count(len(y), 'row')}."]
+    if len(model.labels_) > 2:
+        notes.append("Each curve is one class against the rest, so its ring can lie off it.")
     return Figure(title or "ROC curve", [chart.panel()], keys, *notes)
 
 
-def positives(model: Classifier, y: Sequence[Label], positive: Label) -> list[int]:
+def positive_classes(model: Classifier, y: Sequence[Label], positive: Label) -> list[int]:
     """The numbers of the classes that get a curve."""
-    present, classes = set(y), drawable(model.labels_)
+    present, classes = set(y), check_class_count(model.labels_)
     one = len(classes) == 2 or positive is not None
     wanted = [model.positive_index(positive)] if one else range(len(classes))
     found = [k for k in wanted if classes[k] in present]
@@ -84,40 +88,38 @@ def confusion(actual: Any, predicted: Any = None, *, title: str | None = None) -
         counts = actual.confusion
     else:
         counts = confusion_matrix(actual, predicted)
-    drawable(list(counts))
+    check_class_count(list(counts))
     total = sum(sum(row.values()) for row in counts.values())
     note = f"{count(total, 'row')}. The shade of a cell is its share of the actual class."
     return Figure(title or "Confusion matrix", [confusion_panel(counts)], [], note)
 
 
 def confusion_panel(counts: Confusion) -> Panel:
-    """The names above the columns turn upright if they are wider than a cell."""
+    """The names above the columns are turned vertical if they are wider than a cell."""
     names = shorten_all(counts, 130)
     longest, K = max(map(width, names)), len(names)
-    left = longest + LINE + 16
+    left = longest + LINE_HEIGHT + 16
     least = max(width(f"{n:,}") for row in counts.values() for n in row.values()) + 8
-    w = max(min((ALONE[0] - left - 4) / K, 130), least, 24)
-    h, level = min(max(260 / K, 24), w, 80), longest + 6 <= w
-    top = LINE + 12 + (LINE if level else longest)
-    parts = [
-        svg.text(left + K * w / 2, 10, "predicted"),
-        svg.upright(10, top + K * h / 2, "actual", 99),
-    ]
+    w = max(min((LARGE_PANEL[0] - left - 4) / K, 130), least, 24)
+    h, horizontal = min(max(260 / K, 24), w, 80), longest + 6 <= w
+    top = LINE_HEIGHT + 12 + (LINE_HEIGHT if horizontal else longest)
+    parts = [svg.text(left + K * w / 2, 10, "predicted")]
+    parts.append(svg.vertical_text(10, top + K * h / 2, "actual", 99))
     for i, (name, row) in enumerate(zip(names, counts.values())):
         x, y = left + (i + 0.5) * w, top + (i + 0.5) * h
         parts.append(svg.text(left - 8, y, name, anchor="end"))
         above = svg.text(x, top - 13, name)
-        parts.append(above if level else svg.upright(x, top - 6, name, 131, "start"))
+        parts.append(above if horizontal else svg.vertical_text(x, top - 6, name, 131, "start"))
         total = sum(row.values()) or 1
         for j, n in enumerate(row.values()):
-            parts.append(cell(left + (j + 0.5) * w, y, w, h, n, n / total, right=i == j))
-    return Panel("".join(parts), max(left + K * w + 4, ALONE[0]), top + K * h + 8)
+            parts.append(cell(left + (j + 0.5) * w, y, w, h, n, n / total, on_diagonal=i == j))
+    return Panel("".join(parts), max(left + K * w + 4, LARGE_PANEL[0]), top + K * h + 8)
 
 
-def cell(x: float, y: float, w: float, h: float, n: int, share: float, right: bool) -> str:
-    fill = style(0 if right else 5).tint(0.14 + 0.46 * share) if n else "#f4f4f4"
+def cell(x: float, y: float, w: float, h: float, n: int, share: float, on_diagonal: bool) -> str:
+    fill = style(0 if on_diagonal else 5).tint(0.14 + 0.46 * share) if n else "#f4f4f4"
     patch = svg.rectangle(x - w / 2 + 1, y - h / 2 + 1, w - 2, h - 2, fill)
-    return patch + svg.text(x, y, f"{n:,}", font_weight="bold" if right else None)
+    return patch + svg.text(x, y, f"{n:,}", font_weight="bold" if on_diagonal else None)
 
 
 def predictions(
@@ -126,7 +128,7 @@ def predictions(
     """A regression's predictions against the true values."""
     actual = checks.numbers(checks.one_per_row(actual, None, "actual"), "actual")
     predicted = checks.numbers(checks.one_per_row(predicted, len(actual), "predicted"), "predicted")
-    axis = spanning(f"actual {target}", [*actual, *predicted])
+    axis = axis_spanning(f"actual {target}", [*actual, *predicted])
     chart = Chart(axis, axis._replace(title=f"predicted {target}"))
     chart.guide((axis.low, axis.low), (axis.high, axis.high))
     sample = Sample([range(len(actual))], MAX_MARKERS)

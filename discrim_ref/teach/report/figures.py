@@ -13,13 +13,13 @@ from ...models.discriminant.qda import QDA
 from ...models.knn import KNNClassifier
 from ...models.regression.logistic import LogisticRegression
 from .. import plots
-from ..plots.observations import Numbers
-from ..plots.overview import DEFAULT_COLUMNS
+from ..plots.data_overview import DEFAULT_COLUMNS
+from ..plots.inputs import RegressionData
 from . import markup
 from .study import Study
 
 # For each plot: its name, and how to read it.
-READINGS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
+CAPTIONS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
     plots.folds: (
         "The folds",
         "Each bar is one round: the model is fitted on the analysis set and scored on the "
@@ -87,31 +87,31 @@ READINGS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
 }
 
 
-def shown(plot: Callable[..., plots.Figure], *arguments: Any, **keywords: Any) -> str:
+def figure_or_reason(plot: Callable[..., plots.Figure], *arguments: Any, **keywords: Any) -> str:
     """The figure, or the reason that this table cannot have it."""
-    name, reading = READINGS[plot]
+    name, caption = CAPTIONS[plot]
     try:
-        return markup.figure(plot(*arguments, **keywords), reading)
+        return markup.figure(plot(*arguments, **keywords), caption)
     except DiscrimError as error:
-        return markup.words("p", f"{name} cannot be drawn: {error}.", "note remark")
+        return markup.text_tag("p", f"{name} cannot be drawn: {error}.", "note remark")
 
 
 def of_validation(study: Study) -> Iterator[str]:
     comparison = study.comparison
-    yield shown(plots.folds, comparison.chosen.result, comparison.test.rows)
+    yield figure_or_reason(plots.folds, comparison.chosen.result, comparison.test.rows)
     tunings = [entry.tuning for entry in comparison.entries if entry.tuning]
     if tunings:
-        yield shown(plots.tuning_curve, tunings)
+        yield figure_or_reason(plots.tuning_curve, tunings)
 
 
 def of_test(study: Study) -> Iterator[str]:
     model = study.comparison.model
     if study.regression:
         predicted = model.predict(study.X_test)
-        yield shown(plots.predictions, study.y_test, predicted, target=study.target)
+        yield figure_or_reason(plots.predictions, study.y_test, predicted, target=study.target)
     else:
-        yield shown(plots.confusion, study.comparison.test)
-        yield shown(plots.roc, model, study.X_test, study.y_test)
+        yield figure_or_reason(plots.confusion, study.comparison.test)
+        yield figure_or_reason(plots.roc, model, study.X_test, study.y_test)
 
 
 def of_data(study: Study) -> Iterator[str]:
@@ -119,14 +119,14 @@ def of_data(study: Study) -> Iterator[str]:
         yield matrix_with_target(study)
         return
     if study.width > 1:
-        yield shown(plots.scatter_matrix, study.X, study.y)
-        yield shown(plots.fisher_axes, study.X, study.y, LDA(study.priors))
-    yield shown(plots.box_plots, study.X, study.y)
+        yield figure_or_reason(plots.scatter_matrix, study.X, study.y)
+        yield figure_or_reason(plots.fisher_axes, study.X, study.y, LDA(study.priors))
+    yield figure_or_reason(plots.box_plots, study.X, study.y)
 
 
 def matrix_with_target(study: Study) -> str:
     """The target, beside the predictors that follow it most closely."""
-    data = Numbers(study.X, study.y)
+    data = RegressionData(study.X, study.y)
     chosen = sorted(data.ranked[: DEFAULT_COLUMNS - 1]) or [0]
     best = data.frame(chosen)
     frame = Frame([*best.columns, study.y], [*(best.names or ()), study.target])
@@ -135,12 +135,12 @@ def matrix_with_target(study: Study) -> str:
     if len(chosen) < len(data.names):
         which = f"The target and the {len(chosen)} of {data.predictors} nearest to it."
         figure.note = f"{which} {figure.note}"
-    return markup.figure(figure, READINGS[plots.scatter_matrix][1])
+    return markup.figure(figure, CAPTIONS[plots.scatter_matrix][1])
 
 
 def of_models(study: Study) -> Iterator[str]:
     def draw(plot: Callable[..., plots.Figure], *arguments: Any, **keywords: Any) -> str:
-        return shown(plot, study.X, study.y, *arguments, **keywords)
+        return figure_or_reason(plot, study.X, study.y, *arguments, **keywords)
 
     if study.regression:
         yield draw(plots.regression_curves, target=study.target)
@@ -150,7 +150,8 @@ def of_models(study: Study) -> Iterator[str]:
     if study.width > 1:
         models = [*gaussian, *study.best(KNNClassifier)]
         chosen = study.comparison.chosen.model
-        models += [chosen] * (chosen.name not in {model.name for model in models})
+        if chosen.name not in {model.name for model in models}:
+            models.append(chosen)
         yield decided(plots.regions, models, threshold=study.threshold)
     yield draw(plots.densities, gaussian)
     for model in study.best(LogisticRegression):

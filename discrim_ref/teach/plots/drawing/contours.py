@@ -1,6 +1,6 @@
 """The outlines of the regions into which a classifier divides the unit square.
 
-The classifier is asked on a grid, which is made finer wherever it disagrees. Where two
+The classifier is evaluated on a grid, which is refined wherever the class changes. Where two
 neighbouring nodes differ, bisection finds the crossing, and the crossings are joined into loops
 (marching squares, for any number of classes).
 """
@@ -26,14 +26,14 @@ OUTSIDE = -1  # the class of the nodes around the square, which closes every out
 def outlines(classify: Classify) -> dict[int, list[list[Point]]]:
     """For each class, closed loops that enclose its region by the even-odd rule."""
     grid = fine_grid(classify)
-    cells = [crossed(grid, corner) for corner in mixed_cells(grid, -1, CELLS + 1, 1)]
+    cells = [crossed_edges(grid, corner) for corner in mixed_cells(grid, -1, CELLS + 1, 1)]
     place = crossings({edge for cell in cells for edge, _ in cell}, grid, classify)
-    onward: dict[int, dict[Edge, tuple[list[Point], Edge]]] = {}
+    segments: dict[int, dict[Edge, tuple[list[Point], Edge]]] = {}
     for cell in cells:
         via = [middle([place[edge] for edge, _ in cell])] if len(cell) > 2 else []
         for (start, k), (end, _) in zip(cell, cell[1:] + cell[:1]):
-            onward.setdefault(k, {})[start] = [place[start], *via], end
-    return {k: list(loops(steps)) for k, steps in sorted(onward.items()) if k != OUTSIDE}
+            segments.setdefault(k, {})[start] = [place[start], *via], end
+    return {k: list(loops(steps)) for k, steps in sorted(segments.items()) if k != OUTSIDE}
 
 
 def square(first: int, stop: int, step: int = 1) -> Iterator[Node]:
@@ -60,29 +60,29 @@ def mixed_cells(grid: Grid, first: int, stop: int, size: int) -> list[Node]:
 
 
 def fine_grid(classify: Classify) -> Grid:
-    """Every node's class. Inside a coarse cell whose corners agree, nobody is asked."""
+    """Every node's class. A coarse cell whose corners agree is taken to be all of that class."""
     nodes = list(square(0, CELLS + 1, 2))
     known = dict(zip(nodes, classify(list(map(point, nodes)))))
     grid = dict.fromkeys(square(-1, CELLS + 2), OUTSIDE)
     grid.update({(i, j): known[i & ~1, j & ~1] for i, j in square(0, CELLS + 1)})
-    doubtful = {
+    pending = {
         (i + di, j + dj) for i, j in mixed_cells(known, 0, CELLS, 2) for di, dj in square(0, 3)
     }
-    while nodes := sorted(doubtful - known.keys()):
+    while nodes := sorted(pending - known.keys()):
         answers = dict(zip(nodes, classify(list(map(point, nodes)))))
-        surprises = [node for node in nodes if answers[node] != grid[node]]
+        misjudged = [node for node in nodes if answers[node] != grid[node]]
         known.update(answers)
         grid.update(answers)
-        doubtful = {n for node in surprises for n in neighbours(node) if grid[n] != OUTSIDE}
+        pending = {n for node in misjudged for n in neighbours(node) if grid[n] != OUTSIDE}
     return grid
 
 
 def neighbours(node: Node) -> Iterator[Node]:
-    """Asking these after a surprise follows a thin spike through cells that seemed uniform."""
+    """Classifying these after a wrong guess follows a thin spike through uniform-looking cells."""
     return product(range(node[0] - 1, node[0] + 2), range(node[1] - 1, node[1] + 2))
 
 
-def crossed(grid: Grid, corner: Node) -> list[tuple[Edge, int]]:
+def crossed_edges(grid: Grid, corner: Node) -> list[tuple[Edge, int]]:
     """Going round a cell: each edge on which the class changes, and the class that follows."""
     i, j = corner
     walk = [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1), (i, j)]
@@ -98,7 +98,7 @@ def crossings(edges: set[Edge], grid: Grid, classify: Classify) -> dict[Edge, Po
     for _ in range(BISECTIONS if inner else 0):
         middles = list(map(middle, ends))
         for (a, _b), pair, halfway, k in zip(inner, ends, middles, classify(middles)):
-            pair[k != grid[a]] = halfway
+            pair[0 if k == grid[a] else 1] = halfway
     return {**place, **dict(zip(inner, map(middle, ends)))}
 
 

@@ -28,29 +28,28 @@ SHAPES = (  # path data, relative to the marker's centre
 DASHED = "5 4"
 
 
-class Style(NamedTuple):
+class MarkerStyle(NamedTuple):
     colour: str
     shape: str
 
     def markers(self, points: Iterable[Point], size: float = 1) -> str:
-        """One element for all of them. Those that coincide are drawn once."""
+        """One path with a marker at each point. Markers that coincide are drawn once."""
         places = dict.fromkeys(f"M{number(x / size)},{number(y / size)}" for x, y in points)
         d = "".join(place + self.shape for place in places)
         paint = {"fill": self.colour, "fill_opacity": ".55", "stroke": self.colour}
-        return d and element(
-            "path", d=d, transform=f"scale({size})" if size != 1 else None, **paint
-        )
+        scale = f"scale({size})" if size != 1 else None
+        return element("path", d=d, transform=scale, **paint) if d else ""
 
     def tint(self, strength: float = 0.18) -> str:
         """The colour, mixed with white.
 
-        >>> Style("#000000", "").tint(0.2)
+        >>> MarkerStyle("#000000", "").tint(0.2)
         '#cccccc'
         """
         channels = bytes.fromhex(self.colour[1:])
         return "#" + bytes(round(255 + (c - 255) * strength) for c in channels).hex()
 
 
-def style(k: int) -> Style:
-    """After the tenth, the colours come round again with other shapes."""
-    return Style(COLOURS[k % 10], SHAPES[(k + k // 10) % 10])
+def style(k: int) -> MarkerStyle:
+    """After the tenth, the colours repeat with other shapes."""
+    return MarkerStyle(COLOURS[k % 10], SHAPES[(k + k // 10) % 10])

@@ -6,24 +6,20 @@ Nothing has an id or a style sheet, so any number of figures can share a page.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from math import hypot
 
-from ...text import printable
-from .lettering import FONT, LINE, SIZE, shorten
+from .... import blocks
+from ....text import printable
+from .text_layout import FONT, FONT_SIZE, LINE_HEIGHT, shorten
 
 Point = tuple[float, float]
 INK, GREY, FAINT = "#222222", "#595959", "#e6e6e6"
-LONGEST = 2000  # characters in one piece of text, so that no name can make a file large
+MAX_TEXT_LENGTH = 2000  # so that no name can make a file large
 
 
 def escaped(value: object) -> str:
-    """
-    >>> escaped("<b>&\\x00")
-    '&lt;b&gt;&amp;\\\\x00'
-    """
     text = printable(value)
-    return escape(text if len(text) <= LONGEST else text[:LONGEST] + "…")
+    return blocks.escaped(text if len(text) <= MAX_TEXT_LENGTH else text[:MAX_TEXT_LENGTH] + "…")
 
 
 def number(value: float) -> str:
@@ -52,14 +48,14 @@ def document(content: str, width: float, height: float, title: str) -> str:
         role="img",
         aria_label=escaped(title),
         font_family=FONT,
-        font_size=SIZE,
+        font_size=FONT_SIZE,
         fill=INK,
-        # Where Helvetica and its likes are missing, another font is scaled to their width.
+        # Where Helvetica and similar fonts are missing, another font is scaled to their width.
         style="max-width:100%;height:auto;font-size-adjust:ch-width .556",
     )
 
 
-def moved(content: str, x: float, y: float) -> str:
+def translated(content: str, x: float, y: float) -> str:
     return element("g", content, transform=f"translate({number(x)} {number(y)})")
 
 
@@ -70,10 +66,10 @@ def text(
     shown = shorten(value, room)
     tooltip = "" if shown == printable(value) else element("title", escaped(shorten(value, 1000)))
     content = escaped(shown) + tooltip
-    return element("text", content, x=x, y=y + 0.35 * SIZE, text_anchor=anchor, **style)
+    return element("text", content, x=x, y=y + 0.35 * FONT_SIZE, text_anchor=anchor, **style)
 
 
-def upright(x: float, y: float, value: object, room: float, anchor: str = "middle") -> str:
+def vertical_text(x: float, y: float, value: object, room: float, anchor: str = "middle") -> str:
     """Text that reads upwards."""
     return text(x, y, value, room, anchor, transform=f"rotate(-90 {number(x)} {number(y)})")
 
@@ -81,19 +77,18 @@ def upright(x: float, y: float, value: object, room: float, anchor: str = "middl
 def paragraph(
     x: float, y: float, lines: Sequence[str], anchor: str = "middle", **style: object
 ) -> str:
-    return "".join(
-        text(x, y + i * LINE, line, 1000, anchor, **style) for i, line in enumerate(lines)
-    )
+    heights = [y + i * LINE_HEIGHT for i in range(len(lines))]
+    return "".join(text(x, at, line, 1000, anchor, **style) for at, line in zip(heights, lines))
 
 
 def rectangle(x: float, y: float, width: float, height: float, fill: str, **style: object) -> str:
     return element("rect", x=x, y=y, width=width, height=height, fill=fill, **style)
 
 
-def through(points: Iterable[Point]) -> str:
-    """The path data of a line through these points: in steps, which take fewer digits.
+def path_through(points: Iterable[Point]) -> str:
+    """The path data of a line through these points, in relative moves, which are shorter.
 
-    >>> through([(100, 200), (101.5, 199), (102, 199)])
+    >>> path_through([(100, 200), (101.5, 199), (102, 199)])
     'M100,200l1.5,-1 0.5,0'
     """
     tenths = [(round(x * 10), round(y * 10)) for x, y in points]
@@ -104,12 +99,14 @@ def through(points: Iterable[Point]) -> str:
 
 def stroke(lines: Iterable[Iterable[Point]], colour: str, width: float = 1, **style: object) -> str:
     """Several lines in one element."""
-    d = "".join(map(through, lines))
-    return d and element("path", d=d, fill="none", stroke=colour, stroke_width=width, **style)
+    d = "".join(map(path_through, lines))
+    if not d:
+        return ""
+    return element("path", d=d, fill="none", stroke=colour, stroke_width=width, **style)
 
 
 def simplified(points: Sequence[Point], tolerance: float = 0.15) -> list[Point]:
-    """A line without the points that do not show, by the method of Douglas and Peucker.
+    """Remove the points that make no visible difference (the Douglas–Peucker algorithm).
 
     >>> simplified([(0, 0), (1, 1), (2, 2), (3, 0)])
     [(0, 0), (2, 2), (3, 0)]

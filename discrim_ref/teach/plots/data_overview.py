@@ -12,15 +12,22 @@ from typing import Any
 from ...errors import DiscrimError
 from ...inputs.frame import pick
 from ...models.discriminant.lda import LDA
-from . import svg
-from .axis import Axis, spanning
-from .chart import BESIDE, Area, Chart, room_for
-from .figure import Figure, Key, Panel
-from .fitting import checked, fitted, points
-from .lettering import LINE, shorten_all, wrap
-from .observations import Classes, Observations, Sample, spread
-from .style import style
-from .svg import INK
+from .drawing import svg
+from .drawing.axis import Axis, axis_spanning
+from .drawing.chart import SMALL_PANEL, Area, Chart, label_width
+from .drawing.figure import Figure, LegendKey, Panel
+from .drawing.style import style
+from .drawing.svg import INK
+from .drawing.text_layout import LINE_HEIGHT, shorten_all, wrap
+from .inputs import (
+    ClassificationData,
+    PlotData,
+    Sample,
+    as_rows,
+    checked_models,
+    fitted,
+    systematic_sample,
+)
 
 SIDE, MIN_CELL, GAP = 400, 112, 6  # of the scatter-plot matrix
 DEFAULT_COLUMNS, MAX_COLUMNS, MAX_BOXES = 4, 24, 240
@@ -31,88 +38,85 @@ def scatter_matrix(
     X: Any, y: Any = None, *, columns: Any = None, title: str | None = None
 ) -> Figure:
     """Each column against each other one: by default the four that best separate the classes."""
-    data = Observations(X) if y is None else Classes(X, y)
+    data = PlotData(X) if y is None else ClassificationData(X, y)
     chosen = data.choose(columns, 2, DEFAULT_COLUMNS if columns is None else MAX_COLUMNS)
     p = len(chosen)
     cell = max(SIDE // p - GAP, MIN_CELL)
     sample = Sample(data.groups, min(max(6000 // (p * (p - 1)), 100), 1000))
-    axes = [spanning(data.names[j], pick(data.columns[j], sample.rows), 0.08) for j in chosen]
+    axes = [axis_spanning(data.names[j], pick(data.columns[j], sample.rows), 0.08) for j in chosen]
     ticks = [axis.ticks(cell, across=True, spacing=24) for axis in axes]
-    left, right = (max(map(room_for, ticks[side::2])) for side in (1, 0))
+    left, right = (max(map(label_width, ticks[side::2])) for side in (1, 0))
     parts, size = [], 0.65 if data.n > 50 else 1
     for i, j in product(range(p), repeat=2):
         area = Area(axes[j], axes[i], left + j * (cell + GAP), 26 + i * (cell + GAP), cell, cell)
         if i == j:
-            parts.append(name_plate(area, ticks[i].unit))
+            parts.append(diagonal_cell(area, ticks[i].unit))
         else:
             groups = sample.points(data.columns[chosen[j]], data.columns[chosen[i]])
-            parts += [look.markers(map(area.pixel, group), size) for group, look in groups]
+            parts += [marker.markers(map(area.pixel, group), size) for group, marker in groups]
         parts.append(area.frame())
-        if i == (0 if j % 2 else p - 1):  # the sides take turns, so that no labels meet
-            parts.append(area.ticks_across(ticks[j], on_top=i == 0))
+        if i == (0 if j % 2 else p - 1):  # alternate the sides, so that labels never meet
+            parts.append(area.x_tick_marks(ticks[j], on_top=i == 0))
         if j == (0 if i % 2 else p - 1):
-            parts.append(area.ticks_up(ticks[i], on_right=j > 0))
+            parts.append(area.y_tick_marks(ticks[i], on_right=j > 0))
     side = p * (cell + GAP) - GAP
     panel = Panel("".join(parts), left + side + right, side + 54)
-    notes = left_out(data, chosen, columns), data.markers_note(chosen, sample)
+    notes = columns_note(data, chosen, columns), data.markers_note(chosen, sample)
     return Figure(title or "Scatter-plot matrix", [panel], data.keys, *notes)
 
 
-def name_plate(area: Area, unit: str) -> str:
-    units = wrap(unit, area.width - 6, most=4)
-    names = wrap(area.x.title, area.width - 10, most=min(4, 6 - len(units)))
+def diagonal_cell(area: Area, unit: str) -> str:
+    units = wrap(unit, area.width - 6, max_lines=4)
+    names = wrap(area.x.title, area.width - 10, max_lines=min(4, 6 - len(units)))
     x, y = area.at(0.5, 0.5)
-    y -= LINE * (len(names) + len(units) - 1) / 2
+    y -= LINE_HEIGHT * (len(names) + len(units) - 1) / 2
     plate = svg.rectangle(area.left, area.top, area.width, area.height, "#f4f4f4")
-    return (
-        plate
-        + svg.paragraph(x, y, names)
-        + svg.paragraph(x, y + len(names) * LINE, units, fill=svg.GREY)
-    )
+    below = svg.paragraph(x, y + len(names) * LINE_HEIGHT, units, fill=svg.GREY)
+    return plate + svg.paragraph(x, y, names) + below
 
 
-def left_out(data: Observations, chosen: Sequence[int], asked_for: Any) -> str:
+def columns_note(data: PlotData, chosen: Sequence[int], asked_for: Any) -> str:
     if asked_for is not None or len(chosen) == len(data.names):
         return ""
-    which = f"the measurements {data.merit}" if data.merit else "the first measurements"
-    if data.measurements <= len(chosen):
+    which = (
+        f"the measurements {data.selection_reason}"
+        if data.selection_reason
+        else "the first measurements"
+    )
+    if data.count_non_binary() <= len(chosen):
         which = "the others have only one or two values"
     return f"{len(chosen)} of the {data.predictors} are shown: {which}."
 
 
 def box_plots(X: Any, y: Any, *, columns: Any = None, title: str | None = None) -> Figure:
     """For each column, a box for each class, with a dot at its mean."""
-    data = Classes(X, y)
+    data = ClassificationData(X, y)
     most = MAX_COLUMNS
     if columns is None:
-        most = min(data.measurements or most, most, MAX_BOXES // len(data.classes))
+        most = min(data.count_non_binary() or most, most, MAX_BOXES // len(data.classes))
     chosen = data.choose(columns, 1, most)
     outliers = min(MAX_OUTLIERS // (2 * len(chosen) * len(data.classes)), 40)
-    drawn = [box_panel(data, j, outliers) for j in chosen]
+    panels, are_sampled = zip(*[box_panel(data, j, outliers) for j in chosen])
     sampled = f"Of more than {outliers} different outliers beside a box, a sample is marked."
-    notes = (
-        left_out(data, chosen, columns),
-        sampled * any(thinned for _, thinned in drawn),
-        data.filled_note(chosen),
-    )
-    keys = [*data.keys, Key(mean_dot(0, 0), "mean")]
-    return Figure(title or "Box plots", [panel for panel, _ in drawn], keys, *notes)
+    notes = columns_note(data, chosen, columns), sampled if any(are_sampled) else ""
+    keys = [*data.keys, LegendKey(mean_dot(0, 0), "mean")]
+    return Figure(title or "Box plots", panels, keys, *notes, data.filled_note(chosen))
 
 
-def box_panel(data: Classes, j: int, most: int) -> tuple[Panel, bool]:
+def box_panel(data: ClassificationData, j: int, most: int) -> tuple[Panel, bool]:
     """The panel, and whether it leaves out some outliers."""
     K = len(data.classes)
     names = [(float(-k), name) for k, name in enumerate(shorten_all(data.classes, 110))]
-    up = Axis("", 0.4 - K, 0.6, given=names[::-1])
-    chart = Chart(data.axis(j), up, (BESIDE[0], 64 + K * (30 if K < 6 else 22)))
-    thinned = False
+    up = Axis("", 0.4 - K, 0.6, fixed_ticks=names[::-1])
+    chart = Chart(data.axis(j), up, (SMALL_PANEL[0], 64 + K * (30 if K < 6 else 22)))
+    is_sampled = False
     for k, rows in enumerate(data.groups):
         values = sorted(pick(data.columns[j], rows))
         for outliers in box(chart, values, k):
-            thinned |= len(outliers) > most
-            shown = [*spread(range(len(outliers)), most), 0, -1] if outliers else []
+            is_sampled |= len(outliers) > most
+            shown = [*systematic_sample(range(len(outliers)), most), 0, -1] if outliers else []
             chart.markers([(outliers[i], -k) for i in shown], style(k))
-    return chart.panel(), thinned
+    return chart.panel(), is_sampled
 
 
 def box(chart: Chart, values: Sequence[float], k: int) -> list[list[float]]:
@@ -124,11 +128,11 @@ def box(chart: Chart, values: Sequence[float], k: int) -> list[list[float]]:
         chart.area.pixel((x, 0))[0]
         for x in (values[first], q1, median, q3, values[stop - 1], fmean(values))
     )
-    y, look = chart.area.pixel((q1, -k))[1], style(k)
+    y, marker = chart.area.pixel((q1, -k))[1], style(k)
     chart.drawn += [
-        svg.stroke([((low, y), (high, y))], look.colour, 1.4),
-        svg.rectangle(left, y - 8, right - left, 16, look.tint(0.3), stroke=look.colour),
-        svg.stroke([((centre_line, y - 8), (centre_line, y + 8))], look.colour, 2.4),
+        svg.stroke([((low, y), (high, y))], marker.colour, 1.4),
+        svg.rectangle(left, y - 8, right - left, 16, marker.tint(0.3), stroke=marker.colour),
+        svg.stroke([((centre_line, y - 8), (centre_line, y + 8))], marker.colour, 2.4),
         mean_dot(mean, y),
     ]
     return [sorted(set(values[:first])), sorted(set(values[stop:]))]
@@ -140,40 +144,36 @@ def mean_dot(x: float, y: float) -> str:
 
 def fisher_axes(X: Any, y: Any, model: Any = None, *, title: str | None = None) -> Figure:
     """The rows on LDA's first two axes, or each class's histogram if there is only one."""
-    data = Classes(X, y)
+    data = ClassificationData(X, y)
     everything = data.frame(range(len(data.names)))
-    (lda,) = checked([LDA() if model is None else model], LDA, "LDA()")
+    (lda,) = checked_models([LDA() if model is None else model], LDA, "LDA()")
     shares = fitted(lda, everything, data.y).explained_variance_ratio_
     if not shares:
         raise DiscrimError("bad-value", "the classes have the same means, so there is no axis")
     sample = Sample(data.groups, 1000 if shares[1:] else 10_000)
-    places = zip(*lda.transform(points(lda, *everything.take(sample.rows).columns)))
+    places = zip(*lda.transform(as_rows(lda, *everything.take(sample.rows).columns)))
     filled = data.filled_note(range(len(data.names)))
     ld = [dict(zip(sample.rows, values)) for values, _ in zip(places, range(2))]
     axes = [
-        spanning(f"LD{i + 1} ({share:.1%} of the separation)", values.values())
+        axis_spanning(f"LD{i + 1} ({share:.1%} of the separation)", values.values())
         for i, (values, share) in enumerate(zip(ld, shares))
     ]
     if len(ld) == 1:
-        groups = [[ld[0][i] for i in rows] for rows in sample.groups]
+        groups = sample.values(ld[0])
         panel = histograms(groups, axes[0]._replace(title="LD1"))
-        notes = (
-            "The class means lie on one line, so there is one axis.",
-            sample.note.replace("markers are", "bars count"),
-            filled,
-        )
+        one_axis = "The class means lie on one line, so there is one axis."
+        notes = one_axis, sample.note.replace("markers are", "bars count"), filled
         return Figure(title or "The data on Fisher's axis", [panel], data.keys, *notes)
-    chart = to_one_scale(axes[0], axes[1])
-    for group, look in sample.points(*ld):
-        chart.markers(group, look)
+    chart = equal_aspect_chart(axes[0], axes[1])
+    for group, marker in sample.points(*ld):
+        chart.markers(group, marker)
     more = f"These are the first 2 of {len(shares)} axes." if shares[2:] else ""
-    return Figure(
-        title or "The data on Fisher's axes", [chart.panel()], data.keys, more, sample.note, filled
-    )
+    notes = more, sample.note, filled
+    return Figure(title or "The data on Fisher's axes", [chart.panel()], data.keys, *notes)
 
 
-def to_one_scale(x: Axis, y: Axis) -> Chart:
-    """A chart on which a unit is as long across as it is up, so that distances can be judged."""
+def equal_aspect_chart(x: Axis, y: Axis) -> Chart:
+    """A chart on which a unit is equally long on both axes, so that distances can be judged."""
     area = Chart(x, y).area
     per_pixel = max((x.high - x.low) / area.width, (y.high - y.low) / area.height)
     x, y = (

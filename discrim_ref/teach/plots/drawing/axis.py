@@ -1,4 +1,4 @@
-"""An axis: the range of values that it spans, and round ticks whose labels have room."""
+"""An axis: its range of values, and ticks at round numbers whose labels do not overlap."""
 
 from __future__ import annotations
 
@@ -7,24 +7,25 @@ from decimal import Decimal, localcontext
 from math import ceil, floor
 from typing import NamedTuple
 
-from ...maths.exact import context
-from .lettering import width
+from ....maths.exact import context
+from ....text import same_decimals
+from .text_layout import width
 
 MAX_LABEL_LENGTH = 6  # characters
 
 
 class Ticks(NamedTuple):
     marks: Sequence[tuple[float, str]]  # each tick's value and label
-    unit: str = ""  # what was taken out of the labels to keep them short
+    unit: str = ""  # the offset or power of ten that was taken out of the labels
 
 
 class Axis(NamedTuple):
     title: str
     low: float
     high: float
-    whole: bool = False  # whether ticks belong on whole numbers only
-    given: Sequence[tuple[float, str]] = ()  # ticks to use instead of round ones
-    bare: float = 0.0  # the share of the axis, at its low end, that has no ticks
+    integer_ticks: bool = False
+    fixed_ticks: Sequence[tuple[float, str]] = ()  # ticks to use instead of round ones
+    tickless_share: float = 0.0  # of the axis, at its low end
 
     def share(self, value: float) -> float:
         """0 at the low end and 1 at the high end."""
@@ -44,27 +45,29 @@ class Axis(NamedTuple):
         ['0.94', '0.96', '0.98', '1.00']
         """
         with localcontext(context(40)):
-            options = self._thinned() if self.given else self._round()
-        fitting = [
+            options = self._subsets() if self.fixed_ticks else self._round_options()
+        ranked = [  # prefer two ticks or more, then a round step, then more ticks
             (len(ticks.marks) > 1, is_round, len(ticks.marks), -i)
             for i, (is_round, ticks) in enumerate(options)
             if self._fits(ticks, pixels, across, spacing)
         ]
-        return options[-max(fitting)[-1]][1]
+        return options[-max(ranked)[-1]][1]
 
-    def _thinned(self) -> list[tuple[bool, Ticks]]:
-        return [(True, Ticks(self.given[::n])) for n in (*range(1, 30), len(self.given))]
+    def _subsets(self) -> list[tuple[bool, Ticks]]:
+        return [
+            (True, Ticks(self.fixed_ticks[::n])) for n in (*range(1, 30), len(self.fixed_ticks))
+        ]
 
-    def _round(self) -> list[tuple[bool, Ticks]]:
-        low, high = Decimal(self.at(self.bare)), Decimal(self.high)
+    def _round_options(self) -> list[tuple[bool, Ticks]]:
+        low, high = Decimal(self.at(self.tickless_share)), Decimal(self.high)
         size = (high - low).adjusted()
         options = [(False, Ticks([]))]
         for power in (size + 1, size, size - 1):
             for m in (5, 2, 1, 4, 3):
                 step = Decimal(m).scaleb(power)
                 multiples = range(ceil(low / step), floor(high / step) + 1)
-                if 0 < len(multiples) <= 12 and (power >= 0 or not self.whole):
-                    options.append((m not in (3, 4), labelled([i * step for i in multiples])))
+                if 0 < len(multiples) <= 12 and (power >= 0 or not self.integer_ticks):
+                    options.append((m not in (3, 4), short_ticks([i * step for i in multiples])))
         return options
 
     def _fits(self, ticks: Ticks, pixels: float, across: bool, spacing: float) -> bool:
@@ -74,7 +77,7 @@ class Axis(NamedTuple):
         return all(b - a >= needed for a, b in zip(places, places[1:]))
 
 
-def spanning(title: str, values: Iterable[float], margin: float = 0.06) -> Axis:
+def axis_spanning(title: str, values: Iterable[float], margin: float = 0.06) -> Axis:
     """An axis with a margin on each side of the values."""
     values = list(values)
     low, high = min(values), max(values)
@@ -82,12 +85,12 @@ def spanning(title: str, values: Iterable[float], margin: float = 0.06) -> Axis:
     return Axis(title, low - pad, high + pad)
 
 
-def labelled(values: Sequence[Decimal]) -> Ticks:
+def short_ticks(values: Sequence[Decimal]) -> Ticks:
     """Short labels. A large offset or a power of ten moves into the unit.
 
-    >>> labelled([Decimal("1700000020"), Decimal("1700000040")])
+    >>> short_ticks([Decimal("1700000020"), Decimal("1700000040")])
     Ticks(marks=[(1700000020.0, '20'), (1700000040.0, '40')], unit='minus 1.7e9')
-    >>> labelled([Decimal("2e-8"), Decimal("4e-8")])
+    >>> short_ticks([Decimal("2e-8"), Decimal("4e-8")])
     Ticks(marks=[(2e-08, '2'), (4e-08, '4')], unit='in units of 1e-8')
     """
     shown, units = values, []
@@ -100,7 +103,7 @@ def labelled(values: Sequence[Decimal]) -> Ticks:
         power = max(map(abs, shown)).adjusted()
         shown = [value.scaleb(-power) for value in shown]
         units.append(f"in units of 1e{power}")
-    return Ticks(list(zip(map(float, values), written(shown))), ", ".join(units))
+    return Ticks(list(zip(map(float, values), tick_labels(shown))), ", ".join(units))
 
 
 def roundest(low: Decimal, high: Decimal) -> Decimal:
@@ -111,14 +114,13 @@ def roundest(low: Decimal, high: Decimal) -> Decimal:
     return floor(high / unit) * unit
 
 
-def written(values: Sequence[Decimal]) -> list[str]:
-    """With the same number of decimals each."""
-    decimals = max(len(f"{value.normalize():f}".partition(".")[2]) for value in values)
-    return [f"{value:.{decimals}f}".replace("-", "−") for value in values]
+def tick_labels(values: Sequence[Decimal]) -> list[str]:
+    decimals = max(len(f"{value:f}".partition(".")[2]) for value in values)
+    return [label.replace("-", "−") for label in same_decimals(values, decimals)]
 
 
 def too_long(values: Sequence[Decimal]) -> bool:
-    return max(map(len, written(values))) > MAX_LABEL_LENGTH
+    return max(map(len, tick_labels(values))) > MAX_LABEL_LENGTH
 
 
 def compact(value: Decimal) -> str:

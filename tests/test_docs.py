@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from tests.needs import sweep
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -29,29 +30,35 @@ def test_python_examples(page, tmp_path, monkeypatch):
     assert result.attempted and not result.failed
 
 
-@pages_with("```console")
-def test_commands(page, tmp_path):
-    """A `console` block is run line by line. Notices are matched only if it shows any."""
+def needs_a_shell(command):
+    unquoted = re.sub(r"""'[^']*'|"[^"$`]*\"""", "", command)
+    return not command.startswith("discrim-ref ") or re.search(r"[|<>&;*?$`#~(]", unquoted)
+
+
+def run_in_a_shell(command):
     define = f'discrim-ref() {{ {shlex.quote(sys.executable)} -m discrim_ref "$@"; }}; '
-    path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
-    env = {**os.environ, "PATH": path, "PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}
+    done = subprocess.run(["bash", "-c", define + command], capture_output=True, encoding="utf-8")
+    return done.returncode, done.stdout, done.stderr
+
+
+@pages_with("```console")
+def test_commands(page, run, monkeypatch):
+    """A `console` block is run line by line. Notices are matched only if it shows any.
+
+    Without DISCRIM_REF_LONG, a command that needs no shell is run in this process.
+    """
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
     for block in re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
         for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
             command, _, shown = example.partition("\n")
-            done = subprocess.run(
-                ["bash", "-c", define + command],
-                cwd=tmp_path,
-                env=env,
-                capture_output=True,
-                encoding="utf-8",
-            )
-            got = (done.stderr if shown.startswith(("note:", "error:")) else "") + done.stdout
-            assert doctest.OutputChecker().check_output(shown, got, FLAGS), (
-                command,
-                got,
-                done.stderr,
-            )
-            assert done.returncode != 2 or shown.startswith("error:"), (command, done.stderr)
+            if sweep(needs_a_shell(command), True):
+                status, out, err = run_in_a_shell(command)
+            else:
+                status, out, err = run(*shlex.split(command)[1:])
+            got = err + out if shown.startswith(("note:", "error:")) else out
+            assert doctest.OutputChecker().check_output(shown, got, FLAGS), (command, out, err)
+            assert status != 2 or shown.startswith("error:"), (command, err)
 
 
 @pages_with("](")

@@ -20,6 +20,7 @@ from discrim_ref.cli import tune
 from discrim_ref.cli.main import COMMANDS, parse
 from discrim_ref.cli.options import grid_of, model_and_data
 from discrim_ref.inputs.parameters import Parameter
+from tests.needs import sweep
 from tests.support import ROOT, SETS, assert_close
 
 IRIS = load_dataset("iris")
@@ -321,7 +322,7 @@ TOO_LARGE = {
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
-@pytest.mark.parametrize("limit", TOO_LARGE)
+@pytest.mark.parametrize("limit", sweep(["20,000,000 cells", "1,001 classes"], TOO_LARGE))
 def test_a_limit_is_met_before_the_memory_is_spent(limit, tmp_path):
     (tmp_path / "t.csv").write_text(TOO_LARGE[limit]())
     process = start("fit", "lda", tmp_path / "t.csv", "--target", "y", preexec_fn=cap)

@@ -1,4 +1,4 @@
-"""What is decided about a table's columns and gaps, and how new rows are then read alike."""
+"""What is decided about a table's columns and missing cells, and how new rows follow it."""
 
 import io
 
@@ -119,11 +119,11 @@ def test_a_named_group_is_no_predictor_and_follows_its_rows():
     refused("bad-parameter", "target", read_csv, table(), "kind", group="kind")
 
 
-GAPS = "x,soil,y\n1,dry,a\n2,dry,a\n,dry,a\n9,wet,b\n30,,b\n4,wet,\n"
+INCOMPLETE = "x,soil,y\n1,dry,a\n2,dry,a\n,dry,a\n9,wet,b\n30,,b\n4,wet,\n"
 
 
-def test_rows_with_gaps_are_dropped_and_counted():
-    data = read_csv(text(GAPS), "y")
+def test_rows_with_missing_cells_are_dropped_and_counted():
+    data = read_csv(text(INCOMPLETE), "y")
     assert data.lines == [2, 3, 5]
     assert "3 rows of 6" in data.notices[0] and "1 in 'x', 1 in 'soil', 1 in 'y'" in data.notices[0]
 
@@ -136,8 +136,8 @@ def test_dropping_stops_before_it_loses_most_rows():
     refused("bad-shape", "(1 in 'u', 1 in 'v'); use", read_csv, no_target, "y")
 
 
-def test_gaps_and_unseen_levels_are_filled_as_in_training(tmp_path):
-    data = read_csv(text(GAPS), "y", missing="fill")
+def test_missing_cells_and_unseen_levels_are_filled_as_in_training(tmp_path):
+    data = read_csv(text(INCOMPLETE), "y", missing="fill")
     assert data.X.levels == {"soil": ["(missing)", "dry", "wet"]} and len(data.y) == 5
     model = saved(data, tmp_path)
     assert model.fills_ == {"x": 5.5, "soil": "(missing)"}
@@ -147,13 +147,13 @@ def test_gaps_and_unseen_levels_are_filled_as_in_training(tmp_path):
 
 
 def test_without_filling_an_unseen_level_costs_only_its_row(tmp_path):
-    model = saved(read_csv(text(GAPS.replace("wet", "average")), "y"), tmp_path)
+    model = saved(read_csv(text(INCOMPLETE.replace("wet", "average")), "y"), tmp_path)
     new = read_queries(text("x,soil\n1,dry\n1,clay\n9,average\n"), model)
     assert new.rows == [0, 2] and "'clay'" in new.notices[0]
 
 
 def test_test_rows_keep_a_level_that_training_lacks():
-    data = read_csv(text(GAPS), "y", missing="fill")
+    data = read_csv(text(INCOMPLETE), "y", missing="fill")
     test = read_test(text("y,x,soil\nb,29,clay\n"), data)
     assert list(test.X) == [[29, "clay"]]
     assert KNNClassifier(k=1).fit(data.X, data.y).score(test.X, test.y) == 1

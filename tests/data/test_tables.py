@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from discrim_ref import LDA, DiscrimError, KNNClassifier, read_csv, read_queries
+from tests.needs import sweep
 from tests.support import refused
 
 CLEAN = """size,mass,soil,espèce
@@ -342,7 +343,7 @@ formats = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=10 * settings.default.max_examples)
+@settings(max_examples=sweep(2, 10) * settings.default.max_examples)
 @given(
     st.one_of(spliced, scraps, st.binary()),
     st.sampled_from(["espèce", "y", "V2", "size", ""]),

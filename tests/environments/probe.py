@@ -1,6 +1,6 @@
 """Run inside another Python: the suite, `compare iris`, and what a seed gives. Prints JSON.
 
-The first argument is the folder or .pyz file that holds the package.
+The first argument is the folder or .pyz file that holds the package. The rest go to `check`.
 """
 
 import contextlib
@@ -35,7 +35,7 @@ def seeded(model):
     return result["folds"], result["predictions"]
 
 
-check, comparison = result_of("check"), result_of("compare", "iris")
+check, comparison = result_of("check", *sys.argv[2:]), result_of("compare", "iris")
 report = {
     "check": [check[key] for key in ("passed", "failed", "unsupported")],
     "compare": [comparison["chosen"]["name"], comparison["test"]["confusion"]],

@@ -1,12 +1,13 @@
-// Runs a Python script under Pyodide, with a .pyz as its argument: node pyodide.cjs SCRIPT PYZ
+// Runs a Python script under Pyodide, with a .pyz as its argument: node pyodide.cjs SCRIPT PYZ ...
 const fs = require("fs");
-const [script, pyz] = process.argv.slice(2);
+const [script, pyz, ...rest] = process.argv.slice(2);
 
 require("pyodide")
   .loadPyodide()
   .then((python) => {
     python.FS.writeFile("/discrim_ref.pyz", fs.readFileSync(pyz));
-    python.runPython("import sys; sys.argv = ['script', '/discrim_ref.pyz']");
+    const argv = JSON.stringify(["script", "/discrim_ref.pyz", ...rest]);
+    python.runPython(`import sys; sys.argv = ${argv}`);
     python.runPython(fs.readFileSync(script, "utf8"));
   })
   .catch((error) => {

@@ -126,10 +126,8 @@ def grid_of(args: Namespace, model: Model, n: int) -> dict[str, list[Any]]:
             if usual := [x for x in p.usual if not p.counts_rows or x <= training_rows]:
                 grid[name] = usual
     if not grid:
-        advice = (
-            "use cv, or try --threshold 0.1..0.9" if isinstance(model, Classifier) else "use cv"
-        )
-        raise DiscrimError("bad-parameter", f"{model.name} has nothing to tune; {advice}")
+        advice = ", or try --threshold 0.1..0.9" if isinstance(model, Classifier) else ""
+        raise DiscrimError("bad-parameter", f"{model.name} has nothing to tune; use cv{advice}")
     return grid
 
 

@@ -8,7 +8,7 @@ from math import isinf, prod, sqrt
 from typing import Any
 
 from .errors import DiscrimError
-from .fast.collinearity import redundant_columns
+from .fast.collinearity.redundant_columns import dependent_columns
 from .inputs import checks
 from .inputs.limits import check_predictors
 from .maths import linalg
@@ -30,10 +30,9 @@ def cholesky(A: Any) -> list[list[float]]:
             if abs(row[j] - rows[j][i]) > 1e-12 * sqrt(abs(row[i])) * sqrt(abs(rows[j][j])):
                 problem = f"the matrix is not symmetric: A[{i}][{j}] differs from A[{j}][{i}]"
                 raise DiscrimError("bad-value", problem)
-    p = len(rows)
-    failed = [j for j in range(p) if rows[j][j] <= 0] or [
-        relation.column for relation in redundant_columns.factor(rows, [0] * p, 2e-8).relations
-    ]
+    diagonal = [row[j] for j, row in enumerate(rows)]
+    failed = [j for j, entry in enumerate(diagonal) if entry <= 0]
+    failed = failed or dependent_columns(rows, [2e-8 * sqrt(entry) for entry in diagonal])
     if failed:
         problem = f"the matrix is not positive definite: column {failed[0]} has no positive pivot"
         raise DiscrimError("singular-covariance", problem)

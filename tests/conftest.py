@@ -7,12 +7,13 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from discrim_ref.cli.main import main
+from tests.needs import sweep
 
 # Not tests: importing a script runs it, and the sample homework needs NumPy.
 collect_ignore = ["benchmarks", "environments/probe.py", "conformance/student.py"]
 
 COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", max_examples=60, derandomize=True, **COMMON)
+settings.register_profile("quick", max_examples=sweep(20, 60), derandomize=True, **COMMON)
 settings.register_profile("deep", max_examples=1500, **COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 

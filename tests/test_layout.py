@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from functools import cache
 from importlib.util import resolve_name
 
 import pytest
@@ -30,16 +31,17 @@ LAYERS = [
 SOURCES = sorted(path.relative_to(ROOT) for path in (ROOT / "discrim_ref").rglob("*.py"))
 
 
+@cache
 def imports(path):
-    """What a file imports when it runs; imports for type annotations alone do not count."""
-    tree = ast.parse((ROOT / path).read_bytes())
-    tree.body = [node for node in tree.body if not ast.unparse(node).startswith("if TYPE_CHECKING")]
-    for node in ast.walk(tree):
+    """All that a file imports: inside functions and for type annotations too."""
+    found = []
+    for node in ast.walk(ast.parse((ROOT / path).read_bytes())):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            found += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), ".".join(path.parts[:-1]))
-            yield from (f"{module}.{alias.name}" for alias in node.names)
+            found += [f"{module}.{alias.name}" for alias in node.names]
+    return found
 
 
 def test_only_the_standard_library():

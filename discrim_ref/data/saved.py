@@ -16,7 +16,7 @@ from ..inputs.frame import Frame
 from ..inputs.limits import LARGEST, check_size
 from ..models import is_builtin, model_class
 from ..models.base import Classifier, Model
-from ..models.saved_state import expect, is_float, is_label, list_of
+from ..models.saved_state import expect, is_label, labels, read_fields
 from . import files
 
 FORMAT = "discrim_ref model"
@@ -113,15 +113,14 @@ def migrated(document: dict[str, Any]) -> dict[str, Any]:
 
 def rebuild(document: dict[str, Any]) -> Model:
     expect(isinstance(document["model"], str), "model")
-    model = model_class(document["model"])()
-    params = document["params"]
-    expect(
-        isinstance(params, dict) and set(params) <= set(model.parameters), "params"
-    )  # newer ones default
+    model, params = model_class(document["model"])(), document["params"]
+    # A parameter that is newer than the file keeps its default.
+    expect(isinstance(params, dict) and set(params) <= set(model.parameters), "params")
     model = model.set_params(**params).for_columns(empty_frame(document))
     model.fills_ = fills_of(document)
     if isinstance(model, Classifier):
-        model.labels_ = list_of(document["classes"], None, is_label, "classes")
+        model.labels_ = read_fields({"classes": labels(None)}, document, {})["classes"]
+        expect(len(model.labels_) > 1, "classes")
         expect(model.labels_ == checks.classes_of(model.labels_), "classes")
     expect(isinstance(document["state"], dict), "state")
     model.restore(document["state"])
@@ -136,10 +135,10 @@ def empty_frame(document: dict[str, Any]) -> Frame:
     check_size(1, width)
     names, levels = document["columns"], document["levels"]
     if names is not None:
-        expect(len(set(list_of(names, width, is_text, "columns"))) == width, "columns")
+        expect(is_distinct_text(names) and len(names) == width, "columns")
     expect(isinstance(levels, dict) and set(levels) <= set(names or ()), "levels")
     for values in levels.values():
-        expect(list_of(values, None, is_text, "levels") == sorted(set(values)), "levels")
+        expect(is_distinct_text(values) and values == sorted(values), "levels")
     expect(isinstance(document["recipe"], dict), "recipe")
     return Frame([()] * width, names, levels, recipe=document["recipe"])
 
@@ -150,9 +149,12 @@ def fills_of(document: dict[str, Any]) -> dict[str, Any] | None:
         levels = document["levels"]
         expect(isinstance(fills, dict) and set(fills) == set(document["columns"] or ()), "fills")
         for name, fill in fills.items():
-            expect(fill in levels[name] if name in levels else is_float(fill, LARGEST), "fills")
+            is_number = type(fill) in (int, float) and abs(fill) <= LARGEST
+            expect(fill in levels[name] if name in levels else is_number, "fills")
     return fills
 
 
-def is_text(value: Any) -> bool:
-    return isinstance(value, str)
+def is_distinct_text(values: Any) -> bool:
+    """Whether this is a list of one or more different strings."""
+    is_text = isinstance(values, list) and all(isinstance(value, str) for value in values)
+    return is_text and 0 < len(values) == len(set(values))

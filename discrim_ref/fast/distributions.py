@@ -23,12 +23,12 @@ def t_tails(t: float, df: int) -> float:
     return f_tail(t * t, 1, df)
 
 
-def f_tail(f: float, df_above: int, df_below: int) -> float:
+def f_tail(f: float, df_numerator: int, df_denominator: int) -> float:
     """P(F > f)"""
-    odds = f * df_above / df_below
+    odds = f * df_numerator / df_denominator
     if not 1e-300 < odds < 1e300:
         return float(odds < 1)
-    a, b = df_below / 2, df_above / 2
+    a, b = df_denominator / 2, df_numerator / 2
     if odds * (a + 1) > b + 1:
         return incomplete_beta(odds, a, b)
     return 1 - incomplete_beta(1 / odds, b, a)

@@ -11,8 +11,9 @@ from operator import add, eq, mul
 
 from ..maths.arithmetic import Label, Labels
 from ..maths.metrics import Outcomes, ratio
+from ..maths.probability import TIE
 from .linalg import Vector, minus
-from .summaries import centre
+from .summaries import centre, spread
 
 
 def rmse(actual: Vector, predicted: Vector) -> float:
@@ -26,9 +27,8 @@ def rmse(actual: Vector, predicted: Vector) -> float:
 
 def r_squared(actual: Vector, predicted: Vector) -> float | None:
     """1 − Σ_i (y_i − ŷ_i)² / Σ_i (y_i − ȳ)²: how much better than always guessing the mean."""
-    _, (deviations,) = centre([actual])
-    left = ratio(hypot(*minus(actual, predicted)), hypot(*deviations))
-    return None if left is None else 1 - left * left
+    unexplained = ratio(hypot(*minus(actual, predicted)), spread(actual))
+    return None if unexplained is None else 1 - unexplained * unexplained
 
 
 def mean_and_standard_error(scores: Vector) -> tuple[float, float]:
@@ -51,21 +51,25 @@ def from_totals(right: int, real: int, called: int, n: int) -> Outcomes:
 
 
 def auc(positives: Vector, negatives: Vector) -> float:
-    """The share of pairs in which the positive scores higher, with a tie counting a half.
+    """The share of pairs in which the positive has the higher log-odds; a tie counts a half.
 
-    >>> auc([0.9, 0.3], [0.6, 0.3])
+    Log-odds within TIE of each other tie, so that rounding does not rank rows that are equal.
+
+    >>> auc([0.9, 0.1 + 0.2], [0.6, 0.3])
     0.625
     """
     ranked = repeat(sorted(negatives))
-    wins = sum(map(bisect_left, ranked, positives)) + sum(map(bisect_right, ranked, positives))
-    return wins / (2 * len(positives) * len(negatives))
+    beaten = sum(map(bisect_left, ranked, map(add, positives, repeat(-TIE))))
+    beaten_or_tied = sum(map(bisect_right, ranked, map(add, positives, repeat(TIE))))
+    return (beaten + beaten_or_tied) / (2 * len(positives) * len(negatives))
 
 
 def hand_till_auc(rows: Mapping[int, Sequence[int]], columns: Sequence[Vector]) -> float:
-    """`maths.metrics.hand_till_auc`, given the rows of each class and a column of scores for each.
+    """`maths.metrics.hand_till_auc`, given each class's rows and its column of log-probabilities.
 
     Class a's own scores are sorted once, and every other row is placed among them. A row weighs
-    1 / its class's size, so that every pair of classes counts alike.
+    1 / its class's size, so that every pair of classes counts alike. The tolerance for a tie is
+    relative, since the logs of probabilities near 1 are all near 0.
     """
     weights = [0.0] * len(columns[0])
     for members in rows.values():
@@ -74,8 +78,9 @@ def hand_till_auc(rows: Mapping[int, Sequence[int]], columns: Sequence[Vector]) 
     areas = []
     for a, members in rows.items():
         column = columns[a]
-        own = repeat(sorted([column[i] for i in members]))
-        places = list(map(add, map(bisect_left, own, column), map(bisect_right, own, column)))
+        own = sorted([column[i] for i in members])
+        highs, lows = (repeat([s * (1 + tie) for s in own]) for tie in (-TIE, TIE))
+        places = list(map(add, map(bisect_left, highs, column), map(bisect_right, lows, column)))
         for i in members:
             places[i] = 0
         areas.append(1 - fsum(map(mul, places, weights)) / (2 * len(members) * (len(rows) - 1)))

@@ -8,9 +8,9 @@ from typing import Any
 
 from ..errors import DiscrimError, listing, quote, suggestion
 from ..maths.arithmetic import Label
-from .frame import Frame, Levels, column_name
+from .frame import Frame, Levels, column_name, pick
 from .limits import LARGEST, check_classes
-from .shapes import as_list, raw_columns
+from .shapes import as_list, categorical_columns, raw_columns
 
 
 def is_number(value: Any) -> bool:
@@ -54,15 +54,21 @@ def known_levels(values: Sequence[Any], levels: Sequence[str], where: str) -> Se
     return values
 
 
-def training_frame(X: Any, text: bool = False) -> Frame:
-    """X, checked."""
+def training_frame(X: Any, text: bool = False, categories: bool = False) -> Frame:
+    """X, checked. With `categories`, boolean and categorical columns become text."""
     if isinstance(X, Frame) and len(X):
         return X
     columns, names = raw_columns(X)
     if not columns[0]:
         raise DiscrimError("bad-shape", "X has no rows")
     check = values_or_text if text else numbers
-    return Frame([check(c, column_name(names, j)) for j, c in enumerate(columns)], names)
+    checked = [check(column, column_name(names, j)) for j, column in enumerate(columns)]
+    if categories:
+        declared = categorical_columns(X)
+        for j, column in enumerate(columns):
+            if (names and names[j] in declared) or set(map(type, column)) == {bool}:
+                checked[j] = list(map(str, column))
+    return Frame(checked, names)
 
 
 def query_frame(
@@ -77,8 +83,12 @@ def query_frame(
 
     With `fills`, a missing cell or an unseen level gets its column's fill.
     """
-    alike = isinstance(X, Frame) and (len(X.columns), X.names, X.levels) == (width, names, levels)
-    if alike and (fills or not X.gaps):
+    is_checked = isinstance(X, Frame) and (len(X.columns), X.names, X.levels) == (
+        width,
+        names,
+        levels,
+    )
+    if is_checked and (fills or not X.gaps):
         frame: Frame = X
         return frame
     columns, given_names = raw_columns(X, names)
@@ -100,13 +110,15 @@ def query_frame(
 
 
 def filled(column: Sequence[Any], fill: Any, levels: Sequence[str] | None) -> list[Any]:
+    """The column with `fill` in place of each missing cell and each unseen level."""
     known = set(levels or ())
     unseen = [bool(known) and isinstance(cell, str) and cell not in known for cell in column]
     return [fill if new or is_blank(cell) else cell for cell, new in zip(column, unseen)]
 
 
 def one_per_row(y: Any, n: int | None, what: str = "y") -> Sequence[Any]:
-    if hasattr(y, "columns"):
+    """A flat sequence of n values. A frame or an array of one column will do."""
+    if hasattr(y, "columns") or (hasattr(y, "shape") and y.shape[1:] == (1,)):
         columns, _ = raw_columns(y)
         if len(columns) > 1:
             raise DiscrimError("bad-shape", f"{what} has {len(columns)} columns; it must have one")
@@ -187,6 +199,13 @@ def rows_by_label(y: Sequence[Label]) -> dict[Label, list[int]]:
     for i, label in enumerate(y):
         rows[label].append(i)
     return rows
+
+
+def columns_by_class(X: Frame, y: Sequence[Label]) -> dict[Label, list[Sequence[Any]]]:
+    """The columns of each class's rows."""
+    rows = rows_by_label(y)
+    check_classes(len(rows))
+    return {label: [pick(column, rows[label]) for column in X.columns] for label in rows}
 
 
 def check_squarable(X: Frame) -> None:

@@ -40,6 +40,7 @@ class Frame(Sequence[Any]):
         fill: bool = False,
         recipe: Mapping[str, Any] | None = None,
         groups: Sequence[Any] | None = None,
+        sources: Sequence[str] | None = None,
     ) -> None:
         self.columns = columns
         self.names = names
@@ -47,6 +48,7 @@ class Frame(Sequence[Any]):
         self.fill = fill  # whether a fit learns to fill missing cells, which are None among numbers
         self.recipe = recipe or {}  # how the table was read, as JSON values; models only keep it
         self.groups = groups  # for each row; rows of one group stay on one side of every split
+        self.sources = sources  # after coding: for each column, the user's column that it is from
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -66,9 +68,9 @@ class Frame(Sequence[Any]):
         """These rows."""
         columns = [pick(column, rows) for column in self.columns]
         groups = None if self.groups is None else pick(self.groups, rows)
-        return Frame(
-            columns, self.names, self.levels, fill=self.fill, recipe=self.recipe, groups=groups
-        )
+        taken = Frame(columns, self.names, self.levels, fill=self.fill, recipe=self.recipe)
+        taken.groups, taken.sources = groups, self.sources
+        return taken
 
     def select(self, names: Sequence[str]) -> Frame:
         """These columns."""
@@ -81,8 +83,8 @@ class Frame(Sequence[Any]):
         )
 
     def plain(self) -> Frame:
-        """The cells alone, without what a fit or a split would make of them."""
-        return Frame(self.columns, self.names, self.levels)
+        """The cells alone, without the instructions to fill them or to group them."""
+        return Frame(self.columns, self.names, self.levels, sources=self.sources)
 
     @cached_property
     def gaps(self) -> list[str]:
@@ -93,7 +95,7 @@ class Frame(Sequence[Any]):
     def fills(self) -> dict[str, Any]:
         """What stands in for a missing cell in each column: a median or a level."""
         named = zip(self.names or (), self.columns)
-        return {n: usual_level(c) if n in self.levels else median(c) for n, c in named}
+        return {n: fill_level(c) if n in self.levels else median(c) for n, c in named}
 
     def filled(self, fills: Mapping[str, Any]) -> Frame:
         """The cells alone, with these values in place of the missing ones."""
@@ -105,7 +107,7 @@ class Frame(Sequence[Any]):
             else column
             for name, column in zip(self.names or (), self.columns)
         ]
-        return Frame(columns, self.names, self.levels)
+        return Frame(columns, self.names, self.levels, sources=self.sources)
 
     def coded_width(self, every_level: bool = False) -> int:
         """The number of predictors after text is coded."""
@@ -124,11 +126,12 @@ class Frame(Sequence[Any]):
         columns: list[Sequence[Any]] = []
         for name, column in zip(self.names, self.columns):
             if name in self.levels:
-                for level in shown_levels(self.levels[name], every_level):
+                for level in coded_levels(self.levels[name], every_level):
                     columns.append([1.0 if cell == level else 0.0 for cell in column])
             else:
                 columns.append(column)
-        return Frame(columns, coded_names(self.names, self.levels, every_level))
+        names = coded_names(self.names, self.levels, every_level)
+        return Frame(columns, names, sources=coded_sources(self.names, self.levels, every_level))
 
 
 def median(column: Sequence[float | None]) -> float:
@@ -137,13 +140,13 @@ def median(column: Sequence[float | None]) -> float:
     return (present[(len(present) - 1) // 2] + present[len(present) // 2]) / 2
 
 
-def usual_level(column: Sequence[str]) -> str:
-    """The level for missing cells if a fit has seen it, and else the commonest."""
+def fill_level(column: Sequence[str]) -> str:
+    """The level that stands for missing cells if the column has it, and else the commonest."""
     counts = Counter(column)
     return MISSING if MISSING in counts else max(sorted(counts), key=counts.__getitem__)
 
 
-def shown_levels(levels: Sequence[str], every_level: bool) -> Sequence[str]:
+def coded_levels(levels: Sequence[str], every_level: bool) -> Sequence[str]:
     """The levels that get a column. A lone level keeps its own, to be reported as constant."""
     return levels if every_level or len(levels) == 1 else levels[1:]
 
@@ -153,10 +156,15 @@ def coded_names(names: Sequence[str], levels: Levels, every_level: bool) -> list
     coded = []
     for name in names:
         if name in levels:
-            coded += [f"{name}={level}" for level in shown_levels(levels[name], every_level)]
+            coded += [f"{name}={level}" for level in coded_levels(levels[name], every_level)]
         else:
             coded.append(name)
     return coded
+
+
+def coded_sources(names: Sequence[str], levels: Levels, every_level: bool) -> list[str]:
+    """For each predictor after coding, the name of the column that it is from."""
+    return [name for name in names for _ in coded_names([name], levels, every_level)]
 
 
 def require_columns(wanted: Sequence[str], present: Sequence[str]) -> None:

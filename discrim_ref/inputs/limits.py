@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sized
+
 from ..errors import DiscrimError
 
 MOST_PREDICTORS = 1_000
@@ -36,3 +38,9 @@ def check_classes(count: int) -> None:
             f"{count:,} classes are over the limit of {MOST_CLASSES:,}; "
             "if the target is a measurement, use linear or KNN regression",
         )
+
+
+def check_answer_size(rows: int, classes: Sized) -> None:
+    if len(classes) > 2:
+        what = f"the probabilities of {len(classes):,} classes for {rows:,} rows"
+        check_cells(rows * len(classes), what, "ask about fewer rows at a time")

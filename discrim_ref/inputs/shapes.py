@@ -1,10 +1,11 @@
 """The columns of a table, whatever its form: rows, an array, a frame or records.
 
-NumPy, pandas and polars objects are known by what they can do, and are never imported.
+NumPy, pandas and polars objects are recognised by their attributes, and are never imported.
 """
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from typing import Any
@@ -30,6 +31,35 @@ def is_row(value: Any) -> bool:
     return hasattr(value, "__iter__") and not isinstance(value, (str, bytes, Mapping, Set))
 
 
+def is_array(X: Any) -> bool:
+    """Whether this is an array, or a frame or series of pandas or polars."""
+    return hasattr(X, "__array__")
+
+
+def as_array(values: Any, wanted: bool) -> Any:
+    """Lists as a NumPy array if that is wanted, and the caller's program has loaded NumPy."""
+    numpy = sys.modules.get("numpy") if wanted else None
+    return numpy.asarray(values) if numpy else values
+
+
+def is_data_frame(X: Any) -> bool:
+    """Whether X has named columns. A table that cannot be read by those names is refused."""
+    if not hasattr(X, "columns") or isinstance(X, Frame):
+        return False
+    if not hasattr(X, "__len__") or any(is_row(c) and type(c) is not tuple for c in X.columns):
+        kinds = "a list of rows, a NumPy array, or a pandas or polars DataFrame"
+        problem = f"a {type(X).__name__} cannot be read as a table; convert it to {kinds}"
+        raise DiscrimError("bad-shape", problem)
+    return True
+
+
+def categorical_columns(X: Any) -> list[str]:
+    """The names of a pandas frame's columns that are declared to hold categories."""
+    types = getattr(X, "dtypes", None)
+    named = types.items() if types is not None and hasattr(types, "items") else ()
+    return [str(name) for name, dtype in named if str(dtype) == "category"]
+
+
 def raw_columns(
     X: Any, wanted: Sequence[str] | None = None
 ) -> tuple[Sequence[Sequence[Any]], Sequence[str] | None]:
@@ -37,7 +67,7 @@ def raw_columns(
     if isinstance(X, Frame):
         X = X.select(wanted) if wanted and X.names and X.names != wanted else X
         return X.columns, X.names
-    if hasattr(X, "columns"):
+    if is_data_frame(X):
         return frame_columns(X, wanted)
     if getattr(getattr(X, "dtype", None), "names", None):  # an array of records
         X = list(X)

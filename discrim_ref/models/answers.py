@@ -1,55 +1,89 @@
-"""What a model says about some rows. Each part is worked out only when it is asked for."""
+"""What a model says about some rows. Probabilities are computed only when they are asked for."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property
+from itertools import chain
 from math import inf, isfinite, isnan
 from typing import Any
 
 from ..errors import DiscrimError
-from ..fast import softmax as probability
-from ..fast.batch import MANY_ROWS
-from ..fast.linalg import Matrix, Vector
-from ..inputs.frame import Frame
-from ..inputs.limits import MOST_CELLS, check_cells
+from ..fast import softmax as by_columns
+from ..fast.linalg import MANY_ROWS, Matrix, Vector
+from ..inputs.frame import Frame, pick
+from ..inputs.limits import check_answer_size
 from ..maths.arithmetic import Label, log
 from ..maths.probability import TIE, bayes_classifier, softmax
 
-CHUNK = 500_000  # scores
+CHUNK = 500_000  # the most scores that are computed at one time
+Rows = list[list[float]]  # for each row, a value for each class
 
 
 class Answers:
-    """Predictions and, from a classifier, a way to get the probabilities of its classes."""
+    """Predictions and, from a classifier, the probabilities of its classes.
+
+    `probabilities` and `log_columns` are functions that compute those. Without `log_columns`, the
+    logs are taken of the probabilities.
+    """
 
     _log_columns: Callable[[], Matrix] | None = None
-    dropped: Sequence[int] = ()  # the redundant columns that the model left out
 
     def __init__(
         self,
         predictions: list[Any],
         classes: Sequence[Label] = (),
-        probabilities: Callable[[], list[list[float]]] = list,
+        probabilities: Callable[[], Rows] = list,
         log_columns: Callable[[], Matrix] | None = None,
     ) -> None:
-        self.predictions = predictions
-        self.classes = classes
-        self._probabilities = probabilities
-        self._log_columns = log_columns
+        self.predictions, self.classes = predictions, list(classes)
+        self._probabilities, self._log_columns = probabilities, log_columns
 
     @cached_property
-    def probabilities(self) -> list[list[float]]:
+    def probabilities(self) -> Rows:
         check_answer_size(len(self.predictions), self.classes)
         return self._probabilities()
 
-    def log_probabilities(self) -> list[list[float]]:
-        if self._log_columns:
-            return list(map(list, zip(*self._log_columns())))
-        return [[log(p) for p in row] for row in self.probabilities]
-
     def log_columns(self) -> Matrix:
-        """The log-probabilities as a column for each class."""
-        return list(zip(*self.log_probabilities()))
+        """The log-probabilities, as a column for each class."""
+        if self._log_columns:
+            return self._log_columns()
+        return [list(map(log, column)) for column in zip(*self.probabilities)]
+
+    def log_probabilities(self) -> Rows:
+        return list(map(list, zip(*self.log_columns())))
+
+    def cached(self) -> Answers:
+        """The same answers, which compute their log-probabilities at most once."""
+        return self._with(self.predictions, cache(self.log_columns))
+
+    def _with(self, predictions: list[Any], log_columns: Callable[[], Matrix]) -> Answers:
+        return Answers(predictions, self.classes, lambda: self.probabilities, log_columns)
+
+    def take(self, rows: Sequence[int]) -> Answers:
+        """The answers for these rows."""
+        return Answers(
+            list(pick(self.predictions, rows)),
+            self.classes,
+            lambda: list(pick(self.probabilities, rows)),
+            lambda: [pick(column, rows) for column in self.log_columns()],
+        )
+
+    def over(self, classes: Sequence[Label]) -> Answers:
+        """The same answers over more classes. Those that the model never saw have probability 0."""
+        if self.classes == list(classes):
+            return self
+
+        def widened(values: Sequence[Any], unseen: Any) -> list[Any]:
+            known = dict(zip(self.classes, values))
+            return [known.get(label, unseen) for label in classes]
+
+        return Answers(
+            self.predictions,
+            classes,
+            lambda: [widened(row, 0.0) for row in self.probabilities],
+            lambda: widened(self.log_columns(), [-inf] * len(self.predictions)),
+        )
 
     def cut_off(self, threshold: float, positive: int) -> Answers:
         """Predict the positive class where its probability exceeds the threshold (SPEC 4.3).
@@ -67,10 +101,22 @@ class Answers:
                 elif v <= bar:
                     runner_up = others[bayes_classifier([logs[k][i] for k in others])]
                     otherwise[i] = self.classes[runner_up]
-        cut = object.__new__(type(self))
-        vars(cut).update(vars(self))
-        cut.predictions = [label if v > bar else o for v, o in zip(logs[positive], otherwise)]
-        return cut
+        predictions = [label if v > bar else o for v, o in zip(logs[positive], otherwise)]
+        return self._with(predictions, self.log_columns)
+
+
+def concatenated(parts: Sequence[Answers]) -> Answers:
+    """The answers for several sets of rows, one after another. All have the same classes."""
+
+    def joined(lists: Any) -> list[Any]:
+        return list(chain.from_iterable(lists))
+
+    return Answers(
+        joined(part.predictions for part in parts),
+        parts[0].classes,
+        lambda: joined(part.probabilities for part in parts),
+        lambda: list(map(joined, zip(*[part.log_columns() for part in parts]))),
+    )
 
 
 class ScoredAnswers(Answers):
@@ -79,135 +125,96 @@ class ScoredAnswers(Answers):
     The scores are a list of rows, or a Frame with a column for each class.
     """
 
-    def __init__(
-        self, classes: Sequence[Label], scores: Sequence[Vector], dropped: Sequence[int]
-    ) -> None:
-        self.classes, self.scores, self.dropped = classes, scores, dropped
-        self.by_columns = len(scores) >= MANY_ROWS
-        cells = scores.columns if isinstance(scores, Frame) else scores
-        if not isfinite(sum(map(sum, cells))):
-            for i, row in enumerate(scores):
-                if any(map(isnan, row)) or abs(max(row)) == inf:
-                    raise too_far(f"row {i}")
+    def __init__(self, classes: Sequence[Label], scores: Sequence[Vector]) -> None:
+        self.classes, self.scores, self.is_many = list(classes), scores, len(scores) >= MANY_ROWS
 
-    @cached_property
+    @property
     def columns(self) -> Matrix:
         return self.scores.columns if isinstance(self.scores, Frame) else list(zip(*self.scores))
 
     @cached_property
     def predictions(self) -> list[Any]:  # type: ignore[override]
-        if self.by_columns:
-            return [self.classes[k] for k in probability.choices(self.columns)]
+        if self.is_many:
+            return [self.classes[k] for k in by_columns.choices(self.columns)]
         return [self.classes[k] for k in map(bayes_classifier, self.scores)]
 
     @cached_property
-    def probabilities(self) -> list[list[float]]:
-        if self.by_columns:
-            return list(map(list, zip(*probability.posterior_columns(self.columns))))
+    def probabilities(self) -> Rows:
+        if self.is_many:
+            return list(map(list, zip(*by_columns.posterior_columns(self.columns))))
         return list(map(softmax, self.scores))
 
-    def log_probabilities(self) -> list[list[float]]:
-        if self.by_columns:
-            return list(map(list, zip(*self.log_columns())))
-        return list(map(probability.log_posteriors, self.scores))
-
     def log_columns(self) -> Matrix:
-        if self.by_columns:
-            return probability.log_posterior_columns(self.columns)
-        return super().log_columns()
+        if self.is_many:
+            return by_columns.log_posterior_columns(self.columns)
+        return list(zip(*map(by_columns.log_posteriors, self.scores)))
 
 
 class ChunkedAnswers(Answers):
-    """For many rows and classes: the scores are made a chunk at a time, and are not kept."""
+    """For many rows of many classes: `answer` is given a chunk of rows at a time.
+
+    Only what was asked for is kept. Each pass over the chunks also yields the predictions.
+    """
 
     def __init__(self, classes: Sequence[Label], answer: Callable[[Frame], Answers], X: Frame):
-        self.classes, self.answer, self.X = classes, answer, X
-        self.predictions = []
-        for chunk in self.chunks():
-            self.predictions += chunk.predictions
-            self.dropped = chunk.dropped
+        self.classes, self.answer, self.X = list(classes), answer, X
+        self._predictions: list[Any] = []
 
-    def chunks(self) -> Iterator[Answers]:
-        size = CHUNK // len(self.classes)
+    def _chunks(self) -> Iterator[Answers]:
+        size, predictions = CHUNK // len(self.classes), []
         for start in range(0, len(self.X), size):
             try:
-                yield self.answer(self.X[start : start + size])
-            except DiscrimError:
-                raise too_far(f"one of the {size:,} rows from row {start} on") from None
+                chunk = self.answer(self.X[start : start + size])
+            except DiscrimError as error:
+                raise DiscrimError(error.code, f"{error} (counting from row {start})") from None
+            predictions += chunk.predictions
+            yield chunk
+        self._predictions = predictions
+
+    @property
+    def predictions(self) -> list[Any]:  # type: ignore[override]
+        if not self._predictions:
+            for _ in self._chunks():
+                pass
+        return self._predictions
 
     @cached_property
-    def probabilities(self) -> list[list[float]]:
+    def probabilities(self) -> Rows:
         check_answer_size(len(self.X), self.classes)
-        return [row for chunk in self.chunks() for row in chunk.probabilities]
+        return [row for chunk in self._chunks() for row in chunk.probabilities]
 
-    def log_probabilities(self) -> list[list[float]]:
+    def log_probabilities(self) -> Rows:
         check_answer_size(len(self.X), self.classes)
-        return [row for chunk in self.chunks() for row in chunk.log_probabilities()]
+        return super().log_probabilities()
+
+    def log_columns(self) -> Matrix:
+        from array import array  # which takes 8 bytes a number, where a list takes 32
+
+        columns = [array("d") for _ in self.classes]
+        for chunk in self._chunks():
+            for column, part in zip(columns, chunk.log_columns()):
+                column.extend(part)
+        return columns
 
 
-def scored(
-    classes: Sequence[Label],
-    scores_of: Callable[[Frame], Sequence[Vector]],
-    X: Frame,
-    dropped: Sequence[int],
-) -> Answers:
-    """The answers of a model that scores rows in this way."""
-    answer = partial(checked, classes, scores_of, dropped)
-    too_many = len(classes) > 2 and len(X) * len(classes) > MOST_CELLS // 4
-    return ChunkedAnswers(classes, answer, X) if too_many else answer(X)
+def needs_chunks(X: Frame, classes: Sequence[Label]) -> bool:
+    return len(classes) > 2 and len(X) * len(classes) > CHUNK
 
 
-def checked(
-    classes: Sequence[Label],
-    scores_of: Callable[[Frame], Sequence[Vector]],
-    dropped: Sequence[int],
-    X: Frame,
-) -> ScoredAnswers:
+def finite_scores(scores_of: Callable[[Frame], Sequence[Vector]], X: Frame) -> Sequence[Vector]:
+    """The scores of these rows, or a refusal if a row lies so far out that they overflow."""
     try:
         scores = scores_of(X)
     except (OverflowError, ValueError):  # fsum's ways of saying that a sum is not finite
         raise too_far("a row") from None
-    return ScoredAnswers(classes, scores, dropped)
-
-
-def score_table(
-    classes: Sequence[Label], scores_of: Callable[[Matrix], Matrix], X: Frame
-) -> list[list[float]]:
-    """Scores as a user sees them, with a row for each row of X. `scores_of` works by columns."""
-    check_answer_size(len(X), classes)
-    return list(
-        map(list, checked(classes, lambda rows: Frame(scores_of(rows.columns)), (), X).scores)
-    )
-
-
-class Widened(Answers):
-    """Answers over more classes than the model knew. The others have probability 0."""
-
-    def __init__(self, answers: Answers, classes: Sequence[Label]) -> None:
-        super().__init__(answers.predictions, classes, self._zero_filled)
-        self.narrow, self.dropped = answers, answers.dropped
-
-    def _zero_filled(self) -> list[list[float]]:
-        return self._filled(self.narrow.probabilities, 0.0)
-
-    def log_probabilities(self) -> list[list[float]]:
-        return self._filled(self.narrow.log_probabilities(), -inf)
-
-    def log_columns(self) -> Matrix:
-        known = dict(zip(self.narrow.classes, self.narrow.log_columns()))
-        return [known.get(label) or [-inf] * len(self.predictions) for label in self.classes]
-
-    def _filled(self, rows: list[list[float]], blank: float) -> list[list[float]]:
-        at = {label: k for k, label in enumerate(self.narrow.classes)}
-        return [[row[at[c]] if c in at else blank for c in self.classes] for row in rows]
+    cells = scores.columns if isinstance(scores, Frame) else scores
+    if not isfinite(sum(map(sum, cells))):
+        for i, row in enumerate(scores):
+            if any(map(isnan, row)) or abs(max(row)) == inf:
+                raise too_far(f"row {i}")
+    return scores
 
 
 def too_far(what: str) -> DiscrimError:
     problem = f"{what} lies so many standard deviations from the data that its scores overflow"
     return DiscrimError("bad-value", problem)
-
-
-def check_answer_size(rows: int, classes: Sequence[Label]) -> None:
-    if len(classes) > 2:
-        what = f"the probabilities of {len(classes):,} classes for {rows:,} rows"
-        check_cells(rows * len(classes), what, "ask about fewer rows at a time")

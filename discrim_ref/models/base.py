@@ -6,29 +6,37 @@ Other folders use only the names without a leading underscore, and never ask whi
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from ..blocks import Block, as_html, as_text
 from ..errors import DiscrimError, listing, quote
 from ..fast.metrics import r_squared
-from ..inputs import checks
-from ..inputs.frame import Frame, Levels, coded_names
+from ..inputs import checks, shapes
+from ..inputs.frame import Frame, Levels, coded_names, coded_sources
+from ..inputs.limits import check_answer_size
 from ..inputs.parameters import Parameter, Signature, one_of, positive_class, priors_for, share
 from ..maths.arithmetic import Label, Matrix, Vector
 from ..maths.metrics import accuracy
 from . import scikit_learn
-from .answers import Answers, scored
+from .answers import Answers, ChunkedAnswers, ScoredAnswers, finite_scores, needs_chunks
+from .saved_state import Field, Sizes, State, read_fields
 from .titles import heading, threshold_line
 
 if TYPE_CHECKING:
-    from .folds import Folds
+    from .folds import Folds, Part
     from .reference import Exact, Reference
-    from .saved_state import State
 
 M = TypeVar("M", bound="Model")
 C = TypeVar("C", bound="Classifier")
+T = TypeVar("T")
+
+
+def like(X: Any, result: T) -> T:
+    """Arrays or frames in, arrays out; lists in, lists out."""
+    converted: T = shapes.as_array(result, shapes.is_array(X))
+    return converted
 
 
 class Contender(NamedTuple):
@@ -47,6 +55,7 @@ class Model(scikit_learn.Estimator):
     every_level: ClassVar[bool] = False  # whether a text column's first level gets a 0/1 column
     takes_text: ClassVar[bool] = False  # whether text columns are left as they are
 
+    saved_fields: ClassVar[Mapping[str, Field]] = {}  # the parts of `fit_` that a file holds
     __signature__ = Signature()
 
     # For the checker.
@@ -65,17 +74,20 @@ class Model(scikit_learn.Estimator):
     levels_: Levels
     fills_: Mapping[str, Any] | None  # what stands in for a missing cell, if anything does
     recipe_: Mapping[str, Any]  # how the training table was read, for reading others alike
-    dropped_: Sequence[int] = ()  # the positions of the redundant predictors
+    sources_: Sequence[str] | None  # if X came already coded: the user's column behind each
+    fit_: Any  # the record of what was learned
+    _fitted_to_array_ = False
 
     def __init_subclass__(cls) -> None:
         declared = {name: p for name, p in vars(cls).items() if isinstance(p, Parameter)}
-        cls.parameters = declared or cls.parameters
+        cls.parameters = {**cls.parameters, **declared}
 
     def __init__(self, *values: Any, **params: Any) -> None:
         names = list(self.parameters)
         unknown = set(params) - set(names[len(values) :])
         if unknown or len(values) > len(names):
-            raise TypeError(f"{type(self).__name__}() takes {listing(names) or 'nothing'}")
+            problem = f"{type(self).__name__}() takes {listing(names) or 'nothing'}"
+            raise TypeError(f"{problem}; the data go to fit(X, y)")
         defaults = {name: parameter.default for name, parameter in self.parameters.items()}
         vars(self).update({**defaults, **dict(zip(names, values)), **params})
 
@@ -94,7 +106,17 @@ class Model(scikit_learn.Estimator):
 
     def checked_params(self) -> dict[str, Any]:
         """The parameters in plain Python form, or the refusal of one."""
+        values = list(self.get_params().values())
+        if len(values) > 1 and all(map(shapes.is_row, values[:2])):
+            name = type(self).__name__
+            problem = f"{name}(X, y) takes the data for parameters; write {name}().fit(X, y)"
+            raise DiscrimError("bad-parameter", problem)
         return {name: p.check(name, getattr(self, name)) for name, p in self.parameters.items()}
+
+    def per_class_params(self) -> dict[str, Any]:
+        """Those that were given and hold a probability for each class, such as the priors."""
+        values = {name: getattr(self, name) for name, p in self.parameters.items() if p.per_class}
+        return {name: value for name, value in values.items() if value is not None}
 
     def copy(self: M, **params: Any) -> M:
         """An unfitted model like this one, with some parameters changed."""
@@ -105,14 +127,15 @@ class Model(scikit_learn.Estimator):
         frame, y = self.training_data(X, y)
         fitted = self.for_columns(frame)
         fitted._fit(fitted.coded(frame), y)
+        fitted._fitted_to_array_ = shapes.is_array(X)
         return self._adopt_fit(fitted)
 
     def predict(self, X: Any) -> list[Any]:
         """One prediction for each row."""
-        return self._result(self.answers(X).predictions)
+        return like(X, self.answers(X).predictions)
 
     def answers(self, X: Any) -> Answers:
-        """Predictions and probabilities together, for the work of one."""
+        """Predictions and probabilities together, computed in one pass."""
         return self._answers(self.queries(X))
 
     def reference(self, X: Any = None, y: Any = None, kind: Any = None) -> Reference:
@@ -127,7 +150,7 @@ class Model(scikit_learn.Estimator):
         from ..maths.exact import as_written
 
         self.require_fit()
-        if len(self.dropped_) == len(self.predictors_):  # no number is left to set the kind
+        if len(self.dropped_) == len(self.predictors_):  # no number is left to set the type
             kind = Fraction
         exact = partial(as_written, kind=kind or Fraction)
         if X is None:
@@ -140,6 +163,23 @@ class Model(scikit_learn.Estimator):
         """The names of the columns that the model sees, after text is coded as 0/1."""
         names = self.features_ or [f"x{j + 1}" for j in range(self.n_features_in_)]
         return coded_names(names, {} if self.takes_text else self.levels_, self.every_level)
+
+    @property
+    def dropped_(self) -> list[int]:
+        """The positions of the redundant predictors, which the fit left out."""
+        return list(getattr(getattr(self, "fit_", None), "dropped", ()))
+
+    def source_columns(self) -> Sequence[Any]:
+        """For each predictor, the user's column that it is from: its name, or else its position."""
+        if self.features_ is None:
+            return range(self.n_features_in_)
+        levels = {} if self.takes_text else self.levels_
+        return self.sources_ or coded_sources(self.features_, levels, self.every_level)
+
+    def _attribute(self, values: T) -> T:
+        """A fitted attribute, which is an array if the model was fitted to one."""
+        result: T = shapes.as_array(values, self._fitted_to_array_)
+        return result
 
     @property
     def is_given(self) -> bool:
@@ -193,6 +233,7 @@ class Model(scikit_learn.Estimator):
         model.params_ = self.checked_params()
         model.n_features_in_, model.features_, model.levels_ = len(X.columns), X.names, X.levels
         model.fills_, model.recipe_ = X.fills() if X.fill else None, X.recipe
+        model.sources_ = X.sources
         return model
 
     def coded(self, X: Frame) -> Frame:
@@ -203,14 +244,15 @@ class Model(scikit_learn.Estimator):
     def queries(self, X: Any) -> Frame:
         """New rows, checked against the training columns, and coded."""
         self.require_fit()
-        return self._like_training(X)
+        return self._checked_queries(X)
 
-    def _like_training(self, X: Any) -> Frame:
+    def _checked_queries(self, X: Any) -> Frame:
         columns = self.n_features_in_, self.features_, self.levels_
         return self.coded(checks.query_frame(X, *columns, self.takes_text, self.fills_))
 
     def require_fit(self) -> None:
         if not self.__sklearn_is_fitted__():
+            self.checked_params()
             raise DiscrimError("not-fitted", f"{self!r} is not fitted; call fit(X, y) first")
 
     def _adopt_fit(self: M, fitted: M) -> M:
@@ -221,6 +263,19 @@ class Model(scikit_learn.Estimator):
     def _discard_fit(self) -> None:
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
+
+    # Saving and loading.
+
+    def state(self) -> State:
+        """What a saved file must hold, as JSON values."""
+        return {name: getattr(self.fit_, name) for name in self.saved_fields}
+
+    def restore(self, state: State) -> None:
+        """The reverse of `state`, on a copy from `for_columns`."""
+        self._restore(**read_fields(self.saved_fields, state, self._saved_sizes()))
+
+    def _saved_sizes(self) -> Sizes:
+        return {"K": len(getattr(self, "labels_", ())), "p": len(self.predictors_)}
 
     # For each model. X is checked and coded.
 
@@ -247,12 +302,8 @@ class Model(scikit_learn.Estimator):
         """What was learned, as the tables that R prints."""
         return []
 
-    def state(self) -> State:
-        """What a saved file must hold, as JSON values."""
-        raise NotImplementedError
-
-    def restore(self, state: State) -> None:
-        """The reverse of `state`, on a copy from `for_columns`. Nothing read is trusted."""
+    def _restore(self, **saved: Any) -> None:
+        """Set `fit_` from the checked values of `saved_fields`."""
         raise NotImplementedError
 
     @classmethod
@@ -261,12 +312,12 @@ class Model(scikit_learn.Estimator):
         return [Contender(cls(), {})]
 
     @classmethod
-    def held_out(cls, candidates: Sequence[Any], folds: Folds) -> Iterator[Answers | DiscrimError]:
-        """For each candidate in turn, every row's answer from a fit to the other folds.
+    def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:
+        """For each candidate in turn, the folds' answers that it has a quicker way to compute.
 
-        A model with a quicker way to the same answers overrides this.
+        They must equal those of a fresh fit. Any fold that is left out is refitted.
         """
-        return (folds.joined(folds.refit_each(model)) for model in candidates)
+        return [()] * len(candidates)
 
 
 class Regressor(Model):
@@ -295,7 +346,7 @@ class Classifier(Model):
     @property
     def classes_(self) -> list[Label]:
         """The sorted classes."""
-        return self._result(self.labels_)
+        return self._attribute(list(self.labels_))
 
     def set_threshold(self: C, threshold: float | None, positive: Label = None) -> C:
         """Make this cut-off the fitted model's own, so that it is used and saved from now on."""
@@ -307,17 +358,21 @@ class Classifier(Model):
 
     def predict(self, X: Any, threshold: Any = None, positive: Label = None) -> list[Label]:
         """The likeliest class; or the positive class wherever it exceeds a given threshold."""
-        return self._result(self.answers(X, threshold, positive).predictions)
+        return like(X, self.answers(X, threshold, positive).predictions)
 
     def answers(self, X: Any, threshold: Any = None, positive: Label = None) -> Answers:
-        answers = super().answers(X)
+        rows = self.queries(X)
+        if isinstance(rows, Frame) and needs_chunks(rows, self.labels_):
+            answers: Answers = ChunkedAnswers(self.labels_, self._answers, rows)
+        else:
+            answers = self._answers(rows)
         k = self.positive_index(positive)
         threshold = self.threshold_ if threshold is None else threshold
         return answers if threshold is None else answers.cut_off(share("threshold", threshold), k)
 
     def predict_proba(self, X: Any) -> list[list[float]]:
         """For each row, the probability of each of `classes_`."""
-        return self._result(self.answers(X).probabilities)
+        return like(X, self.answers(X).probabilities)
 
     def score(self, X: Any, y: Any) -> float:
         """The accuracy."""
@@ -352,11 +407,18 @@ class ScoringClassifier(Classifier):
 
     def predict_log_proba(self, X: Any) -> list[list[float]]:
         """The logs of the probabilities, finite even where those underflow to 0."""
-        return self._result(self.answers(X).log_probabilities())
+        return like(X, self.answers(X).log_probabilities())
 
     def _scores(self, X: Frame) -> Sequence[Vector]:
         """log(π_k f_k(x)) for each row and class, up to a constant for the row."""
         raise NotImplementedError
 
     def _answers(self, X: Frame) -> Answers:
-        return scored(self.labels_, self._scores, X, self.dropped_)
+        return ScoredAnswers(self.labels_, finite_scores(self._scores, X))
+
+    def _score_table(self, X: Any, scores_of: Callable[[Matrix], Matrix]) -> list[list[float]]:
+        """Scores as a user sees them, a row for each row of X. `scores_of` works by columns."""
+        rows = self.queries(X)
+        check_answer_size(len(rows), self.labels_)
+        scores = finite_scores(lambda rows: Frame(scores_of(rows.columns)), rows)
+        return like(X, list(map(list, scores)))

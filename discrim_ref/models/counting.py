@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, ClassVar
 
 from ..blocks import Block, priors_table
 from ..errors import DiscrimError, quote
@@ -16,14 +16,15 @@ from ..maths import probability
 from ..maths.arithmetic import Label, Matrix
 from ..maths.estimates import by_class, class_priors
 from ..text import figure
-from .answers import Answers, check_answer_size
+from . import saved_state
+from .answers import Answers
 from .base import Classifier
-from .folds import Folds
+from .folds import Folds, Part
 from .reference import Exact, Reference
-from .saved_state import State, expect, is_count, is_label, list_of
+from .saved_state import expect
 
 Row = tuple[Any, ...]
-MOST_ROWS = 20  # whose counts are printed
+MAX_ROWS_SHOWN = 20
 
 
 def bayes_rule(priors: Any, likelihoods: Any) -> list[Any]:
@@ -53,17 +54,33 @@ def fraction(value: Any) -> Fraction:
     return Fraction(value if isinstance(value, (int, Fraction)) else float(value))
 
 
-class Counts(NamedTuple):
-    matches: dict[Row, dict[int, int]]  # for each distinct row, how often each class has it
-    sizes: list[int]  # n_k
+def row_text(row: Row) -> str:
+    return ", ".join(v if isinstance(v, str) else figure(v, 15) for v in row)
 
 
-def counted(matches: dict[Row, dict[int, int]], K: int) -> Counts:
-    sizes = [0] * K
-    for tally in matches.values():
-        for k, count in tally.items():
-            sizes[k] += count
-    return Counts(matches, sizes)
+class Fit:
+    """The distinct rows, and how often each class has each."""
+
+    def __init__(self, matches: dict[Row, dict[int, int]], K: int) -> None:
+        self.matches, self.sizes = matches, [0] * K  # n_k
+        for row_counts in matches.values():
+            for k, count in row_counts.items():
+                self.sizes[k] += count
+
+    @property
+    def rows(self) -> list[Row]:
+        return list(self.matches)
+
+    @property
+    def counts(self) -> list[tuple[int, ...]]:
+        return list(map(self.counts_of, self.matches))
+
+    def counts_of(self, row: Row) -> tuple[int, ...]:
+        """For each class, the number of its rows that equal this one."""
+        if row not in self.matches:
+            problem = f"no training row equals {quote(list(row))}; use LDA or KNN"
+            raise DiscrimError("unseen-value", problem)
+        return tuple(self.matches[row].get(k, 0) for k in range(len(self.sizes)))
 
 
 class CountingBayes(Classifier):
@@ -80,75 +97,59 @@ class CountingBayes(Classifier):
     discrete = True
     takes_text = True
 
-    fit_: Counts
+    saved_fields: ClassVar = {
+        "rows": saved_state.labels("n", "p"),
+        "counts": saved_state.counts("n", "K", least=0),
+    }
+
+    fit_: Fit
 
     @property
     def counts_(self) -> list[int]:
         """The number of rows in each class."""
-        return self.fit_.sizes
+        return list(self.fit_.sizes)
 
     @property
     def priors_(self) -> list[float]:
         return class_priors(self.fit_.sizes)
 
-    @property
-    def matches_(self) -> dict[Row, dict[int, int]]:
-        return self.fit_.matches
-
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
         self.labels_ = checks.classes_of(y)
         matches: dict[Row, dict[int, int]] = {}
         for row, k in zip(zip(*X.columns), checks.class_numbers(self.labels_, y)):
-            tally = matches.setdefault(row, {})
-            tally[k] = tally.get(k, 0) + 1
-        self.fit_ = counted(matches, len(self.labels_))
+            counts = matches.setdefault(row, {})
+            counts[k] = counts.get(k, 0) + 1
+        self.fit_ = Fit(matches, len(self.labels_))
 
     def predict_fractions(self, X: Any) -> list[list[Fraction]]:
         """The posteriors as exact fractions."""
-        return list(map(self._posteriors, map(self._matches, zip(*self.queries(X).columns))))
-
-    def _matches(self, row: Row) -> tuple[int, ...]:
-        if row not in self.matches_:
-            problem = f"no training row equals {quote(list(row))}; use LDA or KNN"
-            raise DiscrimError("unseen-value", problem)
-        return tuple(self.matches_[row].get(k, 0) for k in range(len(self.labels_)))
+        rows = zip(*self.queries(X).columns)
+        return [self._posteriors(self.fit_.counts_of(row)) for row in rows]
 
     def _posteriors(self, matches: tuple[int, ...]) -> list[Fraction]:
         counts = list(map(Fraction, self.counts_))
         return probability.bayes_by_counting(list(map(Fraction, matches)), counts)
 
     def _answers(self, X: Frame) -> Answers:
-        check_answer_size(len(X), self.labels_)
         posteriors = cache(lambda matches: tuple(map(float, self._posteriors(matches))))
-        rows = [list(posteriors(self._matches(row))) for row in zip(*X.columns)]
+        rows = [list(posteriors(self.fit_.counts_of(row))) for row in zip(*X.columns)]
         predictions = [self.labels_[probability.bayes_classifier(row)] for row in rows]
         return Answers(predictions, self.labels_, rows.copy)
 
-    def state(self) -> State:
-        classes = range(len(self.labels_))
-        counts = [[tally.get(k, 0) for k in classes] for tally in self.matches_.values()]
-        return {"rows": list(self.matches_), "counts": counts}
-
-    def restore(self, state: State) -> None:
-        rows = list_of(state["rows"], None, bool, "rows")
-        counts = list_of(state["counts"], len(rows), bool, "counts")
-        matches = {}
-        for row, tally in zip(rows, counts):
-            list_of(tally, len(self.labels_), lambda n: n == 0 or is_count(n), "counts")
-            key = tuple(list_of(row, self.n_features_in_, is_label, "rows"))
-            matches[key] = {k: n for k, n in enumerate(tally) if n}
-        expect(len(matches) == len(rows) and all(matches.values()), "rows")
-        expect(all(map(any, zip(*counts))), "counts")
-        self.fit_ = counted(matches, len(self.labels_))
+    def _restore(self, **saved: Any) -> None:
+        rows, counts = list(map(tuple, saved["rows"])), saved["counts"]
+        expect(0 < len(rows) == len(set(rows)), "rows")
+        expect(all(map(any, counts)) and all(map(any, zip(*counts))), "counts")
+        nonzero = [{k: n for k, n in enumerate(row) if n} for row in counts]
+        self.fit_ = Fit(dict(zip(rows, nonzero)), len(self.labels_))
 
     def estimate_tables(self) -> list[Block]:
         priors = priors_table(self.labels_, self.priors_)
         rows = [
-            [", ".join(v if isinstance(v, str) else figure(v, 15) for v in row)]
-            + [tally.get(k, 0) for k in range(len(self.labels_))]
-            for row, tally in sorted(self.matches_.items())[:MOST_ROWS]
+            [row_text(row), *self.fit_.counts_of(row)]
+            for row in sorted(self.fit_.matches)[:MAX_ROWS_SHOWN]
         ]
-        rest = len(self.matches_) - MOST_ROWS
+        rest = len(self.fit_.matches) - MAX_ROWS_SHOWN
         counts = Block("Counts", [[", ".join(self.predictors_), *self.labels_], *rows])
         return [priors, counts, Block(f"... and {rest:,} more")] if rest > 0 else [priors, counts]
 
@@ -167,27 +168,20 @@ class CountingBayes(Classifier):
         return Reference(probability, groups, exact, {"classes": self.labels_}, answer)
 
     def _reference_of_fit(self, exact: Exact) -> Reference:
-        tallies = self.matches_.items()
-        rows = [(row, k) for row, tally in tallies for k in Counter(tally).elements()]
+        matches = self.fit_.matches.items()
+        rows = [(row, k) for row, counts in matches for k in Counter(counts).elements()]
         return self._reference(
             exact([row for row, _ in rows]), [self.labels_[k] for _, k in rows], exact
         )
 
     @classmethod
-    def held_out(cls, candidates: Sequence[Any], folds: Folds) -> Iterator[Answers | DiscrimError]:
-        for model in candidates:
-            once = folds.leaves_one_out and not folds.given.gaps
-            yield folds.joined(
-                refit_once_for_equal_rows(model, folds) if once else folds.refit_each(model)
-            )
+    def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:
+        return [model._refit_once_for_equal_rows(folds) for model in candidates]
 
-
-def refit_once_for_equal_rows(model: CountingBayes, folds: Folds) -> Iterator[Answers]:
-    """Leaving out either of two equal rows leaves the same rows."""
-    known: dict[Row, Answers] = {}
-    for f, (i,) in enumerate(folds.rows):
-        row = (*folds.given[i], folds.y[i])
-        if row not in known:
-            known[row] = folds.refit(model, f)
-        same = known[row]
-        yield Answers(same.predictions, same.classes, [list(same.probabilities[0])].copy)
+    def _refit_once_for_equal_rows(self, folds: Folds) -> Iterator[Part]:
+        """In leave-one-out, leaving out either of two equal rows leaves the same rows."""
+        if folds.leaves_one_out and not folds.given.gaps:
+            rows = [(*folds.given[i], folds.y[i]) for [i] in folds.rows]
+            for equal in checks.rows_by_label(rows).values():
+                answers = folds.refit(self, equal[0]).answers
+                yield Part([folds.rows[f][0] for f in equal], answers.take([0] * len(equal)))

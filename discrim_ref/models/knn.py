@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from math import inf
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ..blocks import Block
 from ..errors import DiscrimError
-from ..fast.knn.search import Search
-from ..fast.knn.tallies import Classes, Numbers, Targets
-from ..fast.knn.votes import EveryK
+from ..fast.knn.search import NeighbourSearch
+from ..fast.knn.votes import ClassTargets, EveryK, NumberTargets, Targets
 from ..inputs import checks, parameters
 from ..inputs.frame import Frame, pick
-from ..inputs.limits import LARGEST
 from ..inputs.parameters import STANDARDIZE, Parameter
 from ..maths.arithmetic import Label, Matrix, log
 from ..text import figure
-from .answers import Answers, check_answer_size
+from .answers import Answers
 from .base import Classifier, Contender, Model, Regressor
+from .folds import Folds, Part
+from .knn_folds import held_out_neighbourhoods
 from .reference import Exact, Reference
-from .saved_state import State, expect, is_label, list_of, matrix
-
-if TYPE_CHECKING:
-    from .folds import Folds
+from .saved_state import State, expect, labels, numbers
 
 WEIGHTS = ("equal", "distance")
 
 
 class Neighbour(NamedTuple):
-    """A training row that had a say in a prediction. A query's shares sum to 1."""
+    """A training row that counts towards a prediction. A query's shares sum to 1."""
 
     row: int
     distance: float
@@ -41,7 +38,7 @@ class Fit(NamedTuple):
     rows: Frame  # filled and coded
     y: list[Any]
     classes: list[Label]  # none in regression
-    search: Search
+    search: NeighbourSearch
 
 
 class KNN(Model):
@@ -63,18 +60,19 @@ class KNN(Model):
         "weighted by {value}",
     )
     every_level = True  # so that all levels of a text column are equally far apart
+    saved_fields: ClassVar = {"rows": numbers("n", "p"), "y": labels("n")}
 
     fit_: Fit
 
     @property
     def rows_(self) -> Frame:
         """The training rows, with text coded as 0/1."""
-        return self.fit_.rows
+        return self.fit_.rows.take(range(len(self.fit_.rows)))
 
     @property
     def y_(self) -> list[Any]:
         """Their targets."""
-        return self.fit_.y
+        return list(self.fit_.y)
 
     @property
     def scales_(self) -> list[float]:
@@ -89,18 +87,17 @@ class KNN(Model):
         return [list(map(Neighbour._make, search.voters(query, k))) for query in queries]
 
     def _learn(self, X: Frame, y: Sequence[Any], classes: list[Label]) -> None:
-        if self.params_["k"] > len(X):
-            raise too_few_rows(self.params_["k"], len(X))
+        check_k(self.params_["k"], len(X))
         search = search_of(classes, self.params_["standardize"], self.params_["weights"], X, y)
         self.fit_ = Fit(X, list(y), classes, search)
 
     def _answers(self, X: Frame) -> Answers:
         k, search = self.params_["k"], self.fit_.search
-        every_k = EveryK(search.nearby(zip(*X.columns), k), [k], search.targets.width)
+        every_k = EveryK(search.neighbourhoods(zip(*X.columns), k), [k], search.targets.width)
         return answers_for(k, every_k, self.fit_.classes)
 
     def _reference_of_fit(self, exact: Exact) -> Reference:
-        return self._reference(exact(self.rows_), self.y_, exact)
+        return self._reference(exact(self.fit_.rows), self.fit_.y, exact)
 
     def _reference(self, X: Matrix, y: Sequence[Any], exact: Exact) -> Reference:
         from ..maths import arithmetic, estimates, knn
@@ -132,14 +129,12 @@ class KNN(Model):
         return [scales] if self.params_["standardize"] else []
 
     def state(self) -> State:
-        return {"rows": list(self.rows_), "y": self.y_}
+        return {"rows": list(self.fit_.rows), "y": self.fit_.y}
 
-    def restore(self, state: State) -> None:
-        rows = matrix(state["rows"], None, len(self.predictors_), "rows", LARGEST)
-        classes = getattr(self, "labels_", [])
-        y = list_of(state["y"], len(rows), is_label, "y")
-        names = self.predictors_ if self.features_ else None
-        self._fit(Frame(list(zip(*rows)), names), self.checked_targets(y, len(rows)))
+    def _restore(self, **saved: Any) -> None:
+        rows, classes = saved["rows"], getattr(self, "labels_", [])
+        y = self.checked_targets(saved["y"], len(rows))
+        self._fit(Frame(list(zip(*rows)), self.predictors_ if self.features_ else None), y)
         expect(self.fit_.classes == classes, "y")
 
     @classmethod
@@ -147,27 +142,23 @@ class KNN(Model):
         return [Contender(cls(standardize=s), {"k": cls.k.usual}) for s in (False, True)]
 
     @classmethod
-    def held_out(cls, candidates: Sequence[Any], folds: Folds) -> Iterator[Answers | DiscrimError]:
+    def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:
         """Candidates that differ only in k share one search, for the largest k."""
-        from .knn_folds import nearby_in_other_folds
-
-        most = folds.fewest_rows
 
         @cache
         def searched(standardize: bool, weights: str) -> EveryK:
-            alike = (m for m in candidates if (m.standardize, m.weights) == (standardize, weights))
-            ks = [int(model.k) for model in alike if model.k <= most]
+            same = (m for m in candidates if (m.standardize, m.weights) == (standardize, weights))
+            ks = [int(model.k) for model in same if model.k <= folds.fewest_rows]
             search = partial(search_of, folds.classes, standardize, weights)
-            nearby = nearby_in_other_folds(candidates[0], max(ks), folds, search)
-            return EveryK(nearby, ks, len(folds.classes) or 1)
+            found = held_out_neighbourhoods(candidates[0], max(ks), folds, search)
+            return EveryK(found, ks, len(folds.classes) or 1)
 
-        for model in candidates:
-            if model.k > most:
-                yield too_few_rows(model.k, most)
-            else:
-                yield answers_for(
-                    model.k, searched(model.standardize, model.weights), folds.classes
-                )
+        def all_rows(model: Any) -> Iterator[Part]:
+            check_k(model.k, folds.fewest_rows)
+            every_k = searched(model.standardize, model.weights)
+            yield Part(range(len(folds.y)), answers_for(model.k, every_k, folds.classes))
+
+        return map(all_rows, candidates)
 
 
 class KNNClassifier(KNN, Classifier):
@@ -203,35 +194,32 @@ class KNNRegressor(KNN, Regressor):
         self._learn(X, y, [])
 
 
-class Votes(Answers):
-    """A classifier's answers for one k."""
-
-    def __init__(self, k: int, every_k: EveryK, classes: Sequence[Label]) -> None:
-        self.k, self.every_k = k, every_k
-        super().__init__(list(pick(classes, every_k.winners(k))), classes, self._rows)
-
-    def _rows(self) -> list[list[float]]:
-        return list(map(list, zip(*self.every_k.means(self.k))))
-
-    def log_columns(self) -> list[list[float]]:
-        check_answer_size(len(self.predictions), self.classes)
-        once = cache(log)  # shares of k votes take few values
-        return [list(map(once, column)) for column in self.every_k.means(self.k)]
-
-
 def answers_for(k: int, every_k: EveryK, classes: Sequence[Label]) -> Answers:
-    return Votes(k, every_k, classes) if classes else Answers(every_k.means(k)[0])
+    if not classes:
+        return Answers(every_k.means(k)[0])
+
+    def log_columns() -> Matrix:
+        cached_log = cache(log)  # shares of k votes take few values
+        return [list(map(cached_log, column)) for column in every_k.means(k)]
+
+    predictions = list(pick(classes, every_k.winners(k)))
+    return Answers(
+        predictions, classes, lambda: list(map(list, zip(*every_k.means(k)))), log_columns
+    )
 
 
 def search_of(
     classes: list[Label], standardize: bool, weights: str, X: Frame, y: Sequence[Any]
-) -> Search:
+) -> NeighbourSearch:
     targets: Targets = (
-        Classes(checks.class_numbers(classes, y), len(classes)) if classes else Numbers(y)
+        ClassTargets(checks.class_numbers(classes, y), len(classes))
+        if classes
+        else NumberTargets(y)
     )
-    return Search(X.columns, targets, bool(standardize), weights == "distance")
+    return NeighbourSearch(X.columns, targets, bool(standardize), weights == "distance")
 
 
-def too_few_rows(k: int, n: int) -> DiscrimError:
-    problem = f"k is {k}, but there are only {n} rows to learn from; use a smaller k"
-    return DiscrimError("bad-parameter", problem)
+def check_k(k: int, n: int) -> None:
+    if k > n:
+        problem = f"k is {k}, but there are only {n} rows to learn from; use a smaller k"
+        raise DiscrimError("bad-parameter", problem)

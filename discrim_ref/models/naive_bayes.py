@@ -3,49 +3,68 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from math import sqrt
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ..blocks import Block, labelled, priors_table
-from ..errors import DiscrimError, listing
+from ..errors import DiscrimError, listing, quote
 from ..fast.gaussian.fit import TooFewRows
-from ..fast.gaussian.naive_bayes import Densities, Tally, merge, tally
-from ..fast.gaussian.scores import Singular
-from ..fast.merge import all_but_each
-from ..fast.summaries import Mean
+from ..fast.gaussian.naive_bayes import ClassSummary, Densities, merge, summarise
+from ..fast.gaussian.scores import SingularCovariance
+from ..fast.summaries import Mean, all_but_each
 from ..inputs import checks
-from ..inputs.frame import Frame, pick
+from ..inputs.frame import Frame, column_name, pick
 from ..inputs.limits import check_cells
 from ..inputs.parameters import PRIORS
 from ..maths import naive_bayes
 from ..maths.arithmetic import Label, Matrix, Vector
 from ..maths.estimates import class_priors
-from .answers import Answers, score_table
+from . import saved_state
 from .base import ScoringClassifier
-from .column_kinds import Kinds, check_kinds, kinds_of
 from .discriminant import refusals
-from .discriminant import summaries as class_summaries
 from .discriminant.base import by_predictor
-from .discriminant.fits import exact_mean
+from .discriminant.fits import exact_mean, mean_fields, means_state
+from .folds import Folds, Part
 from .reference import Exact, Reference, by_scores
-from .saved_state import State, expect, is_count, list_of, matrix
+from .saved_state import State, array, expect, positions, single
 
-if TYPE_CHECKING:
-    from .folds import Folds
+MAX_LEVELS_SHOWN = 30  # the shares of a text column with more levels are not printed
 
-MOST_LEVELS = 30  # of a text column, for which the shares are shown
+
+class Kinds(NamedTuple):
+    """The positions of the columns of numbers, and of text."""
+
+    numbers: Sequence[int]
+    text: Sequence[int]
+
+    def split(self, columns: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+        return [columns[j] for j in self.numbers], [columns[j] for j in self.text]
+
+    def join(self, numbers: Sequence[Any], text: Sequence[Any] = ()) -> list[Any]:
+        """A value for every column, or None where none is given."""
+        found = {**dict(zip(self.numbers, numbers)), **dict(zip(self.text, text))}
+        return list(map(found.get, range(len(self.numbers) + len(self.text))))
 
 
 class Fit(NamedTuple):
     kinds: Kinds
     densities: Densities
 
+    @property
+    def dropped(self) -> list[int]:
+        return sorted(set(self.kinds.numbers) - set(pick(self.kinds.numbers, self.densities.kept)))
+
+
+def are_level_counts(value: Any) -> bool:
+    return isinstance(value, dict) and all(type(n) is int and 0 < n < 2**53 for n in value.values())
+
 
 class NaiveBayes(ScoringClassifier):
     """Within a class, numbers are normal, text is counted, and the columns are independent.
 
     `priors` is as in LDA. Each count is raised by 1, and a level never seen in training is ignored.
+    Boolean columns, and pandas' categorical ones, are counted like text.
 
     >>> X = [[20, "4wd"], [16, "4wd"], [19, "4wd"], [32, "front"], [27, "front"], [25, "4wd"]]
     >>> cars = NaiveBayes().fit(X, ["SUV"] * 3 + ["Compact"] * 3)
@@ -60,6 +79,12 @@ class NaiveBayes(ScoringClassifier):
     max_exact_predictors = 1000
     takes_text = True
     priors = PRIORS
+    saved_fields: ClassVar = {
+        **mean_fields("numeric columns"),
+        "text": positions,
+        "squares": saved_state.numbers("K", "numeric columns", limit=1e220, signed=False),
+        "levels": array(single(are_level_counts, Counter), "K", "text columns"),
+    }
 
     fit_: Fit
 
@@ -69,12 +94,12 @@ class NaiveBayes(ScoringClassifier):
 
     @property
     def counts_(self) -> list[int]:
-        return [t.n for t in self.fit_.densities.tallies]
+        return [k.n for k in self.fit_.densities.summaries]
 
     @property
     def means_(self) -> list[list[Any]]:
         """By class and column; None for text."""
-        return [self.fit_.kinds.join(t.mean.value()) for t in self.fit_.densities.tallies]
+        return [self.fit_.kinds.join(k.mean.value()) for k in self.fit_.densities.summaries]
 
     @property
     def variances_(self) -> list[list[Any]]:
@@ -97,70 +122,73 @@ class NaiveBayes(ScoringClassifier):
 
     def log_joint(self, X: Any) -> list[list[float]]:
         """log(π_k f_k(x)), one column per class. This is naive Bayes's δ_k(x) (SPEC 4.6)."""
-        frame = self.queries(X)
-        return self._result(score_table(self.labels_, lambda c: self._by_class(c, True), frame))
+        return self._score_table(X, lambda columns: self._by_class(columns, in_full=True))
 
     discriminant_scores = log_joint
 
     def _scores(self, X: Frame) -> Sequence[Vector]:
-        return Frame(self._by_class(X.columns, False))
+        return Frame(self._by_class(X.columns, in_full=False))
 
     def _by_class(self, columns: Matrix, in_full: bool) -> Matrix:
         return self.fit_.densities.scores(*self.fit_.kinds.split(columns), in_full)
 
-    def _like_training(self, X: Any) -> Frame:
-        """Text is checked here and not against `levels_`, since an unseen level is no fault."""
+    def training_data(self, X: Any, y: Any) -> tuple[Frame, Sequence[Any]]:
+        frame = checks.training_frame(X, text=True, categories=True)
+        return frame, self.checked_targets(y, len(frame))
+
+    def _checked_queries(self, X: Any) -> Frame:
+        """Text is not checked against `levels_`, since an unseen level is allowed."""
         levels = self.levels_ if self.fills_ or getattr(X, "levels", None) == self.levels_ else {}
-        width, text = self.n_features_in_, self.fit_.kinds.text
+        width, (kinds, densities) = self.n_features_in_, self.fit_
         frame = self.coded(checks.query_frame(X, width, self.features_, levels, True, self.fills_))
-        check_kinds(frame, set(text))
+        columns = list(frame.columns)
+        for j, seen in zip(kinds.text, densities.levels):
+            if set(map(type, columns[j])) != {str}:
+                columns[j] = as_levels(columns[j], seen)
+        frame = Frame(columns, frame.names, frame.levels)
+        check_kinds(frame, set(kinds.text))
         return frame
 
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
         kinds = kinds_of(X)
-        self._fit_tallies(kinds, tallies(kinds, X, y))
+        self._fit_summaries(kinds, summarised(kinds, X, y))
 
-    def _fit_tallies(self, kinds: Kinds, found: Mapping[Label, Tally]) -> None:
+    def _fit_summaries(self, kinds: Kinds, found: Mapping[Label, ClassSummary]) -> None:
         self.labels_ = checks.classes_of(list(found))
         ordered = [found[label] for label in self.labels_]
-        ordered = [t._replace(mean=t.mean.recentred()) for t in ordered]
-        counts = [t.n for t in ordered]
+        ordered = [k._replace(mean=k.mean.recentred()) for k in ordered]
+        counts = [k.n for k in ordered]
         try:
             densities = Densities(self._given_priors() or class_priors(counts), ordered)
         except TooFewRows as error:
             raise refusals.too_few_rows(self.labels_, counts, error, "a variance") from None
-        except Singular as error:
+        except SingularCovariance as error:
             error.column = kinds.numbers[error.column]
-            cure = "use LDA, which pools the classes"
-            raise refusals.singular(self, self.labels_, error, cure) from None
+            remedy = "use LDA, which pools the classes"
+            raise refusals.singular(self, self.labels_, error, remedy) from None
         levels = sum(map(len, densities.levels))
         what = f"the shares of {levels:,} levels in {len(counts):,} classes"
         check_cells(levels * len(counts), what, "leave out the text column with the most levels")
         self.fit_ = Fit(kinds, densities)
-        self.dropped_ = sorted(set(kinds.numbers) - {kinds.numbers[j] for j in densities.kept})
 
     def notices(self) -> list[str]:
         names = listing(self.predictors_[j] for j in self.dropped_)
         return [f"dropped {names} as constant"] if names else []
 
     @classmethod
-    def held_out(cls, candidates: Sequence[Any], folds: Folds) -> Iterator[Answers | DiscrimError]:
-        if folds.given.gaps:
-            return super().held_out(candidates, folds)
-        return (folds.joined(model._by_merging(folds)) for model in candidates)
+    def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:
+        return [() if folds.given.gaps else model._by_merging(folds) for model in candidates]
 
-    def _by_merging(self, folds: Folds) -> Iterator[Answers]:
-        """Each fold is tallied once, and an analysis set's tally is the merger of the others."""
+    def _by_merging(self, folds: Folds) -> Iterator[Part]:
+        """Each fold is summarised once, and an analysis set is the other folds, merged."""
         X = folds.coded(self)
-        kinds, parts = kinds_of(X), list(map(X.take, folds.rows))
-        tallied = [tallies(kinds, part, y) for part, y in zip(parts, folds.actual)]
-        for f, found in enumerate(all_but_each(merge, tallied, {})):
-            answers = folds.lone_class(f)
-            if not answers:
-                fitted = folds.model_for(self, f).for_columns(X)
-                fitted._fit_tallies(kinds, found)
-                answers = fitted._answers(parts[f])
-            yield answers
+        kinds, own_rows = kinds_of(X), list(map(X.take, folds.rows))
+        own = [summarised(kinds, rows, y) for rows, y in zip(own_rows, folds.actual)]
+        for f, summaries in enumerate(all_but_each(merge, own, {})):
+            if f not in folds.absent:
+                fitted = self.for_columns(X)
+                fitted._fit_summaries(kinds, summaries)
+                yield Part(folds.rows[f], fitted._answers(own_rows[f]), fitted.dropped_)
 
     def estimates(self) -> dict[str, Any]:
         return {n: getattr(self, f"{n}_") for n in ("priors", "means", "variances", "shares")}
@@ -170,12 +198,12 @@ class NaiveBayes(ScoringClassifier):
         numbers, text = kinds.split(self.predictors_)
         blocks = [priors_table(classes, self.priors_)]
         if numbers:
-            means = [t.mean.value() for t in densities.tallies]
+            means = [k.mean.value() for k in densities.summaries]
             sds = [list(map(sqrt, row)) for row in densities.variances]
             blocks.append(by_predictor("Group means", means, classes, numbers))
             blocks.append(by_predictor("Group standard deviations", sds, classes, numbers))
         for j, (name, levels) in enumerate(zip(text, densities.levels)):
-            if len(levels) > MOST_LEVELS:
+            if len(levels) > MAX_LEVELS_SHOWN:
                 where = "the output of fit --json"
                 blocks.append(
                     Block(f"The shares of {name}'s {len(levels):,} levels are in {where}.")
@@ -187,34 +215,20 @@ class NaiveBayes(ScoringClassifier):
         return blocks
 
     def state(self) -> State:
-        found = self.fit_.densities.tallies
+        classes = self.fit_.densities.summaries
         return {
-            "counts": self.counts_,
+            **means_state(classes),
             "text": self.fit_.kinds.text,
-            **class_summaries.means_state([t.mean for t in found]),
-            "squares": [t.squares for t in found],
-            "levels": [[dict(sorted(counts.items())) for counts in t.levels] for t in found],
+            "squares": [k.squares for k in classes],
+            "levels": [[dict(sorted(counts.items())) for counts in k.levels] for k in classes],
         }
 
-    def restore(self, state: State) -> None:
-        K, p = len(self.labels_), self.n_features_in_
-        text = class_summaries.read_columns(state["text"], p, "text")
-        kinds = Kinds(sorted(set(range(p)) - set(text)), text)
-        counts, m = class_summaries.read_counts(state, K), len(kinds.numbers)
-        means = class_summaries.read_means(state, K, m) if m else [Mean([], [])] * K
-        squares = matrix(state["squares"], K, m, "squares", 1e220) if m else [[]] * K
-        expect(all(s >= 0 for row in squares for s in row), "squares")
-
-        def are_counts(row: Any) -> bool:
-            fits = isinstance(row, list) and len(row) == len(text)
-            return fits and all(isinstance(c, dict) and all(map(is_count, c.values())) for c in row)
-
-        levels: list[list[Counter[str]]] = [
-            list(map(Counter, row)) for row in list_of(state["levels"], K, are_counts, "levels")
-        ]
-        self._fit_tallies(
-            kinds, dict(zip(self.labels_, map(Tally, counts, means, squares, levels)))
-        )
+    def _restore(self, **saved: Any) -> None:
+        n, anchors, offsets, text, squares, levels = saved.values()
+        kinds = Kinds(sorted(set(range(self.n_features_in_)) - set(text)), text)
+        expect((len(anchors[0]), len(levels[0])) == tuple(map(len, kinds)), "text")
+        summaries = map(ClassSummary, n, map(Mean, anchors, offsets), squares, levels)
+        self._fit_summaries(kinds, dict(zip(self.labels_, summaries)))
 
     def _reference(self, X: Matrix, y: Sequence[Label], exact: Exact) -> Reference:
         kept = self._kept()
@@ -222,11 +236,11 @@ class NaiveBayes(ScoringClassifier):
 
     def _reference_of_fit(self, exact: Exact) -> Reference:
         (kinds, densities), distributions = self.fit_, []
-        for t, variances in zip(densities.tallies, densities.variances):
-            normals = list(map(naive_bayes.Normal, exact_mean(t.mean, exact), exact(variances)))
+        for k, variances in zip(densities.summaries, densities.variances):
+            normals = list(map(naive_bayes.Normal, exact_mean(k.mean, exact), exact(variances)))
             shares = [
-                {level: exact(counts[level] + 1) / (t.n + len(levels)) for level in levels}
-                for counts, levels in zip(t.levels, densities.levels)
+                {level: exact(counts[level] + 1) / (k.n + len(levels)) for level in levels}
+                for counts, levels in zip(k.levels, densities.levels)
             ]
             distributions.append(pick(kinds.join(normals, shares), self._kept()))
         priors = class_priors(exact(self.counts_))
@@ -252,6 +266,39 @@ class NaiveBayes(ScoringClassifier):
         return sorted(set(range(self.n_features_in_)) - set(self.dropped_))
 
 
-def tallies(kinds: Kinds, X: Frame, y: Sequence[Label]) -> dict[Label, Tally]:
-    groups = class_summaries.by_class(X, y)
-    return {label: tally(*kinds.split(columns)) for label, columns in groups.items()}
+def summarised(kinds: Kinds, X: Frame, y: Sequence[Label]) -> dict[Label, ClassSummary]:
+    groups = checks.columns_by_class(X, y)
+    return {label: summarise(*kinds.split(columns)) for label, columns in groups.items()}
+
+
+def kinds_of(X: Frame) -> Kinds:
+    """Each column is of the kind of its first row."""
+    is_text = [isinstance(column[0], str) for column in X.columns]
+    columns = range(len(is_text))
+    kinds = Kinds([j for j in columns if not is_text[j]], [j for j in columns if is_text[j]])
+    check_kinds(X, set(kinds.text))
+    numeric = [[1.0] if text else column for text, column in zip(is_text, X.columns)]
+    checks.check_squarable(Frame(numeric, X.names))
+    return kinds
+
+
+def check_kinds(X: Frame, text: Collection[int]) -> None:
+    for j, column in enumerate(X.columns):
+        if any(issubclass(kind, str) != (j in text) for kind in set(map(type, column))):
+            i = next(i for i, cell in enumerate(column) if isinstance(cell, str) != (j in text))
+            problem = f"{quote(column[i])} is in a column of {'text' if j in text else 'numbers'}"
+            raise DiscrimError("bad-value", f"row {i}, {column_name(X.names, j)}: {problem}")
+
+
+def as_levels(cells: Sequence[Any], levels: Sequence[str]) -> Sequence[Any]:
+    """Numbers as the levels that stand for them, if every level is a number or a truth value.
+
+    >>> as_levels([1.0, 0.0], ["False", "True"]), as_levels([4.0, 5.0], ["4", "6"])
+    (['True', 'False'], ['4', '5.0'])
+    """
+    truth_values = {"False": "0", "True": "1"}
+    try:
+        by_value = {float(truth_values.get(level, level)): level for level in levels}
+    except ValueError:
+        return cells
+    return [by_value.get(cell, str(cell)) for cell in cells]

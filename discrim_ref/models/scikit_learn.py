@@ -1,34 +1,19 @@
 """What scikit-learn asks of an estimator beyond fit and predict.
 
-It indexes results as arrays, so the copies that it makes with `clone` give arrays. It is the
-caller, so it and NumPy are loaded already; the package never imports them.
+It is the caller of these methods, so it is loaded already; the package never imports it.
 """
 
 from __future__ import annotations
 
 import sys
-from typing import Any, ClassVar, TypeVar
-
-T = TypeVar("T")
+from typing import Any, ClassVar
 
 
 class Estimator:
     _estimator_type: ClassVar[str]  # "classifier" or "regressor": scikit-learn's tag before 1.6
-    _as_array: Any = None  # in a clone
-
-    def _result(self, values: T) -> T:
-        array: T = self._as_array(values) if self._as_array else values
-        return array
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "params_")
-
-    def __sklearn_clone__(self: Any) -> Any:
-        from copy import deepcopy
-
-        clone = self.copy(**deepcopy(self.get_params()))
-        clone._as_array = sys.modules["numpy"].asarray
-        return clone
 
     def __sklearn_tags__(self) -> Any:
         utils, is_classifier = sys.modules["sklearn.utils"], self._estimator_type == "classifier"
@@ -39,3 +24,10 @@ class Estimator:
             regressor_tags=None if is_classifier else utils.RegressorTags(),
             transformer_tags=utils.TransformerTags() if hasattr(self, "transform") else None,
         )
+
+    def get_metadata_routing(self) -> Any:
+        """No method uses metadata. `Pipeline.score` passes a `sample_weight` even if it is None."""
+        routing = sys.modules["sklearn.utils.metadata_routing"]
+        request = routing.MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=None)
+        return request

@@ -1,1 +1,10 @@
-"""Judging models and choosing among them: splits, cross-validation, tuning, comparison."""
+"""Judging models and choosing among them. Each result's printed tables stand beside it.
+
+splits, groups       which rows go where, and which must stay together
+metrics, evaluate    the table of metrics; all of them for one fitted model
+plan                 one cross-validation's folds, and how its answers are scored
+cross_validate, tune, compare
+exact                cross-validation by `maths`, for `explain` and the checker
+user_models          any object with `fit` and `predict`, as a model
+predictor_strength   how much each predictor explains alone
+"""

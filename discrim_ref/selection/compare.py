@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import fsum
 from typing import Any, NamedTuple
 
 from ..blocks import Block, shows_itself
@@ -10,17 +12,18 @@ from ..errors import DiscrimError
 from ..inputs import parameters, shapes
 from ..inputs.frame import pick
 from ..maths.arithmetic import Label
+from ..maths.probability import bayes_classifier
 from ..models import MODELS, model_class
+from ..models.answers import Answers
 from ..models.base import Classifier, Contender, Model
+from ..models.folds import Folds, Part
 from ..models.titles import model_notes, params_text, threshold_line
 from ..text import count, figure
-from .baseline import baseline_result
-from .cross_validate import CrossValidation, ranking, validate
+from .cross_validate import CrossValidation, at_thresholds, ranking, validate
 from .evaluate import Evaluation, class_blocks, evaluate, score_rows
 from .groups import checked_groups, grouping
-from .plan import Plan, Progress, given_folds
+from .plan import Plan, Progress, Scoring, given_folds
 from .predictor_strength import telling_block
-from .scoring import Scoring
 from .splits import split_rows
 from .tune import (
     RULES,
@@ -29,8 +32,8 @@ from .tune import (
     along_grid,
     loss,
     refitted,
-    rounding,
     tie_remark,
+    tie_tolerance,
     value_lists,
 )
 
@@ -129,8 +132,7 @@ def compare(
     scoring = Scoring(plan, metric, positive, threshold)
     lines = [line for kind in kinds for line in kind.contenders(X_train, y_train)]
     entries = [assess(adjusted(line, plan, ks, priors), scoring, rule, progress) for line in lines]
-    guess, what = baseline_result(scoring), "mean" if regression else "commonest class"
-    baseline = Entry(f"Always the {what}", guess.model, guess)
+    baseline = baseline_entry(scoring)
     plan.finish()
     chosen = best_entry(entries)
     model = refitted(chosen.result, X_train, y_train)
@@ -140,7 +142,7 @@ def compare(
 
 
 def training_folds(folds: Any, rows: Sequence[int], groups: int) -> Any:
-    """What the user's `folds` come to, for these rows, which make so many groups."""
+    """The user's `folds`, restricted to the training rows, which make this many groups."""
     if groups < 2:
         problem = "the test part leaves only one row, group or fold, and cross-validation needs two"
         raise DiscrimError("too-few-rows", problem)
@@ -152,23 +154,28 @@ def training_folds(folds: Any, rows: Sequence[int], groups: int) -> Any:
 def adjusted(line: Contender, plan: Plan, ks: list[Any] | None, priors: Any) -> Contender:
     """With the user's priors and values of k, where the model takes them."""
     model, grid = line.model, dict(line.grid)
-    if priors is not None and "priors" in model.parameters:
-        model = model.copy(priors=priors)
-    if "k" in grid:
-        ks = [parameters.whole("k", value, least=1) for value in ks or grid["k"]]
-        grid["k"] = [value for value in ks if value <= plan.fewest_rows] or ks
+    for name, parameter in model.parameters.items():
+        if parameter.per_class and priors is not None:
+            model = model.copy(**{name: priors})
+        if parameter.counts_rows and name in grid:
+            values = [parameter.check(name, value) for value in ks or grid[name]]
+            grid[name] = [value for value in values if value <= plan.fewest_rows] or values
     return Contender(model, grid)
 
 
 def assess(line: Contender, scoring: Scoring, rule: str, progress: Progress | None) -> Entry:
     model, grid = line
     unchanged = [n for n, p in model.parameters.items() if getattr(model, n) is p.default]
-    name = ", ".join([model.title, *model_notes(model, [*grid, *unchanged, "priors"])])
+    name = ", ".join(
+        [model.title, *model_notes(model, [*grid, *unchanged, *model.per_class_params()])]
+    )
     if not grid:
         return Entry(name, model, validate(model, scoring, name, progress))
     lists = value_lists(grid)
     tried = (result for _, result in along_grid(model, lists, scoring, name, progress))
-    found = list(until_plainly_worse(tried, lists))
+    # One search for neighbours serves every k, so stopping early would save nothing.
+    is_free = any(model.parameters[name].counts_rows for name in grid)
+    found = list(tried if is_free else until_plainly_worse(tried, lists))
     if all(result.error for _, result in found):
         return Entry(name, model, found[0][1])
     tuning = Tuning(found, rule)
@@ -178,11 +185,10 @@ def assess(line: Contender, scoring: Scoring, rule: str, progress: Progress | No
 def until_plainly_worse(tried: Iterable[Result], grid: Mapping[str, list[Any]]) -> Iterator[Result]:
     """Stop once a third of a grid, in a row, is over two standard errors behind the best so far.
 
-    Where several parameters vary, a later stretch may be better again, so all is tried. So is
-    every k, since one search for neighbours has served them all.
+    Where several parameters vary, a later stretch may be better again, so all is tried.
     """
     sizes = [len(values) for values in grid.values() if len(values) > 1]
-    patience = max(sizes[0] // 3, 2) if len(sizes) == 1 and "k" not in grid else None
+    patience = max(sizes[0] // 3, 2) if len(sizes) == 1 else None
     best, worse = None, 0
     for params, result in tried:
         yield params, result
@@ -201,7 +207,7 @@ def best_entry(entries: Sequence[Entry]) -> Entry:
         error: Any = entries[0].result.error
         raise DiscrimError(error.code, f"no model could be assessed; {entries[0].name}: {error}")
     scored = [entry.result for entry in fitted]
-    good_enough = min(map(loss, scored)) + rounding(scored)
+    good_enough = min(map(loss, scored)) + tie_tolerance(scored)
     return next(entry for entry in fitted if loss(entry.result) <= good_enough)
 
 
@@ -233,3 +239,36 @@ def footnotes(comparison: Comparison) -> list[str]:
         elif entry.tuning and (remark := tie_remark(entry.tuning)):
             models.setdefault(("For ", f": {remark}"), []).append(entry.name)
     return [before + "; ".join(names) + after for (before, after), names in models.items()]
+
+
+class Baseline(Model):
+    """What a model must beat: the commonest class or the mean, without a look at the predictors."""
+
+    name, title = "baseline", "Baseline"
+
+
+def baseline_entry(scoring: Scoring) -> Entry:
+    model, classes = Baseline(), scoring.plan.classes
+    guesses = commonest_classes if classes else means
+    held_out = [folds.held_out(model, guesses(folds)) for folds in scoring.plan.repeats]
+    result = next(at_thresholds(model, held_out, scoring, [scoring.threshold]))
+    return Entry(f"Always the {'commonest class' if classes else 'mean'}", model, result)
+
+
+def commonest_classes(folds: Folds) -> Iterator[Part]:
+    overall = Counter(folds.y)
+    for rows, held in zip(folds.rows, folds.actual):
+        counts = overall - Counter(held)
+        shares = [counts[label] / (len(folds.y) - len(held)) for label in folds.classes]
+        commonest = folds.classes[bayes_classifier(shares)]
+        yield Part(
+            rows, Answers([commonest] * len(rows), folds.classes, ([shares] * len(rows)).copy)
+        )
+
+
+def means(folds: Folds) -> Iterator[Part]:
+    total = fsum(folds.y)
+    rounded_off = fsum([*folds.y, -total])  # which matters once an outlier is subtracted again
+    for rows, held in zip(folds.rows, folds.actual):
+        rest = fsum([total, rounded_off, *[-value for value in held]])
+        yield Part(rows, Answers([rest / (len(folds.y) - len(rows))] * len(rows)))

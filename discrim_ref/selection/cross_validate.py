@@ -16,15 +16,15 @@ from ..inputs import parameters
 from ..maths.arithmetic import Label
 from ..maths.metrics import confusion_matrix
 from ..models.answers import Answers
-from ..models.base import Model
+from ..models.base import Classifier, Model
+from ..models.folds import HeldOut
 from ..models.titles import heading, threshold_line
-from .evaluate import Columns, Evaluation, class_blocks
-from .plan import HeldOut, Plan, Progress
+from .evaluate import Evaluation, class_blocks
+from .plan import ByRepeat, Plan, Progress, Scoring
 from .predictor_strength import telling_block
-from .scoring import Scoring
 
-MOST_FOLDS = 20  # that are listed one by one
-NO_ANSWERS = Answers([])
+MAX_FOLDS_SHOWN = 20  # more folds than this are not listed one by one
+NOTHING = HeldOut(Answers([]), Counter())
 Thresholds = Sequence["float | None"]
 
 
@@ -44,20 +44,20 @@ class CrossValidation:
         scoring: Scoring,
         model: Model,
         threshold: float | None,
-        answers: Answers | DiscrimError,
+        held_out: HeldOut | DiscrimError,
         by_repeat: Sequence[list[float]] = (),
     ) -> None:
         self.scoring, self.model, self.threshold = scoring, model, threshold
         self.plan, self.positive = scoring.plan, scoring.positive
         self.measure, self.metric = scoring.metric, scoring.metric.name
-        self.classes, self.folds = self.plan.classes, self.plan.fold_of
-        self.error = answers.with_traceback(None) if isinstance(answers, DiscrimError) else None
-        self._answers = NO_ANSWERS if isinstance(answers, DiscrimError) else answers
+        self.classes, self.folds = list(self.plan.classes), self.plan.fold_of
+        self.error = held_out.with_traceback(None) if isinstance(held_out, DiscrimError) else None
+        self._answers, self._dropped = NOTHING if isinstance(held_out, DiscrimError) else held_out
         self.scores = [score for scores in by_repeat for score in scores]
         if inf in self.scores or -inf in self.scores:
             self.mean, self.standard_error = max(self.scores, key=abs), inf
         elif self.scores:
-            # Repeats bring no new rows, so they steady the standard error but do not shrink it.
+            # Repeats bring no new rows, so their standard errors are averaged, not pooled.
             means, errors = zip(*map(mean_and_standard_error, by_repeat))
             self.mean, self.standard_error = fsum(means) / len(means), fsum(errors) / len(errors)
 
@@ -85,7 +85,7 @@ class CrossValidation:
     @property
     def notices(self) -> list[str]:
         """What the user should be told about the folds and the fits."""
-        times = Counter(self._answers.dropped)
+        times = self._dropped
         if not times:
             return list(self.plan.notices)
         names = self.model.for_columns(self.plan.given).predictors_
@@ -103,9 +103,8 @@ class CrossValidation:
         return f"{self.measure.text(self.mean)} ± {self.measure.text(self.standard_error, 3)}"
 
     def __getstate__(self) -> dict[str, Any]:
-        """For pickle, the answers are worked out in full and parted from the fits."""
+        """For pickle, the answers are computed in full, so that they no longer need the fits."""
         plain = Answers(self.predictions, self.classes)
-        plain.dropped = self._answers.dropped
         with suppress(DiscrimError):  # a model of the user's may have none
             plain.probabilities = self._answers.probabilities
         return {**vars(self), "_answers": plain}
@@ -146,6 +145,7 @@ def cross_validate(
     >>> cross_validate(LDA(), iris.X, iris.y, folds="loo")
     <CrossValidation: accuracy 0.98 +/- 0.011 over 150 folds>
     """
+    threshold, positive = decision_of(model, threshold, positive)
     model = as_model(model, X, y, metric)
     plan = Plan(model, X, y, folds, seed, groups, repeats)
     result = validate(model, Scoring(plan, metric, positive, threshold), model.title, progress)
@@ -155,12 +155,20 @@ def cross_validate(
     return result
 
 
+def decision_of(model: Any, threshold: float | None, positive: Label) -> tuple[float | None, Label]:
+    """The threshold and positive class that were asked for, or else those set on the model."""
+    if isinstance(model, Classifier):
+        threshold = model.threshold_ if threshold is None else threshold
+        positive = model.positive_ if positive is None else positive
+    return threshold, positive
+
+
 def as_model(model: Any, X: Any, y: Any, metric: Any) -> Model:
     if isinstance(model, Model):
         return model.copy()
-    from .user_models import dressed
+    from .user_models import wrap
 
-    return dressed(model, X, y, metric)
+    return wrap(model, X, y, metric)
 
 
 def validate(
@@ -181,22 +189,20 @@ def validate_each(
     """For each of some models of one class in turn, its result at each threshold."""
     plan = scoring.plan
     for model in models:
-        priors = model.checked_params().get("priors")
-        if priors is not None:
+        model.checked_params()
+        for priors in model.per_class_params().values():
             parameters.priors_for(priors, plan.classes)
-    for folds in plan.repeats:
-        folds.needs_probabilities = scoring.metric.of_probabilities or thresholds != [None]
-    for model, held_out in zip(models, plan.held_out(models, task, progress)):
+    for model, held_out in zip(models, plan.held_out_by_repeat(models, task, progress)):
         yield list(at_thresholds(model, held_out, scoring, thresholds))
 
 
 def at_thresholds(
-    model: Model, held_out: HeldOut, scoring: Scoring, thresholds: Thresholds
+    model: Model, held_out: ByRepeat, scoring: Scoring, thresholds: Thresholds
 ) -> Iterator[CrossValidation]:
     """One set of held-out answers serves every threshold."""
-    errors = [answers for answers in held_out if isinstance(answers, DiscrimError)]
-    fitted = [answers for answers in held_out if isinstance(answers, Answers)]
-    whole = [Columns(a.predictions, a.classes, a.log_columns) for a in fitted]
+    errors = [repeat for repeat in held_out if isinstance(repeat, DiscrimError)]
+    fitted = [repeat for repeat in held_out if isinstance(repeat, HeldOut)]
+    whole = [repeat.answers.cached() for repeat in fitted]
     for t in thresholds:
         if errors:
             yield CrossValidation(scoring, model, t, errors[0])
@@ -233,8 +239,8 @@ def fold_rows(result: CrossValidation) -> list[list[Any]]:
     if len(plan.repeats) > 1:
         means = [sum(result.scores[i : i + F]) / F for i in range(0, len(result.scores), F)]
         rows = [[r, F, metric.text(mean)] for r, mean in enumerate(means, 1)]
-        return [["repeat", "folds", title], *rows] if len(rows) <= MOST_FOLDS else []
-    if F > MOST_FOLDS:
+        return [["repeat", "folds", title], *rows] if len(rows) <= MAX_FOLDS_SHOWN else []
+    if F > MAX_FOLDS_SHOWN:
         return []
     scores = enumerate(result.scores)
     rows = [[plan.label(f), len(plan.rows[f]), metric.text(s)] for f, s in scores]

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..blocks import Block, shows_itself
+from ..errors import DiscrimError
 from ..fast.metrics import from_totals
 from ..inputs import checks, parameters
-from ..inputs.frame import pick
 from ..inputs.limits import check_classes
 from ..maths import metrics as maths
 from ..maths.arithmetic import Label
-from ..models.answers import Answers, Widened
+from ..models.answers import Answers
 from ..models.base import Classifier, Model
 from ..text import count, figure
 from .metrics import Metric, find_metric, metrics_for
-from .splits import as_table, take_rows
+from .splits import as_table
 
-MOST_CLASSES = 40  # for which a confusion matrix, and a row for each, is shown
-CHUNK = 500_000  # probabilities that are held as Python floats at one time
+MAX_CLASSES_SHOWN = 40  # with more, neither the confusion matrix nor each class's rates are printed
 
 
 @shows_itself
@@ -48,31 +47,20 @@ class Evaluation(NamedTuple):
 
     @property
     def macro_averages(self) -> dict[str, float | None]:
-        """The plain mean of each rate, over the classes that have it."""
-        rows = list(self.by_class.values())
-        names = rows[0] if rows else ()
-        return {name: maths.macro_average([row[name] for row in rows]) for name in names}
+        """The plain mean of each rate over the classes.
+
+        A class that has no rows has no sensitivity, and is left out of that mean. A class that has
+        rows is never left out: if it is never predicted, the mean precision is undefined too.
+        """
+        by_class, averages = self.by_class, dict[str, Any]()
+        for name in next(iter(by_class.values()), ()):
+            rates = {c: row[name] for c, row in by_class.items()}
+            undefined = any(rates[c] is None and any(self.confusion[c].values()) for c in rates)
+            averages[name] = None if undefined else maths.macro_average(list(rates.values()))
+        return averages
 
     def blocks(self) -> list[Block]:
         return evaluation_blocks({"": self})
-
-
-class Columns(Answers):
-    """Predictions, with log-probabilities by column that are worked out once, if at all."""
-
-    def __init__(
-        self,
-        predictions: list[Any],
-        classes: Sequence[Label],
-        columns: Callable[[], Sequence[Sequence[float]]],
-    ) -> None:
-        super().__init__(predictions, classes)
-        self._make = columns
-        self._columns: Sequence[Sequence[float]] = ()
-
-    def log_columns(self) -> Sequence[Sequence[float]]:
-        self._columns = self._columns or self._make()
-        return self._columns
 
 
 def evaluate(
@@ -99,48 +87,19 @@ def evaluate(
     if isinstance(model, Classifier):
         classes = checks.classes_of([*model.labels_, *y])
         positive = model.labels_[model.positive_index(positive)]
-        y, answers = in_chunks(model, X, y, classes, threshold, positive)
+        answers = model.answers(X, threshold, positive)
+        logs = answers.log_columns()  # first, since a pass over chunks also gives the predictions
+        answers = Answers(answers.predictions, model.labels_, log_columns=lambda: logs).over(
+            classes
+        )
         confusion = maths.confusion_matrix(y, answers.predictions, classes)
+    elif (threshold, positive) != (None, None):
+        raise DiscrimError("bad-parameter", "regression has no threshold and no positive class")
     else:
         answers, confusion, positive = model.answers(X), {}, None
     metrics = {m.name: m for m in [*metrics_for(not confusion), find_metric(metric, not confusion)]}
     scores = {name: m.compute(y, answers, positive) for name, m in metrics.items()}
     return Evaluation(len(y), scores, confusion, positive)
-
-
-def in_chunks(
-    model: Classifier,
-    X: Any,
-    y: Sequence[Label],
-    classes: list[Label],
-    threshold: float | None,
-    positive: Label,
-) -> tuple[Sequence[Label], Answers]:
-    """The targets and the answers, over all of `classes` and in one order.
-
-    Many rows of many classes are answered a chunk at a time, and take 8 bytes a probability. They
-    go class by class, since rows that lie together share much of a model's work.
-    """
-
-    def answers_for(rows: Any) -> Answers:
-        answers = model.answers(rows, threshold, positive)
-        return answers if classes == model.labels_ else Widened(answers, classes)
-
-    size = CHUNK // len(classes)
-    if len(y) <= size:
-        answers = answers_for(X)
-        return y, Columns(answers.predictions, classes, answers.log_columns)
-    from array import array
-
-    model.queries(X)  # so that a refusal counts rows from the top of X, and not of a chunk
-    order = sorted(range(len(y)), key=y.__getitem__)
-    predictions, columns = [], [array("d") for _ in classes]
-    for start in range(0, len(y), size):
-        answers = answers_for(take_rows(X, order[start : start + size]))
-        predictions += answers.predictions
-        for column, part in zip(columns, answers.log_columns()):
-            column.fromlist(list(part))
-    return pick(y, order), Columns(predictions, classes, lambda: columns)
 
 
 def confusion_matrix(actual: Any, predicted: Any) -> dict[Label, dict[Label, int]]:
@@ -172,7 +131,7 @@ def evaluation_blocks(parts: Mapping[str, Evaluation]) -> list[Block]:
 
 def class_blocks(title: str, part: Evaluation) -> list[Block]:
     """The confusion matrix and, for three classes or more, each one's rates against the rest."""
-    if not 0 < len(part.confusion) <= MOST_CLASSES:
+    if not 0 < len(part.confusion) <= MAX_CLASSES_SHOWN:
         return []
     rows = [[actual, *row.values()] for actual, row in part.confusion.items()]
     blocks = [Block(title, [["actual \\ predicted", *part.confusion], *rows])]
@@ -190,7 +149,7 @@ def class_blocks(title: str, part: Evaluation) -> list[Block]:
 def score_rows(parts: Mapping[str, Evaluation]) -> list[list[str]]:
     """A row for each metric, and a column for each set of rows."""
     first = next(iter(parts.values()))
-    has_class_rows = all(2 < len(part.confusion) <= MOST_CLASSES for part in parts.values())
+    has_class_rows = all(2 < len(part.confusion) <= MAX_CLASSES_SHOWN for part in parts.values())
     rows = [["", *[name or "score" for name in parts]]]
     for metric in first.metrics:
         if not (has_class_rows and metric.of_one_class):

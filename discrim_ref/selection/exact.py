@@ -27,7 +27,7 @@ from ..models.answers import Answers
 from ..models.base import Model
 from ..models.folds import Folds
 from ..models.reference import Outputs
-from .scoring import Scoring
+from .plan import Scoring
 
 MAX_FRACTION_SCORES = 200  # The common denominator of more scores than this is too long.
 RANKING_DIGITS = 30  # Rounded to this many, probabilities that are equal on paper are equal.

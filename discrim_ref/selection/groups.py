@@ -11,9 +11,9 @@ from ..errors import DiscrimError
 from ..inputs import checks, parameters, shapes
 from ..inputs.frame import Frame, pick
 
-FEWEST_COPIED = 10  # rows, or one in a hundred if that is more: fewer cannot move a score much
-MOST_ALIKE = 4  # rows that count as evidence, so that one very common row proves nothing
-BEYOND_CHANCE = 20  # times the pairs of equal rows that chance would give
+MIN_COPIED = 10  # rows, or one in a hundred if that is more: fewer cannot move a score much
+MAX_ROWS_PER_GROUP = 4  # as evidence of copying, so that one very common row is not enough
+MIN_RATIO_TO_CHANCE = 20  # of the pairs of equal rows to the number that chance would give
 Column = Sequence[Any]
 
 
@@ -49,20 +49,22 @@ def checked_groups(groups: Any, n: int) -> Sequence[Any] | None:
 
 
 def copies(X: Any, y: Sequence[Any]) -> list[int] | None:
-    """For each row the first that equals it, if equal rows are too many to be natural repeats."""
+    """For each row, the first row that equals it; or None if equal rows could be chance."""
     first: dict[Any, int] = {}
     try:
         columns, _ = shapes.raw_columns(X)
         distinct = len(set(map(hash, zip(*columns[:4]))))  # a quick look that settles most tables
-        if len(y) - distinct < max(FEWEST_COPIED, distinct // 100):
+        if len(y) - distinct < max(MIN_COPIED, distinct // 100):
             return None
         labels = list(map(first.setdefault, zip(*columns), range(len(y))))
-    except (DiscrimError, TypeError):  # rows that are no table's, or cannot be compared
+    except (DiscrimError, TypeError):  # the rows do not form a table, or cannot be hashed
         return None
     copied = len({label for i, label in enumerate(labels) if label != i})
-    if copied < max(FEWEST_COPIED, len(first) // 100):
+    if copied < max(MIN_COPIED, len(first) // 100):
         return None
-    rows = [i for alike in checks.rows_by_label(labels).values() for i in alike[:MOST_ALIKE]]
+    rows = [
+        i for equal in checks.rows_by_label(labels).values() for i in equal[:MAX_ROWS_PER_GROUP]
+    ]
     evidence = [pick(column, rows) for column in columns], pick(labels, rows), pick(y, rows)
     return labels if beyond_chance(*evidence) else None
 
@@ -74,8 +76,8 @@ def beyond_chance(columns: Sequence[Column], labels: Sequence[int], y: Sequence[
     columns, often do not; and they come with many rows that agree in only some of the columns.
     """
     equal, pairs = equal_pairs(labels), len(y) * (len(y) - 1) / 2
-    share_unlike = 1 - equal_pairs(zip(labels, y)) / equal
-    if share_unlike > (1 - equal_pairs(y) / pairs) / 4:
+    other_target_share = 1 - equal_pairs(zip(labels, y)) / equal
+    if other_target_share > (1 - equal_pairs(y) / pairs) / 4:
         return False
     needed = distinguishing(columns, len(set(labels)))
     if len(needed) == 1:
@@ -83,7 +85,7 @@ def beyond_chance(columns: Sequence[Column], labels: Sequence[int], y: Sequence[
     else:  # as if one half of the columns were independent of the other half
         a, b = (equal_pairs(zip(*needed[half::2])) - equal + 1 for half in (0, 1))
         chance = a / pairs * b / pairs
-    return equal > BEYOND_CHANCE * chance * pairs
+    return equal > MIN_RATIO_TO_CHANCE * chance * pairs
 
 
 def equal_pairs(values: Iterable[Any]) -> int:
@@ -91,7 +93,7 @@ def equal_pairs(values: Iterable[Any]) -> int:
 
 
 def distinguishing(columns: Sequence[Column], distinct_rows: int) -> list[Column]:
-    """Enough columns to tell the rows apart, the most varied first. So x² never follows x."""
+    """Enough columns to tell the rows apart, the most varied first. x² adds nothing after x."""
     needed, keys, kinds = [], [0] * len(columns[0]), 1
     for column in sorted(columns, key=lambda c: (-len(set(c)), -resolution(c))):
         first: dict[Any, int] = {}

@@ -28,7 +28,7 @@ class Metric(NamedTuple):
     function: Callable[..., Any]  # the same in `maths`
     formula: str = ""  # for a set of m rows, in the notation of `explain`
     meaning: str = ""  # of the formula's symbols; {} is the positive class
-    needs: str = ""  # without which it is undefined
+    needs: str = ""  # what the rows must have, for it to be defined
     lower_is_better: bool = False
     regression: bool = False
     of_one_class: bool = False  # whether it is a rate of the positive class against the rest
@@ -54,7 +54,7 @@ def of_predictions(formula: Callable[[Actual, Actual], Any]) -> Compute:
     return lambda actual, answers, _: formula(actual, answers.predictions)
 
 
-def of_outcomes(name: str, title: str, formula: str, needs: str) -> Metric:
+def outcome_rate(name: str, title: str, formula: str, needs: str) -> Metric:
     rate = getattr(Outcomes, name)
 
     def compute(actual: Actual, answers: Answers, positive: Label) -> Any:
@@ -65,7 +65,7 @@ def of_outcomes(name: str, title: str, formula: str, needs: str) -> Metric:
     return Metric(name, title, compute, rate, formula, meaning, needs, of_one_class=True)
 
 
-def macro(name: str, title: str, rate: str) -> Metric:
+def macro_metric(name: str, title: str, rate: str) -> Metric:
     def average(actual: Actual, predicted: Actual) -> float | None:
         by_class = fast.outcomes_by_class(actual, predicted).values()
         return maths.macro_average(list(map(getattr(Outcomes, rate), by_class)))
@@ -75,14 +75,14 @@ def macro(name: str, title: str, rate: str) -> Metric:
     return Metric(name, title, of_predictions(average), maths.macro_average, formula, meaning)
 
 
-def of_numbers(name: str, title: str, formula: str, **more: Any) -> Metric:
+def regression_metric(name: str, title: str, formula: str, **more: Any) -> Metric:
     function = getattr(maths, more.pop("function", name))
     compute = of_predictions(getattr(fast, function.__name__, function))
     return Metric(name, title, compute, function, formula, regression=True, **more)
 
 
-def area(actual: Actual, answers: Answers, _: Label) -> float | None:
-    """Rows are ranked by log-probability, which keeps apart those that would round to 0 or 1."""
+def auc(actual: Actual, answers: Answers, _: Label) -> float | None:
+    """Rows are ranked on the log scale, which separates probabilities that round to 0 or 1."""
     if len(set(actual)) < 2:
         return None
     numbers, columns = checks.class_numbers(answers.classes, actual), answers.log_columns()
@@ -99,11 +99,11 @@ def log_losses(actual: Actual, answers: Answers) -> list[float]:
     ]
 
 
-def hits(relation: Callable[[Any, Any], Any]) -> Callable[[Actual, Answers], list[float]]:
+def row_matches(relation: Callable[[Any, Any], Any]) -> Callable[[Actual, Answers], list[float]]:
     return lambda y, answers: [1.0 if hit else 0.0 for hit in map(relation, y, answers.predictions)]
 
 
-def errors(power: int) -> Callable[[Actual, Answers], list[float]]:
+def row_errors(power: int) -> Callable[[Actual, Answers], list[float]]:
     return lambda y, answers: [abs(error) ** power for error in map(sub, y, answers.predictions)]
 
 
@@ -114,7 +114,7 @@ TABLE = [
         of_predictions(maths.accuracy),
         maths.accuracy,
         "right / m",
-        by_row=hits(eq),
+        by_row=row_matches(eq),
     ),
     Metric(
         "error_rate",
@@ -123,16 +123,16 @@ TABLE = [
         maths.error_rate,
         "wrong / m",
         lower_is_better=True,
-        by_row=hits(ne),
+        by_row=row_matches(ne),
     ),
-    of_outcomes("sensitivity", "sensitivity", "TP / (TP + FN)", "a row of the positive class"),
-    of_outcomes("specificity", "specificity", "TN / (TN + FP)", "a row of a negative class"),
-    of_outcomes("precision", "precision", "TP / (TP + FP)", "a row that is predicted positive"),
-    of_outcomes("f1", "F1", "2 * TP / (2 * TP + FP + FN)", "an actual or a predicted positive"),
+    outcome_rate("sensitivity", "sensitivity", "TP / (TP + FN)", "a row of the positive class"),
+    outcome_rate("specificity", "specificity", "TN / (TN + FP)", "a row of a negative class"),
+    outcome_rate("precision", "precision", "TP / (TP + FP)", "a row that is predicted positive"),
+    outcome_rate("f1", "F1", "2 * TP / (2 * TP + FP + FN)", "an actual or a predicted positive"),
     Metric(
         "auc",
         "AUC",
-        area,
+        auc,
         maths.auc,
         "ordered / (m_a * m_b)",
         "Of all pairs of a row of class a and a row of class b, count those that the "
@@ -152,33 +152,38 @@ TABLE = [
         of_probabilities=True,
         by_row=log_losses,
     ),
-    macro("balanced_accuracy", "balanced accuracy", "sensitivity"),
-    macro("macro_f1", "macro F1", "f1"),
-    of_numbers(
+    macro_metric("balanced_accuracy", "balanced accuracy", "sensitivity"),
+    macro_metric("macro_f1", "macro_metric F1", "f1"),
+    regression_metric(
         "rmse",
         "RMSE",
         "sqrt(sum_i((y_i - yhat_i)^2) / m)",
         lower_is_better=True,
         units=1,
-        by_row=errors(1),
+        by_row=row_errors(1),
     ),
-    of_numbers(
+    regression_metric(
         "mae",
         "MAE",
         "sum_i(abs(y_i - yhat_i)) / m",
         lower_is_better=True,
         units=1,
-        by_row=errors(1),
+        by_row=row_errors(1),
     ),
-    of_numbers(
+    regression_metric(
         "r2",
         "R-squared",
         "1 - sum_i((y_i - yhat_i)^2) / sum_i((y_i - ybar)^2)",
         function="r_squared",
         needs="two different values of the target",
     ),
-    of_numbers(
-        "mse", "MSE", "sum_i((y_i - yhat_i)^2) / m", lower_is_better=True, units=2, by_row=errors(2)
+    regression_metric(
+        "mse",
+        "MSE",
+        "sum_i((y_i - yhat_i)^2) / m",
+        lower_is_better=True,
+        units=2,
+        by_row=row_errors(2),
     ),
 ]
 METRICS = {metric.name: metric for metric in TABLE}
@@ -199,12 +204,12 @@ def find_metric(metric: Any, regression: bool) -> Metric:
     if metric is None:
         return choices[0]
     if callable(metric):
-        return of_function(metric, regression)
+        return user_metric(metric, regression)
     what = f"metric for {'numbers' if regression else 'classes'} called"
     return choices[parameters.one_of(what, spelling(metric), [m.name for m in choices])]
 
 
-def of_function(function: Callable[[Any, Any], Any], regression: bool) -> Metric:
+def user_metric(function: Callable[[Any, Any], Any], regression: bool) -> Metric:
     name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "score")
 
     def checked(actual: Actual, predicted: Actual) -> float | None:

@@ -1,4 +1,4 @@
-"""From what the user passed to the checked rows and folds of one cross-validation."""
+"""The checked rows and folds of one cross-validation, and how the answers on them are scored."""
 
 from __future__ import annotations
 
@@ -8,16 +8,19 @@ from typing import Any
 
 from ..errors import DiscrimError, listing, quote
 from ..inputs import checks, parameters, shapes
-from ..inputs.limits import check_cells
-from ..models.answers import Answers, check_answer_size
+from ..inputs.limits import check_answer_size, check_cells
+from ..maths.arithmetic import Label
+from ..models import is_builtin
+from ..models.answers import Answers
 from ..models.base import Classifier, Model
-from ..models.folds import Folds
+from ..models.folds import Folds, HeldOut
 from .groups import grouping
+from .metrics import TABLE, find_metric
 from .predictor_strength import most_telling
 from .splits import kfold
 
 Progress = Callable[[str, float], None]  # is told what is being done, and the share that is done
-HeldOut = Sequence["Answers | DiscrimError"]  # one model's answers for all rows, in each repeat
+ByRepeat = Sequence["HeldOut | DiscrimError"]  # one model's answers for all rows, in each repeat
 
 
 class Plan(Folds):
@@ -46,7 +49,7 @@ class Plan(Folds):
             raise DiscrimError("bad-parameter", problem)
         self.numbered = not shapes.is_row(folds)
         self.seed = parameters.whole("seed", seed, least=0) if self.numbered else None
-        X = getattr(model, "users_X", given)
+        X = getattr(model, "user_X", given)
         if self.seed is None:
             fold_of, self.grouping_notices = given_folds(folds, X, y, groups)
             partitions = [fold_of]
@@ -59,10 +62,10 @@ class Plan(Folds):
         for repeat in self.repeats:
             repeat.numbered = self.numbered
 
-    def held_out(
+    def held_out_by_repeat(
         self, candidates: Sequence[Model], task: str, progress: Progress | None
-    ) -> Iterator[HeldOut]:
-        """For each of some models of one class in turn, its answers."""
+    ) -> Iterator[ByRepeat]:
+        """For each of some models of one class in turn, its answers in every repeat."""
         finished, R = 0, len(self.repeats)
 
         def report(r: int, done: float) -> None:
@@ -71,8 +74,11 @@ class Plan(Folds):
 
         for r, repeat in enumerate(self.repeats):
             repeat.listener = partial(report, r)
-        for answers in zip(*[repeat.answers(candidates) for repeat in self.repeats]):
-            yield answers
+        # A user's subclass may fit in a way of its own, which our shortcuts would bypass.
+        kind = type(candidates[0]) if is_builtin(candidates[0]) else Model
+        shortcuts = [kind.fold_shortcuts(candidates, repeat) for repeat in self.repeats]
+        for model, *offered in zip(candidates, *shortcuts):
+            yield [repeat.held_out(model, parts) for repeat, parts in zip(self.repeats, offered)]
             finished += 1
 
     @property
@@ -90,9 +96,9 @@ class Plan(Folds):
         return f"{len(self.rows):,}-fold cross-validation ({', '.join(notes)})"
 
     def finish(self) -> None:
-        """Results keep their plan, which must not keep the models' shared work."""
+        """Free the models' shared work, since results keep a reference to their plan."""
         for repeat in self.repeats:
-            repeat.forget()
+            repeat.release()
 
     @cached_property
     def notices(self) -> list[str]:
@@ -112,9 +118,9 @@ class Plan(Folds):
 def given_folds(
     folds: Any, X: Any, y: Sequence[Any], groups: Any
 ) -> tuple[Sequence[Any], list[str]]:
-    """The user's own folds, which stand as they are, and a notice if they part rows that are alike.
+    """The user's own folds, which stand as they are, and a notice if they split a group.
 
-    To part the groups that were given with them is a contradiction.
+    Splitting a group that was given along with the folds is refused, as a contradiction.
     """
     fold_of = checks.labels(folds, len(y), "folds")
     if len(set(fold_of)) < 2:
@@ -126,5 +132,58 @@ def given_folds(
         if groups is not None:
             problem = f"group {quote(group)} is in two of the given folds; give a count of folds"
             raise DiscrimError("bad-parameter", problem)
-        return fold_of, ["the given folds part a group or a row's copies, which flatters the score"]
+        return fold_of, [
+            "the given folds split a group or a row's copies, which flatters the score"
+        ]
     return fold_of, []
+
+
+class Scoring:
+    """How the answers on a plan's folds are judged."""
+
+    def __init__(self, plan: Plan, metric: Any, positive: Label, threshold: float | None) -> None:
+        self.plan, self.metric = plan, find_metric(metric, regression=not plan.classes)
+        self.positive = None
+        if plan.classes:
+            self.positive = plan.classes[parameters.positive_class(positive, plan.classes)]
+        elif positive is not None:
+            raise DiscrimError("bad-parameter", "a positive class needs a classifier")
+        self.threshold = self.checked_threshold(threshold)
+
+    def checked_threshold(self, threshold: Any) -> float | None:
+        if threshold is not None and not self.plan.classes:
+            raise DiscrimError("bad-parameter", "a threshold needs a classifier, not regression")
+        return None if threshold is None else parameters.share("threshold", threshold)
+
+    @cached_property
+    def lower_is_better(self) -> bool:
+        """For a function of the user's, its score on perfect predictions shows which is better."""
+        if self.metric in TABLE:
+            return self.metric.lower_is_better
+        y = list(self.plan.y)
+        right, wrong = (self.metric.compute(y, Answers(p), None) for p in (y, y[1:] + y[:1]))
+        if right is None or wrong is None or right == wrong:
+            problem = f"{self.metric.name} must score right predictions apart from wrong ones"
+            raise DiscrimError("bad-parameter", problem)
+        return bool(right < wrong)
+
+    def decided(self, answers: Answers, threshold: float | None) -> Answers:
+        if threshold is None:
+            return answers
+        return answers.cut_off(threshold, self.plan.classes.index(self.positive))
+
+    def fold_scores(self, folds: Folds, answers: Answers) -> list[float]:
+        metric = self.metric
+        if folds.leaves_one_out and metric.by_row:
+            by_row = list(metric.by_row(folds.y, answers))
+            return [by_row[i] for [i] in folds.rows]
+        scores = []
+        for f, (actual, rows) in enumerate(zip(folds.actual, folds.rows)):
+            scores.append(metric.compute(actual, answers.take(rows), self.positive))
+            if scores[-1] is None:
+                raise DiscrimError(
+                    "bad-parameter",
+                    f"{metric.name} needs {metric.needs}, which fold {quote(folds.label(f))} "
+                    "lacks; use fewer folds or another metric",
+                )
+        return scores

@@ -1,4 +1,4 @@
-"""Which predictors say most about the target alone. One that says nearly all may be a leak."""
+"""How much of the target each predictor explains alone. One that explains it all may be a leak."""
 
 from __future__ import annotations
 
@@ -10,13 +10,14 @@ from random import Random
 from typing import Any
 
 from ..blocks import Block
+from ..fast.summaries import spread
 from ..inputs import checks
 from ..inputs.frame import Frame, pick
 
-MOST_NAMED = 3
-FEWEST_ROWS = 15  # on fewer, any column may seem to tell all
-MOST_ROWS = 2_000  # a sample of this many gives a share to within a few hundredths
-MOST_BINS = 30
+MAX_NAMED = 3
+MIN_ROWS = 15  # with fewer, any column may seem to explain everything
+SAMPLE_ROWS = 2_000  # a sample of this many gives a share to within a few hundredths
+MAX_BINS = 30
 
 
 def most_telling(X: Frame, y: Sequence[Any], regression: bool) -> list[tuple[str, float]]:
@@ -29,25 +30,26 @@ def most_telling(X: Frame, y: Sequence[Any], regression: bool) -> list[tuple[str
     >>> most_telling(X, "aaaaaaaabbbbbbbb", regression=False)
     [('leak', 1.0), ('noise', 0.0)]
     """
-    if len(X.columns) < 2 or len(y) < FEWEST_ROWS:
+    if len(X.columns) < 2 or len(y) < MIN_ROWS:
         return []
-    if len(y) > MOST_ROWS:
+    if len(y) > SAMPLE_ROWS:
         random = Random(0).random
-        rows = [i for i in range(len(y)) if random() * len(y) < MOST_ROWS]
+        rows = [i for i in range(len(y)) if random() * len(y) < SAMPLE_ROWS]
         X, y = X.take(rows), pick(y, rows)
-    spread = squares_within if regression else impurity_within
-    n, total = len(y), spread([0] * len(y), y)
+    within = squares_within if regression else impurity_within
+    n, total = len(y), within([0] * len(y), y)
     shares = []
     for j, column in enumerate(X.columns if total > 0 else ()):
         bins = binned(column)
-        left = spread(bins, y) / total * (n - 1) / free if (free := n - len(set(bins))) else 1.0
-        shares.append((X.names[j] if X.names else f"x{j + 1}", max(1 - left, 0.0)))
-    return sorted(shares, key=lambda named: -named[1])[:MOST_NAMED]
+        df = n - len(set(bins))
+        unexplained = within(bins, y) / total * (n - 1) / df if df else 1.0
+        shares.append((X.names[j] if X.names else f"x{j + 1}", max(1 - unexplained, 0.0)))
+    return sorted(shares, key=lambda named: -named[1])[:MAX_NAMED]
 
 
 def binned(column: Sequence[Any]) -> Sequence[Any]:
     """Text and a few distinct numbers stay as they are. Missing cells have a bin of their own."""
-    values, count = set(column), min(MOST_BINS, max(isqrt(len(column)), 2))
+    values, count = set(column), min(MAX_BINS, max(isqrt(len(column)), 2))
     if len(values) <= count or not set(map(type, values)) <= {float, type(None)}:
         return column
     ranked = sorted([x for x in column if x is not None])
@@ -57,12 +59,7 @@ def binned(column: Sequence[Any]) -> Sequence[Any]:
 
 def squares_within(bins: Sequence[Any], y: Sequence[float]) -> float:
     """Σ_i (y_i − the mean of its bin)²"""
-    total = 0.0
-    for rows in checks.rows_by_label(bins).values():
-        values = pick(y, rows)
-        mean = values[0] + fsum([v - values[0] for v in values]) / len(values)
-        total += fsum([(v - mean) ** 2 for v in values])
-    return total
+    return fsum([spread(pick(y, rows)) ** 2 for rows in checks.rows_by_label(bins).values()])
 
 
 def impurity_within(bins: Sequence[Any], y: Sequence[Any]) -> float:

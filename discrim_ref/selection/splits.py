@@ -13,7 +13,7 @@ from ..inputs.frame import Frame, pick
 from ..maths import cross_validation as maths
 from .groups import checked_groups, grouping
 
-USUAL_FOLDS = 10
+DEFAULT_FOLDS = 10
 
 
 def kfold(
@@ -37,7 +37,7 @@ def kfold(
             raise parameters.refusal("folds", 'a count or "loo"', folds)
         number: dict[Any, int] = {}
         return [number.setdefault(g, len(number)) for g in groups or range(len(y))]
-    count = min(USUAL_FOLDS, most) if folds is None else parameters.whole("folds", folds, least=2)
+    count = min(DEFAULT_FOLDS, most) if folds is None else parameters.whole("folds", folds, least=2)
     if count > most:
         problem = f"{most} {unit} cannot make {count} folds; use {most} or fewer"
         raise DiscrimError("bad-parameter", problem)
@@ -51,31 +51,33 @@ def strata_and_seed(y: Sequence[Any], stratify: bool, seed: int) -> tuple[Sequen
     return strata, parameters.whole("seed", seed, least=0)
 
 
-Pile = list[list[int]]  # the groups of one stratum, each as its rows
+Stratum = list[list[int]]  # its groups, each as its rows
 
 
-def shuffled_groups(groups: Sequence[Any], strata: Sequence[Any], seed: int) -> list[Pile]:
+def shuffled_groups(groups: Sequence[Any], strata: Sequence[Any], seed: int) -> list[Stratum]:
     """The groups in random order, but the much larger ones first, while they are easy to balance.
 
-    A group of several classes counts for its rarest, since that is the one to spread evenly.
+    A group of several classes is in the stratum of the rarest, which most needs spreading.
     """
     members = list(checks.rows_by_label(groups).values())
     rarity = {c: rank for rank, (c, _) in enumerate(Counter(strata).most_common())}
     rarest = [max(rarity[strata[i]] for i in rows) for rows in members]
-    piles: dict[int, Pile] = {}
+    by_stratum: dict[int, Stratum] = {}
     for g in maths.shuffled(rarest, seed):
-        piles.setdefault(rarest[g], []).append(members[g])
-    return [sorted(pile, key=lambda rows: -len(rows).bit_length()) for pile in piles.values()]
+        by_stratum.setdefault(rarest[g], []).append(members[g])
+    return [
+        sorted(stratum, key=lambda rows: -len(rows).bit_length()) for stratum in by_stratum.values()
+    ]
 
 
-def deal_groups(piles: Sequence[Pile], count: int) -> list[int]:
+def deal_groups(by_stratum: Sequence[Stratum], count: int) -> list[int]:
     """Each group goes to the fold with the fewest rows of its stratum, and then of all."""
     from heapq import heapreplace
 
     sizes, fold_of = [0] * count, {}
-    for pile in piles:
+    for stratum in by_stratum:
         emptiest = sorted((0, size, f) for f, size in enumerate(sizes))
-        for rows in pile:
+        for rows in stratum:
             in_stratum, _, f = emptiest[0]
             sizes[f] += len(rows)
             heapreplace(emptiest, (in_stratum + len(rows), sizes[f], f))
@@ -102,14 +104,14 @@ def split_rows(
     return [i for i in range(n) if i not in test], sorted(test)
 
 
-def hold_out_groups(order: Pile, test_size: float) -> Pile:
+def hold_out_groups(order: Stratum, test_size: float) -> Stratum:
     """A group is taken if that brings the test part nearer to its share of the rows so far."""
-    test, owed = [], 0.0
+    test, shortfall = [], 0.0
     for rows in order:
-        owed += test_size * len(rows)
-        if owed >= len(rows) / 2:
+        shortfall += test_size * len(rows)
+        if shortfall >= len(rows) / 2:
             test.append(rows)
-            owed -= len(rows)
+            shortfall -= len(rows)
     return test[: len(order) - 1] or [min(order, key=len)]
 
 
@@ -139,7 +141,8 @@ def train_test_split(
 def as_table(X: Any) -> Any:
     """X as a sequence of rows, unless that would lose the names of its columns."""
     records = getattr(getattr(X, "dtype", None), "names", None)
-    return X if records or hasattr(X, "columns") or hasattr(X, "iloc") else shapes.as_list(X, "X")
+    has_names = records or isinstance(X, Frame) or shapes.is_data_frame(X) or hasattr(X, "iloc")
+    return X if has_names else shapes.as_list(X, "X")
 
 
 def take_rows(X: Any, rows: Sequence[int]) -> Any:

@@ -16,14 +16,13 @@ from ..maths.cross_validation import smoothest_within
 from ..models.base import Classifier, Model
 from ..models.titles import heading, params_text, threshold_line, value_text
 from ..text import count
-from .cross_validate import CrossValidation, as_model, ranking, validate_each
-from .plan import Plan, Progress
-from .scoring import Scoring
+from .cross_validate import CrossValidation, as_model, decision_of, ranking, validate_each
+from .plan import Plan, Progress, Scoring
 
 Params = dict[str, Any]
 Result = tuple[Params, CrossValidation]
 RULES = ("best", "one-se")
-MOST_CANDIDATES = 100_000
+MAX_CANDIDATES = 100_000
 
 
 @shows_itself
@@ -38,7 +37,7 @@ class Tuning:
     def model(self) -> Any:
         """The chosen candidate, fitted on all the rows."""
         model = refitted(self.best, self.best.plan.given, self.best.plan.y)
-        return getattr(model, "users_model", model)
+        return getattr(model, "user_model", model)
 
     @property
     def notices(self) -> list[str]:
@@ -48,7 +47,7 @@ class Tuning:
     def ties(self) -> list[Params]:
         """The other candidates whose mean equals the chosen one's."""
         fitted = [(p, r) for p, r in self.results if not r.error and r is not self.best]
-        allowance = rounding([self.best])
+        allowance = tie_tolerance([self.best])
         return [p for p, r in fitted if abs(r.mean - self.best.mean) <= allowance]
 
     def blocks(self, table: str = "") -> list[Block]:
@@ -86,13 +85,16 @@ def tune(
     {'k': 5}
     """
     parameters.one_of("rule", rule, RULES)
+    lists = value_lists(grid)
+    own_threshold, positive = decision_of(model, threshold, positive)
+    threshold = threshold if "threshold" in lists else own_threshold
     model = as_model(model, X, y, metric)
     plan = Plan(model, X, y, folds, seed, groups, repeats)
-    scoring, lists = Scoring(plan, metric, positive, threshold), value_lists(grid)
+    scoring = Scoring(plan, metric, positive, threshold)
     found = dict(along_grid(model, lists, scoring, model.title, progress))
     plan.finish()
     tuning = Tuning([found[place] for place in sorted(found)], rule)
-    tuning.model  # noqa: B018 (if the refit is refused, that is this call's refusal)
+    tuning.model  # noqa: B018 (refit now, so that this call raises any refusal)
     return tuning
 
 
@@ -103,11 +105,11 @@ def value_lists(grid: Mapping[str, Any]) -> dict[str, list[Any]]:
     for name, values in grid.items():
         values = values.tolist() if hasattr(values, "tolist") else values
         is_list = shapes.is_row(values) or isinstance(values, set)
-        lists[name] = list(islice(values, MOST_CANDIDATES + 1)) if is_list else []
+        lists[name] = list(islice(values, MAX_CANDIDATES + 1)) if is_list else []
         if not lists[name]:
             raise parameters.refusal(f"the grid's {name}", "a list of values to try", values)
-    if prod(map(len, lists.values())) > MOST_CANDIDATES:
-        problem = f"the grid is over the limit of {MOST_CANDIDATES:,} candidates; try fewer values"
+    if prod(map(len, lists.values())) > MAX_CANDIDATES:
+        problem = f"the grid is over the limit of {MAX_CANDIDATES:,} candidates; try fewer values"
         raise DiscrimError("too-large", problem)
     return lists
 
@@ -124,7 +126,7 @@ def along_grid(
     Candidates that differ only in their threshold share their fits.
     """
     thresholds, names = [scoring.threshold], list(grid)
-    if "threshold" in grid and not hasattr(getattr(model, "users_model", model), "threshold"):
+    if "threshold" in grid and not hasattr(getattr(model, "user_model", model), "threshold"):
         thresholds = checked_thresholds(grid["threshold"], scoring)
         names.remove("threshold")
     lists = [grid[name] for name in names]
@@ -161,7 +163,7 @@ def choose(results: Sequence[Result], rule: str) -> int:
         error: Any = results[0][1].error
         raise error
     fitted = [results[i][1] for i in order]
-    losses, allowance = list(map(loss, fitted)), rounding(fitted)
+    losses, allowance = list(map(loss, fitted)), tie_tolerance(fitted)
     if rule == "one-se":
         allowance += fitted[smoothest_within(losses, allowance)].standard_error
     return order[smoothest_within(losses, allowance)]
@@ -176,18 +178,18 @@ def by_smoothness(results: Sequence[Result]) -> list[int]:
 
 
 def loss(result: CrossValidation) -> float:
-    """The mean score, turned so that lower is better."""
+    """The mean score, signed so that lower is better."""
     return float(result.mean if result.scoring.lower_is_better else -result.mean)
 
 
-def rounding(results: Sequence[CrossValidation]) -> float:
+def tie_tolerance(results: Sequence[CrossValidation]) -> float:
     """How far apart two of these means may be that are equal on paper."""
     metric, least = results[0].measure, abs(min(map(loss, results)))
     if least == inf:
         return 0.0
     if metric.units:  # the rounding of y itself counts, as it would in an error of this size
-        error, slip = least ** (1 / metric.units), 1e-15 * max(map(abs, results[0].plan.y))
-        return float(1e-12 * least + slip * (2 * error + slip) ** (metric.units - 1))
+        error, y_rounding = least ** (1 / metric.units), 1e-15 * max(map(abs, results[0].plan.y))
+        return float(1e-12 * least + y_rounding * (2 * error + y_rounding) ** (metric.units - 1))
     return 1e-12 * (least if results[0].scoring.lower_is_better else max(least, 1.0))
 
 
@@ -217,6 +219,9 @@ def refused_candidates(tuning: Tuning) -> str:
 
 def tie_remark(tuning: Tuning) -> str:
     """Two neighbours who disagree leave the vote to the nearer, so 2 is seldom better than 1."""
-    if tuning.best_params.get("k") != 2 or {**tuning.best_params, "k": 1} not in tuning.ties:
-        return ""
-    return "k = 2 only ties with k = 1, and is chosen because a tie goes to the larger value."
+    chosen = tuning.best_params
+    for name, parameter in tuning.best.model.parameters.items():
+        if parameter.counts_rows and chosen.get(name) == 2 and {**chosen, name: 1} in tuning.ties:
+            reason = "is chosen because a tie goes to the larger value"
+            return f"{name} = 2 only ties with {name} = 1, and {reason}."
+    return ""

@@ -1,4 +1,4 @@
-"""A model of the user's own, which is any object with `fit` and `predict`, dressed as one of ours.
+"""A model of the user's own, which is any object with `fit` and `predict`, wrapped as one of ours.
 
 It is given rows in the form that the user passed: lists, an array or a frame. The X of a data set
 becomes lists of numbers, filled and coded as for LDA. Only copies of the model are ever fitted.
@@ -18,23 +18,24 @@ from ..models.base import Classifier, Model, Regressor
 from .metrics import METRICS, spelling
 from .splits import take_rows
 
-MOST_CLASSES = 20  # whole numbers with more values than this are taken for a measurement
+MAX_NUMERIC_CLASSES = 20  # whole numbers with more values than this are taken for a measurement
 
 
-def dressed(model: Any, X: Any, y: Any, metric: Any) -> Own:
+def wrap(model: Any, X: Any, y: Any, metric: Any) -> UserModel:
     if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise parameters.refusal("model", "an object with fit and predict, such as LDA()", model)
     X = X if isinstance(X, Frame) or hasattr(X, "shape") else shapes.as_list(X, "X")
     y = y if hasattr(y, "shape") else shapes.as_list(y, "y")
-    own = OwnRegressor() if predicts_numbers(model, y, metric) else OwnClassifier()
-    own.users_model, own.users_X, own.users_y, own.title = model, X, y, type(model).__name__
-    if isinstance(own, OwnClassifier) and not callable(metric):
-        own.known = set(checks.labels(y, None))
-    return own
+    wrapper = UserRegressor() if predicts_numbers(model, y, metric) else UserClassifier()
+    wrapper.user_model, wrapper.user_X, wrapper.user_y = model, X, y
+    wrapper.title = type(model).__name__
+    if isinstance(wrapper, UserClassifier) and not callable(metric):
+        wrapper.known = set(checks.labels(y, None))
+    return wrapper
 
 
 def predicts_numbers(model: Any, y: Any, metric: Any) -> bool:
-    """A named metric settles it. Otherwise the model may say, and failing that the targets do."""
+    """Decided by a named metric; or else by the model's own tags; or else by the targets."""
     if isinstance(metric, str) and spelling(metric) in METRICS:
         return METRICS[spelling(metric)].regression
     kind = getattr(model, "_estimator_type", None)
@@ -44,28 +45,28 @@ def predicts_numbers(model: Any, y: Any, metric: Any) -> bool:
         return kind == "regressor"
     values = set(checks.labels(y, None))
     numbers = all(map(checks.is_number, values))
-    return numbers and (len(values) > MOST_CLASSES or any(v % 1 for v in values))
+    return numbers and (len(values) > MAX_NUMERIC_CLASSES or any(v % 1 for v in values))
 
 
-class Own(Model):
+class UserModel(Model):
     """Unless X is a data set's, the folds see only row numbers, which `queries` looks up."""
 
-    name = "own"
+    name = "user"
     title: str  # type: ignore[misc]
-    users_model: Any
-    users_X: Any
-    users_y: Any
+    user_model: Any
+    user_X: Any
+    user_y: Any
 
     def training_data(self, X: Any, y: Any) -> tuple[Frame, Sequence[Any]]:
-        if isinstance(self.users_X, Frame):
-            return super().training_data(self.users_X, self.users_y)
-        rows = range(size(self.users_X))
-        return Frame([rows]), self.checked_targets(self.users_y, len(rows))
+        if isinstance(self.user_X, Frame):
+            return super().training_data(self.user_X, self.user_y)
+        rows = range(size(self.user_X))
+        return Frame([rows]), self.checked_targets(self.user_y, len(rows))
 
     def copy(self: Any, **params: Any) -> Any:
-        twin = copy(self)
-        clone = getattr(self.users_model, "__sklearn_clone__", None)  # forgets an earlier fit
-        twin.users_model = model = clone() if clone else deepcopy(self.users_model)
+        copied = copy(self)
+        clone = getattr(self.user_model, "__sklearn_clone__", None)  # drops an earlier fit
+        copied.user_model = model = clone() if clone else deepcopy(self.user_model)
         known = model.get_params() if hasattr(model, "set_params") else dir(model)
         for name, value in params.items():
             parameters.one_of(f"{self.title} parameter", name, [n for n in known if n[:2] != "__"])
@@ -73,19 +74,19 @@ class Own(Model):
                 model.set_params(**{name: value})
             else:
                 setattr(model, name, value)
-        return twin
+        return copied
 
     def queries(self, X: Frame) -> Any:
         """The rows are fresh copies, so a model that changes them in place does no harm."""
-        if isinstance(self.users_X, Frame):
+        if isinstance(self.user_X, Frame):
             return list(X.filled(X.fills() if X.gaps else {}).coded(every_level=False))
-        rows = take_rows(self.users_X, X.columns[0])
+        rows = take_rows(self.user_X, X.columns[0])
         return list(map(copy, rows)) if isinstance(rows, list) else rows
 
     def fit(self: Any, X: Frame, y: Sequence[Any]) -> Any:
-        by_number = not isinstance(self.users_X, Frame)
-        targets = take_rows(self.users_y, X.columns[0]) if by_number else list(y)
-        self.users_model.fit(self.queries(X), targets)
+        by_number = not isinstance(self.user_X, Frame)
+        targets = take_rows(self.user_y, X.columns[0]) if by_number else list(y)
+        self.user_model.fit(self.queries(X), targets)
         self.params_, self.labels_ = {}, checks.sorted_labels(y)
         return self
 
@@ -93,29 +94,29 @@ class Own(Model):
         return f"the result of {self.title}.{method}"
 
 
-class OwnRegressor(Own, Regressor):
+class UserRegressor(UserModel, Regressor):
     def _answers(self, X: Any) -> Answers:
-        found = checks.one_per_row(self.users_model.predict(X), size(X), self.result_of("predict"))
+        found = checks.one_per_row(self.user_model.predict(X), size(X), self.result_of("predict"))
         return Answers(list(checks.numbers(found, self.result_of("predict"))))
 
 
-class OwnClassifier(Own, Classifier):
+class UserClassifier(UserModel, Classifier):
     known: set[Any] | None = None  # the labels of y; a metric of the user's own may take any
 
     def _answers(self, X: Any) -> Answers:
-        found = checks.labels(self.users_model.predict(X), size(X), self.result_of("predict"))
-        strange = [label for label in found if self.known and label not in self.known]
-        if strange:
+        found = checks.labels(self.user_model.predict(X), size(X), self.result_of("predict"))
+        unknown = [label for label in found if self.known and label not in self.known]
+        if unknown:
             raise DiscrimError(
                 "bad-value",
-                f"{self.title} predicts {quote(strange[0])}, which is no class of y; "
+                f"{self.title} predicts {quote(unknown[0])}, which is no class of y; "
                 'if it predicts numbers, name a metric such as "rmse"',
             )
         return Answers(list(found), self.labels_, lambda: self._probabilities(X))
 
     def _probabilities(self, X: Any) -> list[list[float]]:
         """A row is a mapping, or follows the model's `classes_`, or else the sorted classes."""
-        model, what = self.users_model, self.result_of("predict_proba")
+        model, what = self.user_model, self.result_of("predict_proba")
         if not hasattr(model, "predict_proba"):
             problem = f"{self.title} has no predict_proba, which AUC, log loss and thresholds need"
             raise DiscrimError("bad-parameter", problem)

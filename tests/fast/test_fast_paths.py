@@ -6,9 +6,8 @@ from functools import reduce
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from discrim_ref.fast.merge import merge
-from discrim_ref.fast.scatter import gram, summarise
-from discrim_ref.fast.summaries import centre
+from discrim_ref.fast.linalg import gram
+from discrim_ref.fast.summaries import centre, merge, summarise
 from tests.support import assert_close, attempt, gaussian_models, make, problems
 
 

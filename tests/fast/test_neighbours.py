@@ -12,13 +12,14 @@ from decimal import Decimal
 import pytest
 
 from discrim_ref import KNNClassifier, KNNRegressor, cross_validate, kfold, tune
-from discrim_ref.fast.knn import packed_scan, tallies, votes
-from discrim_ref.fast.knn.kdtree import Tree
-from discrim_ref.fast.knn.search import Search
+from discrim_ref.fast.knn import packed_scan, votes
+from discrim_ref.fast.knn.kdtree import KDTree
+from discrim_ref.fast.knn.search import NeighbourSearch
 from discrim_ref.inputs.frame import Frame
 from discrim_ref.maths.exact import long_decimals
 from discrim_ref.models.knn_folds import median_without
 from tests import oracle
+from tests.needs import sweep
 from tests.support import ROOT, assert_close, refused
 
 # Each makes column j of a row from a small whole number, so that ties and copies are common.
@@ -35,7 +36,7 @@ KINDS = {
     "huge": lambda v, j: v.scaleb(90),
     "outliers": lambda v, j: v if v else Decimal(10**12),
 }
-by_kind = pytest.mark.parametrize("kind", KINDS)
+by_kind = pytest.mark.parametrize("kind", sweep(["tenths", "timestamps", "near ties"], KINDS))
 
 
 def table(rng, kind, n, p, span):
@@ -156,18 +157,20 @@ def test_leaving_an_outlier_out_of_its_copies_loses_no_digits():
 
 
 @by_kind
-def test_the_sieve(kind):
+def test_the_packed_scan(kind):
     rng = random.Random(kind)
     X, y = table(rng, kind, 230, 14, 3), rng.choices("ab", k=230)
     queries = [X[0], *table(rng, kind, 2, 14, 4), [3 * x for x in X[1]]]
     for k, standardize in [(1, False), (25, False), (7, True)]:
         model = KNNClassifier(k, standardize).fit(X, y)
-        assert isinstance(model.fit_.search.index, packed_scan.Sieve)
+        assert isinstance(model.fit_.search.index, packed_scan.PackedScan)
         with long_decimals(700):  # exact until something is divided
             assert_as_reference(model, X, y, queries, None if standardize else Decimal)
 
 
-@pytest.mark.parametrize("index", [lambda columns: Tree(columns, leaf_size=4), packed_scan.Sieve])
+@pytest.mark.parametrize(
+    "index", [lambda columns: KDTree(columns, leaf_size=4), packed_scan.PackedScan]
+)
 @pytest.mark.parametrize("span", [3, 1000])
 def test_an_index_finds_every_point_within_the_radius(index, span):
     rng = random.Random(span)
@@ -185,15 +188,15 @@ def test_an_index_finds_every_point_within_the_radius(index, span):
 
 
 def test_totals_held_for_a_few_k_at_a_time(monkeypatch):
-    monkeypatch.setattr("discrim_ref.fast.knn.votes.MOST_HELD", 70)
+    monkeypatch.setattr("discrim_ref.fast.knn.votes.MAX_CACHED", 70)
     for model, params, X, y in problems("whole", 13):
         assert_tuned_as_reference(model, params, X, y, kfold(y, 2), [4, 1, 2, 3])
 
 
 def test_equal_votes_are_equal_floats():
     """Else the AUC would rank one above the other. Both are 4/3: 1 + 1/3, and 4 × 2/6."""
-    one = votes.Nearby([(1, ((0, 1),)), (2, ((1, 2),)), (3, ((0, 1), (1, 2)))])
-    other = votes.Nearby([(6, ((0, 2), (1, 4)))])
+    one = votes.Neighbourhood([(1, ((0, 1),)), (2, ((1, 2),)), (3, ((0, 1), (1, 2)))])
+    other = votes.Neighbourhood([(6, ((0, 2), (1, 4)))])
     assert votes.EveryK([one, other], [4], 2).means(4) == [[1 / 3] * 2, [2 / 3] * 2]
 
 
@@ -214,9 +217,11 @@ def test_a_regressor_scores_r_squared():
 def test_copies_are_counted_once_and_not_for_each_query(monkeypatch):
     rng, counted = random.Random(0), []
     X, y = [rng.randrange(2) for _ in range(4000)], [rng.randrange(2) for _ in range(4000)]
-    tally = tallies.Classes.tally
+    tally = votes.ClassTargets.tally
     monkeypatch.setattr(
-        tallies.Classes, "tally", lambda self, rows: counted.append(len(rows)) or tally(self, rows)
+        votes.ClassTargets,
+        "tally",
+        lambda self, rows: counted.append(len(rows)) or tally(self, rows),
     )
     KNNClassifier().fit(X, y).predict([rng.random() for _ in range(1000)])
     cross_validate(KNNClassifier(), X, y, "loo")
@@ -228,8 +233,10 @@ def test_copies_are_counted_once_and_not_for_each_query(monkeypatch):
 def test_leave_one_out_searches_one_table_in_little_memory(standardize, groups, monkeypatch):
     rng, searches = random.Random(0), []
     X, y = [[rng.random(), rng.random()] for _ in range(500)], rng.choices("ab", k=500)
-    init = Search.__init__
-    monkeypatch.setattr(Search, "__init__", lambda *args: searches.append(1) or init(*args))
+    init = NeighbourSearch.__init__
+    monkeypatch.setattr(
+        NeighbourSearch, "__init__", lambda *args: searches.append(1) or init(*args)
+    )
     tune(KNNClassifier(standardize=standardize), {"k": [1]}, X[:9], y[:9], "loo")  # the imports
     searches.clear()
     tracemalloc.start()

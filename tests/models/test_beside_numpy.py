@@ -8,11 +8,16 @@ from discrim_ref import (
     LDA,
     QDA,
     KNNClassifier,
+    NaiveBayes,
+    cross_validate,
+    evaluate,
+    load,
     load_dataset,
+    save,
     train_test_split,
 )
 from tests.needs import need
-from tests.support import SETS, refused
+from tests.support import SETS, assert_close, refused
 
 need(find_spec("pandas") and find_spec("polars"), "pandas and polars are not installed")
 
@@ -25,7 +30,7 @@ X, y = IRIS.iloc[:, :4], IRIS.Species
 ROWS = X.to_numpy().tolist()
 
 
-def test_arrays_and_frames_give_plain_python_results():
+def test_arrays_and_frames_give_arrays_and_lists_give_lists():
     expected = LDA().fit(ROWS, list(y)).predict_proba(ROWS)
     for table, labels in [
         (X, y),
@@ -33,15 +38,20 @@ def test_arrays_and_frames_give_plain_python_results():
         (list(X.to_numpy()), list(np.array(list(y)))),
     ]:
         model = LDA().fit(table, labels)
-        assert model.predict_proba(table) == expected
-        assert type(model.classes_) is list and type(model.predict(table)[0]) is str
+        kind = list if isinstance(table, list) else np.ndarray
+        assert np.array_equal(model.predict_proba(table), expected)
+        assert type(model.classes_) is type(model.predict(table)) is kind
+        for method in "predict_proba", "predict_log_proba", "log_joint", "transform":
+            assert type(getattr(model, method)(table)) is kind
+            assert type(getattr(model, method)(ROWS)) is list
+        assert type(model.predict(ROWS)[0]) is str
     assert LDA().fit(X["Petal.Length"], y).predict(np.array([1.5], "float32")) == ["setosa"]
     assert KNNClassifier(k=np.int64(1), standardize=np.True_).fit(X, y).score(X, y) == 1
 
 
 def test_a_frame_is_matched_by_name():
     model = QDA().fit(X, y)
-    assert model.predict_proba(IRIS.iloc[:, ::-1]) == model.predict_proba(X)
+    assert np.array_equal(model.predict_proba(IRIS.iloc[:, ::-1]), model.predict_proba(X))
     refused("bad-shape", "'Petal.Width'", model.predict, X.iloc[:, :3])
     refused("bad-shape", "more than one", LDA().fit, pd.concat([X, X], axis=1), y)
     refused("bad-value", "'Species'", LDA().fit, IRIS, y)
@@ -52,7 +62,7 @@ def test_a_frame_is_matched_by_name():
 def test_a_model_from_a_file_takes_a_frame_with_text():
     data = load_dataset("penguins", features=["sex", "bill_length_mm"])
     model = LDA().fit(data.X, data.y)
-    assert model.predict(pd.read_csv(SETS / "penguins.csv").dropna()) == model.predict(data.X)
+    assert list(model.predict(pd.read_csv(SETS / "penguins.csv").dropna())) == model.predict(data.X)
 
 
 @pytest.mark.parametrize("hole", [np.nan, None, pd.NA, pd.NaT])
@@ -78,13 +88,13 @@ BACKWARDS = X.iloc[:, ::-1]
 )
 def test_rows_with_names_are_matched_by_name(rows):
     model = QDA().fit(X, y)
-    assert model.predict_proba(rows) == model.predict_proba(X)
+    assert np.array_equal(model.predict_proba(rows), model.predict_proba(X))
 
 
 def test_named_tuples_are_matched_by_name_and_other_names_are_refused():
     table = X.set_axis(list("abcd"), axis=1)
     model = LDA().fit(table, y)
-    assert model.predict(table.iloc[:, ::-1].itertuples()) == model.predict(table)
+    assert model.predict(table.iloc[:, ::-1].itertuples()) == list(model.predict(table))
     refused("bad-shape", "'a'", model.predict, [X.iloc[0]])
     refused("bad-shape", "row 1", model.predict, [table.iloc[0], [5, 3, 1, 0]])
     refused("bad-shape", "row 1", model.predict, [table.iloc[0], table.iloc[1, :3]])
@@ -92,6 +102,39 @@ def test_named_tuples_are_matched_by_name_and_other_names_are_refused():
 
 def test_a_frame_of_one_column_is_a_target():
     expected = LDA().fit(X, y).means_
-    for labels in IRIS[["Species"]], pl.DataFrame({"Species": list(y)}):
+    for labels in IRIS[["Species"]], pl.DataFrame({"Species": list(y)}), np.array([list(y)]).T:
         assert LDA().fit(X, labels).means_ == expected
     refused("bad-shape", "2 columns", LDA().fit, X, IRIS.iloc[:, 3:])
+
+
+@pytest.mark.parametrize(
+    "column", [pd.Categorical([4, 4, 4, 6, 6, 4]), [True] * 3 + [False, False, True]], ids=str
+)
+def test_naive_bayes_counts_categories_and_truth_values(column, tmp_path):
+    """The first level is in 3 of 3 rows, and in 1 of 3: with 1 added, 4/5 against 2/5."""
+    table = pd.DataFrame({"c": column})
+    model = NaiveBayes().fit(table, list("aaabbb"))
+    save(model, tmp_path / "m.json")
+    for fitted in model, load(tmp_path / "m.json"):
+        for row in table[:1], [[column[0]]]:
+            assert_close(list(fitted.predict_proba(row)[0]), [2 / 3, 1 / 3])
+
+
+class ArrowTable:
+    """As in pyarrow, `columns` holds the columns themselves, and not their names."""
+
+    columns = ([1, 2, 3, 4],)
+
+    def __len__(self):
+        return 4
+
+
+@pytest.mark.parametrize("table", [pl.LazyFrame({"x": [1, 2, 3, 4]}), ArrowTable()])
+@pytest.mark.filterwarnings("ignore:Determining the column names")
+def test_a_table_that_cannot_be_read_is_refused(table):
+    labels = list("aabb")
+    model = LDA().fit([1, 2, 4, 6], labels)
+    for call in model.fit, train_test_split, lambda *data: evaluate(model, *data):
+        refused("bad-shape", type(table).__name__, call, table, labels)
+    refused("bad-shape", "convert it", cross_validate, model, table, labels)
+    refused("bad-shape", "convert it", model.predict, table)

@@ -208,7 +208,6 @@ def test_many_classes(spacing):
 def test_many_rows_of_many_classes_are_scored_in_chunks(monkeypatch):
     model = QDA().fit(IRIS.X, IRIS.y)
     expected = model.answers(IRIS.X)
-    monkeypatch.setattr("discrim_ref.models.answers.MOST_CELLS", 400)
     monkeypatch.setattr("discrim_ref.models.answers.CHUNK", 120)
     assert model.predict(IRIS.X) == expected.predictions
     assert model.predict_proba(IRIS.X) == expected.probabilities

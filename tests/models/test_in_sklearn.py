@@ -26,7 +26,7 @@ from tests.support import assert_close, make
 need(find_spec("sklearn"), "scikit-learn is not installed")
 
 import numpy as np
-from sklearn import model_selection
+from sklearn import config_context, metrics, model_selection
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -51,7 +51,7 @@ class Peer(LinearDiscriminantAnalysis):
         super().__init__(solver="lsqr")
 
     def predict_proba(self, X):
-        scores = X @ self.coef_.T + self.intercept_
+        scores = np.asarray(X) @ self.coef_.T + self.intercept_
         scores = np.hstack([0 * scores, scores]) if scores.shape[1] == 1 else scores
         joint = np.exp(scores - scores.max(axis=1, keepdims=True))
         return joint / joint.sum(axis=1, keepdims=True)
@@ -65,12 +65,13 @@ def assert_as_the_peer(job):
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_a_clone_is_of_the_right_kind_and_gives_arrays(name):
+def test_a_clone_is_of_the_right_kind_and_arrays_give_arrays(name):
     model, predicts_numbers = make(name), name in ("knn-regression", "linear")
     assert clone(model).get_params() == model.get_params()
     assert is_regressor(model) == predicts_numbers != is_classifier(model)
     assert clone(model).fit(X, VERSICOLOR).predict(X).shape == (150,)
-    assert type(model.fit(X, VERSICOLOR).predict(X)) is list
+    assert model.fit(X, VERSICOLOR).predict(X).shape == (150,)
+    assert type(clone(model).fit(X, VERSICOLOR).predict(X.tolist())) is list
 
 
 def test_folds_are_stratified():
@@ -118,7 +119,7 @@ def test_pipeline_and_grid_search(tmp_path):
     predictions = search.predict(X).tolist()
     assert pickle.loads(pickle.dumps(search)).predict(X).tolist() == predictions
     save(search.best_estimator_, tmp_path / "m.json")
-    assert load(tmp_path / "m.json").predict(X) == predictions
+    assert load(tmp_path / "m.json").predict(X).tolist() == predictions
     assert evaluate(search.best_estimator_, X, y).scores["accuracy"] == search.score(X, y)
 
 
@@ -127,3 +128,33 @@ def test_regression():
     theirs = cross_val_score(KNNRegressor(), sizes, width, cv=PredefinedSplit(FOLDS))
     ours = cross_validate(KNNRegressor(), sizes, width, FOLDS, metric="r2")
     assert_close(ours.scores, list(theirs))
+
+
+def scaled(model):
+    return make_pipeline(StandardScaler(), model)
+
+
+def test_a_pipeline_does_not_clone_its_last_step():
+    auc = metrics.get_scorer("roc_auc")
+    assert_as_the_peer(lambda model: scaled(model).fit(X, VERSICOLOR).predict_proba(X)[:, 1])
+    assert_as_the_peer(lambda m: np.array([auc(scaled(m).fit(X, VERSICOLOR), X, VERSICOLOR)]))
+
+
+@pytest.mark.filterwarnings("ignore:A column-vector y")
+def test_a_target_of_one_column():
+    assert_as_the_peer(lambda model: scaled(model).fit(X, y[:, None]).predict_proba(X))
+
+
+def test_metadata_routing():
+    with config_context(enable_metadata_routing=True):
+        assert_as_the_peer(lambda m: cross_val_score(scaled(m), X, y, error_score="raise"))
+
+
+def test_output_as_frames():
+    assert_as_the_peer(
+        lambda m: scaled(m).set_output(transform="pandas").fit(X, y).predict_proba(X)
+    )
+    pipeline = clone(scaled(LDA()).set_output(transform="pandas"))
+    projected = pipeline.fit_transform(X, y)
+    assert list(projected.columns) == list(pipeline.get_feature_names_out()) == ["lda0", "lda1"]
+    assert_close(projected.to_numpy().tolist(), scaled(LDA()).fit_transform(X, y).tolist())

@@ -1,5 +1,7 @@
 """Least squares gives the answers of `maths`, NIST's certified values and R's summary."""
 
+import random
+
 import pytest
 
 from discrim_ref import LinearRegression, compare, load, load_dataset, save
@@ -7,7 +9,7 @@ from discrim_ref.fast.distributions import f_tail, t_tails
 from tests import oracle
 from tests.conformance.generator.samples import LONGLEY
 from tests.models.regressions import KINDS, exactly, problem, targets
-from tests.support import assert_close
+from tests.support import assert_close, attempt
 
 PARAMS = [{}, {"ridge": 2}, {"ridge": 1e-3}, {"ridge": 0.5, "standardize": True}]
 
@@ -119,3 +121,29 @@ def test_compare_adds_a_ridge_where_rows_are_few(n, ridged):
     ]
     assert [entry.model.ridge > 0 for entry in lines] == ridged
     assert not any(entry.result.error for entry in lines)
+
+
+def test_correlated_columns_keep_their_digits():
+    """y = Σ_j x_j exactly. The normal equations alone get these coefficients to about 1e-11."""
+    rng = random.Random(0)
+    X = [[base + rng.randint(-9, 9) for _ in range(6)] for base in range(-1000, 1000, 40)]
+    assert_close(LinearRegression().fit(X, list(map(sum, X))).coef_, [1] * 6, 5e-14)
+
+
+@pytest.mark.parametrize("ridge", [1e-300, 1e-100, 5e-324])
+@pytest.mark.parametrize("standardize", [False, True])
+def test_a_tiny_ridge_gives_an_answer_or_a_refusal(ridge, standardize):
+    for seed in range(20):
+        rng = random.Random(seed)
+        x = [rng.randint(0, 9) * 10.0 ** rng.choice([0, -20]) for _ in range(2 + seed % 5)]
+        X = [[a, a, 7, 3 * a, 0.1] for a in x]
+        model = attempt(LinearRegression(ridge, standardize).fit, X, [2 * a for a in x])
+        if model != "singular-covariance":
+            assert_close(model.predict(X), [2 * a for a in x], 1e-9)
+
+
+def test_the_reference_has_the_digits_for_a_tiny_ridge():
+    """The two levels add up to the intercept, so only the ridge shares out their effects."""
+    X, y = [[1, 0], [0, 1]] * 3, [1, 3] * 3
+    estimates, _ = exactly(LinearRegression(1e-100, True).fit(X, y), X, y, X, "predict")
+    assert_close([estimates["intercept"], *estimates["coef"]], [2, -1, 1])

@@ -65,8 +65,10 @@ def test_the_reference_is_the_oracles(K, params):
 def test_cheaper_steps_end_at_the_same_maximum(kind, blocks, monkeypatch):
     X, y, queries = problem(kind, 3, 12 if kind == "wide" else 45, p=6, K=3)
     plain = LogisticRegression(1, standardize=True).fit(X, y)
-    monkeypatch.setattr(newton, "CHEAP", 0)
-    monkeypatch.setattr("discrim_ref.fast.regression.hessian.DEAR", 0 if blocks else math.inf)
+    monkeypatch.setattr(newton, "CHEAP_HESSIAN", 0)
+    monkeypatch.setattr(
+        "discrim_ref.fast.regression.hessian.MAX_COEFFICIENTS", 0 if blocks else math.inf
+    )
     cheap = LogisticRegression(1, standardize=True).fit(X, y)
     assert cheap.steps_ != plain.steps_
     assert_close(cheap.predict_log_proba(queries), plain.predict_log_proba(queries), 1e-10)
@@ -75,7 +77,7 @@ def test_cheaper_steps_end_at_the_same_maximum(kind, blocks, monkeypatch):
 def test_blocks_give_way_where_the_ridge_is_faint(monkeypatch):
     X, y, queries = problem("distant class", 1, 15, K=3)
     plain = LogisticRegression(2).fit(X, y)
-    monkeypatch.setattr("discrim_ref.fast.regression.hessian.DEAR", 0)
+    monkeypatch.setattr("discrim_ref.fast.regression.hessian.MAX_COEFFICIENTS", 0)
     assert_close(
         LogisticRegression(2).fit(X, y).predict_proba(queries), plain.predict_proba(queries)
     )

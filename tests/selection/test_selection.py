@@ -30,8 +30,9 @@ from discrim_ref import (
 from discrim_ref.fast.metrics import hand_till_auc
 from discrim_ref.inputs.checks import rows_by_label
 from discrim_ref.maths import metrics as maths
+from discrim_ref.models.answers import Answers
 from discrim_ref.selection.compare import until_plainly_worse
-from discrim_ref.selection.metrics import TABLE
+from discrim_ref.selection.metrics import METRICS, TABLE
 from tests.support import assert_close, refused
 
 IRIS = load_dataset("iris")
@@ -173,7 +174,8 @@ def test_a_row_for_each_class_and_the_macro_averages():
         "b": {"sensitivity": 1, "specificity": 1 / 2, "precision": 1 / 3, "f1": 1 / 2},
         "c": {"sensitivity": 0, "specificity": 1, "precision": None, "f1": 0},
     }
-    assert_close(list(result.macro_averages.values()), [5 / 9, 5 / 6, 2 / 3, 13 / 30])
+    # The mean precision must not leave out class c, which is never predicted.
+    assert_close(list(result.macro_averages.values()), [5 / 9, 5 / 6, None, 13 / 30])
     assert_close([result.scores["balanced_accuracy"], result.scores["macro_f1"]], [5 / 9, 13 / 30])
 
 
@@ -188,7 +190,7 @@ def test_the_quick_auc_counts_the_same_pairs(table):
 def test_scoring_in_chunks_changes_nothing(monkeypatch):
     model, y = LDA().fit(IRIS.X, IRIS.y), [*IRIS.y[:-1], "rose"]
     whole = evaluate(model, IRIS.X, y, threshold=0.1)
-    monkeypatch.setattr("discrim_ref.selection.evaluate.CHUNK", 4 * 37)
+    monkeypatch.setattr("discrim_ref.models.answers.CHUNK", 4 * 37)
     assert evaluate(model, IRIS.X, y, threshold=0.1).confusion == whole.confusion
     assert evaluate(model, list(IRIS.X), y, threshold=0.1).scores == pytest.approx(whole.scores)
 
@@ -288,3 +290,32 @@ def test_a_leak_is_the_most_telling_predictor():
     ]:
         (first, share), (_, second), _ = cross_validate(model, X, y, 2).telling
         assert first == "x3" and share > 0.9 and second < 0.02
+
+
+def test_a_class_without_rows_is_left_out_of_the_mean_sensitivity():
+    result = evaluate(KNNClassifier(k=1).fit([0, 10, 20], list("abc")), [0, 10, 20], list("abb"))
+    assert_close(list(result.macro_averages.values()), [3 / 4, 8 / 9, 2 / 3, 5 / 9])
+
+
+def test_regression_takes_no_threshold():
+    model = KNNRegressor(k=1).fit([1, 2], [1, 2])
+    for decision in {"threshold": 0.3}, {"positive": 1}:
+        refused("bad-parameter", "regression", evaluate, model, [1, 2], [1, 2], **decision)
+
+
+def test_a_threshold_set_on_the_model_is_cross_validated():
+    X, y = [1, 2, 3, 4, 6, 7, 8, 9], list("aaaabbbb")
+    model = KNNClassifier(k=5).fit(X, y).set_threshold(0.99, "a")  # no five neighbours agree
+    assert cross_validate(model, X, y, "loo").predictions == ["b"] * 8
+    assert cross_validate(model, X, y, "loo", threshold=0.01).predictions == ["a"] * 8
+    assert tune(model, {"k": [5]}, X, y, "loo").model.predict(X) == ["b"] * 8
+    assert tune(model, {"threshold": [0.01]}, X, y, "loo").best.predictions == ["a"] * 8
+
+
+@pytest.mark.parametrize("K", [2, 3])
+def test_the_auc_does_not_rank_rounding_errors(K):
+    """Each class's row has the same probabilities on paper."""
+    rows = [[0.1 + 0.2 if k == c else 0.3 for c in range(K - 1)] for k in range(K)]
+    rows = [[*row, 1 - sum(row)] for row in rows]
+    answers = Answers([0] * K, range(K), lambda: rows)
+    assert METRICS["auc"].compute(range(K), answers, None) == pytest.approx(0.5)

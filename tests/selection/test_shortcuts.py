@@ -1,14 +1,17 @@
 """Cross-validation and tuning equal refitting by hand, whichever shortcut they take."""
 
 import math
+import random
 
+import pytest
 from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from discrim_ref import LDA, QDA, cross_validate, kfold, load_dataset, tune
+from discrim_ref.inputs.frame import Frame
 from discrim_ref.selection.plan import Plan
 from tests import oracle
-from tests.support import assert_close, attempt, gaussian_models, make, problems
+from tests.support import assert_close, attempt, gaussian_models, make, problems, refused
 
 some_folds = st.sampled_from([2, 3, 4, "loo", "loo"])
 
@@ -23,7 +26,7 @@ def by_hand(name, params, X, y, folds):
             reject()
         model = make(name, **params).fit(X_train, y_train)
         predictions += model.predict([row])
-        if name != "knn-regression":
+        if name not in ("knn-regression", "linear"):
             shares = dict(zip(model.classes_, model.predict_proba([row])[0]))
             probabilities.append([shares.get(label, 0) for label in sorted(set(y))])
     return predictions, probabilities
@@ -73,11 +76,41 @@ def test_tuning_k_matches_the_oracle(problem, folds, standardize, regression, on
     assert ours.results[-1][1].error.code == "bad-parameter"
 
 
-def test_leave_one_out_refits_no_ordinary_row(monkeypatch):
-    iris = load_dataset("iris")
+@pytest.mark.parametrize("model, right", [(LDA, 147), (QDA, 146)])
+def test_leave_one_out_makes_one_fit(model, right, monkeypatch):
+    iris, fits = load_dataset("iris"), []
+    set_fit = model._set_fit
+    monkeypatch.setattr(model, "_set_fit", lambda *args: fits.append(1) or set_fit(*args))
+    assert math.isclose(cross_validate(model(), iris.X, iris.y, "loo").mean, right / 150)
+    assert len(fits) == 1
+
+
+@pytest.mark.parametrize("name", ["lda", "rda", "naive-bayes", "logistic", "linear", "knn"])
+@pytest.mark.parametrize("folds", [5, "loo"])
+def test_a_shortcut_refits_no_fold_of_an_ordinary_table(name, folds, monkeypatch):
+    rng = random.Random(0)
+    X, y = [[rng.gauss(i % 2, 1), rng.random()] for i in range(40)], [i % 2 for i in range(40)]
+    expected = by_hand(name, {}, X, y, kfold(y, folds, stratify=name != "linear"))[0]
     monkeypatch.setattr(Plan, "refit", None)
-    assert math.isclose(cross_validate(LDA(), iris.X, iris.y, "loo").mean, 147 / 150)
-    assert math.isclose(cross_validate(QDA(), iris.X, iris.y, "loo").mean, 146 / 150)
+    assert_close(cross_validate(make(name), X, y, folds).predictions, expected, 1e-10)
+
+
+@pytest.mark.parametrize("name", ["lda", "naive-bayes"])
+def test_given_priors_are_rescaled_where_a_fold_holds_a_whole_class(name):
+    """Without the first fold, a and b lie evenly about 5, so their priors are the posteriors."""
+    X, y, folds = [5, 6, 0, 2, 8, 10, 1, 9], list("ccaabbab"), [0, 0, 1, 2, 2, 1, 3, 3]
+    result = cross_validate(make(name, priors=[0.1, 0.3, 0.6]), X, y, folds)
+    assert_close(result.probabilities[0], [0.25, 0.75, 0])
+
+
+def test_a_refusal_in_a_fold_names_the_users_column():
+    class Subclass(QDA):
+        pass
+
+    X = Frame([[1.0, 2, 4, 7] * 4, list("uuvv" * 2 + "u" * 8)], ["x", "site"], {"site": ["u", "v"]})
+    for model in QDA(), Subclass():
+        words = ["leave out 'site'", "(in fold 1)"]
+        refused("singular-covariance", words, cross_validate, model, X, list("a" * 8 + "b" * 8), 4)
 
 
 def test_a_subclass_is_really_refitted():

@@ -18,8 +18,7 @@ from ...models.answers import Answers
 from ...models.base import Model
 from ...models.reference import Exact
 from ...selection.exact import ExactCrossValidation
-from ...selection.plan import Plan
-from ...selection.scoring import Scoring
+from ...selection.plan import Plan, Scoring
 from ..suite import Json
 from .fits import Job, Outputs, fitted, ready
 from .formulas import rates

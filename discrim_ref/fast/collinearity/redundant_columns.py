@@ -13,21 +13,26 @@ from math import fsum, hypot, sqrt
 from operator import mul
 from typing import NamedTuple
 
-from ..linalg import Matrix, Vector, back_substitute, cholesky_row, dot, forward_substitute
-from ..scatter import summarise
-from ..summaries import Mean, Summary, centre
-from .residuals import Step, Terms, on_original, replaced, residual
-from .rounding import DOUBLE, Storage, storage
+from ..linalg import (
+    Cholesky,
+    Matrix,
+    Vector,
+    dot,
+)
+from ..summaries import Mean, Summary, centre, summarise
+from .residuals import ResidualStep, Terms, on_original, residual
+from .rounding import DOUBLE, Storage
 
-RESOLUTION = 1e-7  # of a residual's spread beside its terms', in a covariance matrix of floats
-WEAK = 3e-3  # likewise: below this, a pivot has under eleven digits
-MOST_STEPS = 40  # for one column; each gains about ten digits
+# The first two compare the standard deviation of a residual with that of the terms in it.
+RESOLUTION = 1e-7  # a covariance matrix of floats cannot show a smaller one
+MIN_RESIDUAL_RATIO = 3e-3  # below this a pivot has under eleven digits, so the column is replaced
+MAX_STEPS = 40  # for one column; each gains about ten digits
 
 
-class Relation(NamedTuple):
+class Dependency(NamedTuple):
     """column = Σ_i weights_i · (the i-th kept column) + a constant, up to `noise`.
 
-    All of these columns are as the factor's steps leave them.
+    It is stated in the columns as they are after the residual steps.
     """
 
     column: int
@@ -35,37 +40,17 @@ class Relation(NamedTuple):
     noise: float
 
 
-class Factor(NamedTuple):
-    """The Cholesky factor of the kept columns after the steps, and why the others were left out."""
+class ColumnAnalysis(NamedTuple):
+    """Which columns are independent, and how the others follow from them."""
 
-    L: Matrix
     kept: list[int]
-    relations: list[Relation]
-    steps: Sequence[Step] = ()
+    dependencies: list[Dependency]
+    steps: Sequence[ResidualStep]  # which replace the nearly dependent columns by their residuals
+    factor: Cholesky  # of the kept columns' covariance, after those steps
 
     @property
     def dropped(self) -> list[int]:
-        return [relation.column for relation in self.relations]
-
-    @property
-    def kept_steps(self) -> list[Step]:
-        """The steps that a query needs. They read no dropped column."""
-        return [step for step in self.steps if step.column in self.kept]
-
-    def columns(self, columns: Matrix) -> Matrix:
-        """The kept columns of any rows, with residuals in place of the nearly dependent ones."""
-        columns = replaced(columns, self.kept_steps)
-        return [columns[j] for j in self.kept]
-
-    def on_original(self, weights: Vector) -> tuple[float, list[float]]:
-        """A weighted sum of those columns, as a constant and a weight for every original one."""
-        return on_original(self.widened(weights), self.steps)
-
-    def widened(self, weights: Vector) -> list[float]:
-        result = [0.0] * (len(self.kept) + len(self.relations))
-        for j, weight in zip(self.kept, weights):
-            result[j] = weight
-        return result
+        return [dependency.column for dependency in self.dependencies]
 
 
 class Groups:
@@ -73,7 +58,7 @@ class Groups:
 
     def __init__(self, summaries: Sequence[Summary], rows: Callable[[], Sequence[Matrix]]) -> None:
         self.summaries, self.fetch = list(summaries), rows
-        self.steps: list[Step] = []
+        self.steps: list[ResidualStep] = []
 
     @cached_property
     def original(self) -> Sequence[Matrix]:
@@ -92,26 +77,27 @@ class Groups:
         return Groups([summary], lambda: [self.original[k]])
 
     def replace(self, j: int, terms: Terms) -> None:
-        """Take these terms from column j, and a constant that brings a typical row to 0."""
+        """Subtract these terms from column j, and a constant that brings a typical row to 0."""
         sample = [column[:: len(column) // 8 + 1] for column in self.columns[0]]
-        left = sorted(residual(sample, Step(j, 0.0, terms)))
-        self.steps.append(Step(j, left[len(left) // 2], terms))
+        residuals = sorted(residual(sample, ResidualStep(j, 0.0, terms)))
+        self.steps.append(ResidualStep(j, residuals[len(residuals) // 2], terms))
         for k, (columns, deviations) in enumerate(zip(self.columns, self.deviations)):
             columns[j] = residual(columns, self.steps[-1])
             ([anchor], [offset]), [deviations[j]] = centre([columns[j]])
             products = [dot(deviations[j], d) for d in deviations]
             self.summaries[k] = with_column(self.summaries[k], j, anchor, offset, products)
 
-    def varies_in_ordinary_rows(self, j: int, stored: Sequence[Storage]) -> bool:
-        """Whether column j is more than a combination once the far rows are set aside."""
+    def varies_without_outliers(self, j: int, stored: Sequence[Storage]) -> bool:
+        """Whether column j is independent of the earlier ones once outlying rows are set aside."""
         groups = []
         for columns in self.original:
             rows = zip(*columns[: j + 1])
-            near = [x for x in rows if all(s.ordinary(abs(v)) == abs(v) for s, v in zip(stored, x))]
+            near = [x for x in rows if all(s.capped(abs(v)) == abs(v) for s, v in zip(stored, x))]
             groups += [list(zip(*near))] if near else []
         if sum(len(columns[0]) for columns in groups) in (0, sum(s.n for s in self.summaries)):
             return False
-        return j in search(Groups(list(map(summarise, groups)), lambda: groups), stored, 1).kept
+        typical = Groups(list(map(summarise, groups)), lambda: groups)
+        return j in analyse_columns(typical, stored[: j + 1], 1).kept
 
 
 def with_column(s: Summary, j: int, anchor: float, offset: float, products: Vector) -> Summary:
@@ -124,112 +110,100 @@ def with_column(s: Summary, j: int, anchor: float, offset: float, products: Vect
     return Summary(s.n, Mean(put(s.mean.anchor, anchor), put(s.mean.offset, offset)), scatter)
 
 
-def independent(columns: Matrix, summary: Summary | None = None) -> Factor:
-    """Search the columns of one table. L is the factor of their covariance with divisor n.
+def analyse_columns(
+    groups: Groups, stored: Sequence[Storage], divisor: int, known: Collection[int] = ()
+) -> ColumnAnalysis:
+    """Factor the pooled covariance, skipping each column that the earlier ones explain entirely.
+
+    The columns in `known` are already known to be redundant, and are not examined.
 
     >>> start, end = [1.6e9, 1.7e9, 1.8e9, 1.9e9], [1.6e9 + 4, 1.7e9 + 1, 1.8e9 + 9, 1.9e9 + 2]
-    >>> independent([start, end, [4.0, 1.0, 9.0, 2.0]]).dropped
+    >>> columns = [start, end, [4.0, 1.0, 9.0, 2.0]]
+    >>> from .rounding import storage
+    >>> groups = Groups([summarise(columns)], lambda: [columns])
+    >>> analyse_columns(groups, list(map(storage, columns)), divisor=3).dropped
     [2]
     """
-    groups = Groups([summary or summarise(columns)], lambda: [columns])
-    return search(groups, list(map(storage, columns)), len(columns[0]))
-
-
-def search(
-    groups: Groups, stored: Sequence[Storage], divisor: int, known: Collection[int] = ()
-) -> Factor:
-    """Cholesky's method on the pooled covariance, passing over columns without spread of their own.
-
-    The columns in `known` are passed over unexamined.
-    """
-    full, ordinary = roundings(groups.summaries, stored, divisor)
-    L: list[Vector] = []
+    with_outliers, without_outliers = rounding_noise(groups.summaries, stored, divisor)
+    factor, p = Cholesky(), len(stored)
     kept: list[int] = []
-    spreads: list[float] = []
-    relations = []
-    for j in range(len(full)):
+    sds: list[float] = []  # of the kept columns
+    dependencies = []
+    for j in range(p):
         if j in known:
-            relations.append(Relation(j, [], 0.0))
+            dependencies.append(Dependency(j, [], 0.0))
             continue
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             sigma = [fsum(s) / divisor for s in zip(*[s.scatter[j] for s in groups.summaries])]
-            row, pivot = cholesky_row(L, [sigma[i] for i in kept], sigma[j])
-            weights = back_substitute(L, row)  # the regression of column j on the kept columns
-            size = hypot(sqrt(sigma[j]), *map(mul, weights, spreads))
-            combination = [0.0] * len(full)
+            row, pivot = factor.next_row([sigma[i] for i in kept], sigma[j])
+            weights = factor.backward(row)  # the regression of column j on the kept columns
+            size = hypot(sqrt(sigma[j]), *map(mul, weights, sds))  # of the terms that cancel
+            combination = [0.0] * p
             for i, weight in zip([*kept, j], [*weights, -1.0]):
                 combination[i] = weight
             shares = list(map(abs, on_original(combination, groups.steps)[1]))
-            left = sqrt(max(pivot, 0.0))
-            vanishes = left + RESOLUTION * size <= dot(shares, ordinary)
-            if vanishes or left >= WEAK * size:
+            residual_sd = sqrt(max(pivot, 0.0))
+            vanishes = residual_sd + RESOLUTION * size <= dot(shares, without_outliers)
+            if vanishes or residual_sd >= MIN_RESIDUAL_RATIO * size:
                 break
-            terms = zip(kept, weights, spreads)
+            terms = zip(kept, weights, sds)
             groups.replace(j, [(i, w) for i, w, s in terms if abs(w) * s > 1e-10 * size])
-        noise = dot(shares, full)
-        if left and not vanishes and (left > noise or groups.varies_in_ordinary_rows(j, stored)):
-            L.append([*row, left])
+        noise = dot(shares, with_outliers)
+        has_residual = residual_sd > 0 and not vanishes
+        if has_residual and (residual_sd > noise or groups.varies_without_outliers(j, stored)):
+            factor.append(row, pivot)
             kept.append(j)
-            spreads.append(sqrt(sigma[j]))
+            sds.append(sqrt(sigma[j]))
         else:
-            relations.append(Relation(j, weights, noise))
-    return Factor(L, kept, relations, groups.steps)
+            dependencies.append(Dependency(j, weights, noise))
+    return ColumnAnalysis(kept, dependencies, groups.steps, factor)
 
 
-def roundings(
+def rounding_noise(
     summaries: Sequence[Summary], stored: Sequence[Storage], divisor: int
 ) -> tuple[Vector, Vector]:
-    """The spread that rounding alone gives each column: with its far rows, and without."""
+    """The standard deviation that rounding alone gives each column: with its outliers, and not."""
     scale = sqrt(sum(s.n for s in summaries) / divisor)
     means = zip(*[[sqrt(s.n / divisor) * mu for mu in s.mean.value()] for s in summaries])
-    full, ordinary = [], []
+    with_outliers, without_outliers = [], []
     for j, (mu, column) in enumerate(zip(means, stored)):
         spread = sqrt(fsum([s.scatter[j][j] for s in summaries]) / divisor)
         size = hypot(spread, *mu)
-        if column.precision == DOUBLE and size < 2**51:  # exact: only our own rounding counts
+        if column.precision == DOUBLE and size < 2**51:  # whole numbers are stored exactly
             size = min(size, 20 * spread)
-        full.append(column.precision * size + column.blur)
-        ordinary.append(column.precision * scale * column.ordinary(size / scale) + column.blur)
-    return full, ordinary
+        typical = scale * column.capped(size / scale)
+        with_outliers.append(column.precision * size + column.extra_noise)
+        without_outliers.append(column.precision * typical + column.extra_noise)
+    return with_outliers, without_outliers
 
 
-def blurs(sigma: Matrix, sizes: Vector, resolution: float = RESOLUTION) -> list[float]:
-    """For each column, the spread that a covariance matrix alone cannot tell from none."""
-    return [resolution * sqrt(sigma[j][j]) + DOUBLE * abs(size) for j, size in enumerate(sizes)]
+def dependent_columns(sigma: Matrix, tolerances: Vector) -> list[int]:
+    """The dependent columns of a covariance matrix whose rows are not at hand.
 
+    `tolerances` holds, for each column, the standard deviation that counts as none.
 
-def factor(sigma: Matrix, sizes: Vector, resolution: float = RESOLUTION) -> Factor:
-    """As `search`, for a matrix without its rows, and so only to this resolution.
-
-    `sizes` says how large each column's values are: storing them has already rounded them.
-
-    >>> factor([[4, 8], [8, 16]], sizes=[0, 0]).kept
-    [0]
+    >>> dependent_columns([[4, 8], [8, 16]], tolerances=[1e-7, 1e-7])
+    [1]
     """
-    blur = blurs(sigma, sizes, resolution)
-    L: list[Vector] = []
-    kept: list[int] = []
-    relations = []
+    factor, kept = Cholesky(), list[int]()
     for j, covariances in enumerate(sigma):
-        row, pivot = cholesky_row(L, [covariances[i] for i in kept], covariances[j])
-        weights = back_substitute(L, row)  # the regression of column j on the kept columns
-        noise = blur[j] + sum([abs(w) * blur[i] for w, i in zip(weights, kept)])
+        row, pivot = factor.next_row([covariances[i] for i in kept], covariances[j])
+        weights = factor.backward(row)  # the regression of column j on the kept columns
+        noise = tolerances[j] + sum([abs(w) * tolerances[i] for w, i in zip(weights, kept)])
         if pivot > noise * noise:
-            L.append([*row, sqrt(pivot)])
+            factor.append(row, pivot)
             kept.append(j)
-        else:
-            relations.append(Relation(j, weights, noise))
-    return Factor(L, kept, relations)
+    return sorted(set(range(len(sigma))) - set(kept))
 
 
-def holds_between(relation: Relation, gap: Vector, within: Factor) -> bool:
-    """Whether a relation found within the classes also holds for the gap between two means.
+def holds_between(dependency: Dependency, gap: Vector, within: ColumnAnalysis) -> bool:
+    """Whether a dependency found within the classes also holds for the gap between two means.
 
     If it always does, the column is redundant. If not, it separates those classes perfectly.
     """
-    m = len(relation.weights)
+    m = len(dependency.weights)
     earlier = [gap[i] for i in within.kept[:m]]
-    left = gap[relation.column] - dot(relation.weights, earlier)
-    D = hypot(*forward_substitute(within.L[:m], earlier))
+    remainder = gap[dependency.column] - dot(dependency.weights, earlier)
+    D = hypot(*within.factor.forward(earlier))
     # Each mean brings its noise, and the weights are off by less than that per unit of D.
-    return abs(left) <= relation.noise * (2 + D)
+    return abs(remainder) <= dependency.noise * (2 + D)

@@ -17,7 +17,7 @@ from ..linalg import Matrix, Vector
 Terms = Sequence[tuple[int, float]]  # columns, each with its weight
 
 
-class Step(NamedTuple):
+class ResidualStep(NamedTuple):
     """x_column becomes x_column − constant − Σ weight · x_i, over columns as they then stand."""
 
     column: int
@@ -25,26 +25,26 @@ class Step(NamedTuple):
     terms: Terms
 
 
-def halves(values: Vector) -> list[Vector]:
+def split_bits(values: Vector) -> list[Vector]:
     """Two parts of 26 bits for each value, so that a product of parts is exact (Veltkamp)."""
     high = [(big := x * (2.0**27 + 1)) - (big - x) for x in values]
     low = list(map(sub, values, high))
     return [high, low] if any(low) else [high]
 
 
-def residual(columns: Matrix, step: Step) -> list[float]:
+def residual(columns: Matrix, step: ResidualStep) -> list[float]:
     """The step's new column, rounded only once."""
     parts: list[Iterable[float]] = [columns[step.column], repeat(-step.constant)]
     for i, weight in step.terms:
-        weights = halves([-weight])
-        parts += [map(mul, half, repeat(w)) for half in halves(columns[i]) for [w] in weights]
+        weights = split_bits([-weight])
+        parts += [map(mul, half, repeat(w)) for half in split_bits(columns[i]) for [w] in weights]
     return list(map(fsum, zip(*parts)))
 
 
-def replaced(columns: Matrix, steps: Sequence[Step]) -> Matrix:
+def replaced(columns: Matrix, steps: Sequence[ResidualStep]) -> Matrix:
     """The columns after these steps.
 
-    >>> replaced([[100.0, 200.0], [103.0, 205.0]], [Step(1, 0.0, [(0, 1.0)])])
+    >>> replaced([[100.0, 200.0], [103.0, 205.0]], [ResidualStep(1, 0.0, [(0, 1.0)])])
     [[100.0, 200.0], [3.0, 5.0]]
     """
     columns = list(columns)
@@ -53,10 +53,10 @@ def replaced(columns: Matrix, steps: Sequence[Step]) -> Matrix:
     return columns
 
 
-def on_original(weights: Vector, steps: Sequence[Step]) -> tuple[float, list[float]]:
+def on_original(weights: Vector, steps: Sequence[ResidualStep]) -> tuple[float, list[float]]:
     """A weighted sum of the replaced columns, as a constant and weights on the original ones.
 
-    >>> on_original([0.0, 2.0], [Step(1, 3.0, [(0, 1.0)])])
+    >>> on_original([0.0, 2.0], [ResidualStep(1, 3.0, [(0, 1.0)])])
     (-6.0, [-2.0, 2.0])
     """
     constant, result = 0.0, list(weights)

@@ -1,4 +1,4 @@
-"""How much a column's values were rounded on being stored, told from the values (SPEC 3.4)."""
+"""How much a column's values were rounded on being stored, judged from the values (SPEC 3.4)."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..linalg import Vector
 DOUBLE = 2.0**-52
 WRITTEN = 4e-15  # R and spreadsheets write fractions to 15 digits
 SINGLE = 2.0**-23
-FAR = 1e3  # times a column's typical size: such a row's rounding excuses nothing in the others
+OUTLIER = 1e3  # times a column's typical size. Outliers do not raise the collinearity tolerance.
 
 
 class Storage(NamedTuple):
@@ -21,16 +21,16 @@ class Storage(NamedTuple):
     single: bool  # float32 can hold them all
     long: bool  # ... and one has digits that only rounding to float32 would give it
     typical: float  # the rough size of a value that is not 0, or 0 if none was seen
-    blur: float = 0.0  # any further spread that cannot be told from rounding
+    extra_noise: float = 0.0  # a further standard deviation that counts as rounding
 
     @property
     def precision(self) -> float:
         """The rounding of a value, relative to its size."""
         return SINGLE if self.single and self.long else DOUBLE if self.whole else WRITTEN
 
-    def ordinary(self, size: float) -> float:
-        """This size, or the largest that is not far out."""
-        return min(size, FAR * self.typical) if self.typical else size
+    def capped(self, size: float) -> float:
+        """This size, or the largest that is not an outlier's."""
+        return min(size, OUTLIER * self.typical) if self.typical else size
 
 
 def storage(column: Vector) -> Storage:
@@ -66,4 +66,4 @@ def merge_storage(a: Storage, b: Storage, share: float) -> Storage:
     """Of two parts of a column, of which b has this share of the rows."""
     typical = (a.typical or b.typical) ** (1 - share) * (b.typical or a.typical) ** share
     kinds = a.whole and b.whole, a.single and b.single, a.long or b.long
-    return Storage(*kinds, typical, max(a.blur, b.blur))
+    return Storage(*kinds, typical, max(a.extra_noise, b.extra_noise))

@@ -6,9 +6,8 @@ from math import copysign, sqrt
 
 from ...maths.boundary import Boundary
 from ...maths.linalg import identity, transpose, weighted_sum
-from ..batch import add_multiples
 from ..collinearity.residuals import on_original
-from ..linalg import Matrix, Vector, dot, minus
+from ..linalg import Matrix, Vector, add_multiples, dot, minus
 from .scores import Gaussians, Line, log_prior
 
 

@@ -1,13 +1,11 @@
-"""`maths.fisher` from the fitted factor, with an eigenproblem no larger than it need be."""
+"""`maths.fisher` from the fitted factor, by the smallest eigenproblem that gives the axes."""
 
 from __future__ import annotations
 
 from math import hypot, sqrt
 
-from ...maths.fisher import Axis, symmetric_eigen, with_sign
-from .. import batch
-from ..linalg import Matrix, Vector, back_substitute, dot, forward_substitute
-from ..scatter import gram
+from ...maths.fisher import Axis, explained, symmetric_eigen, with_sign
+from ..linalg import Matrix, Vector, add_multiples, dot, gram
 from ..summaries import Mean
 from .boundaries import original
 from .scores import Factored, Gaussians
@@ -24,22 +22,22 @@ class Axes:
         L, self.fit = first.covariance.L, fit
         offset = [o + dot(priors, gaps) for o, gaps in zip(first.mean.offset, fit.gaps)]
         self.mean = mu = Mean(first.mean.anchor, offset)
-        means = [
-            [sqrt(k.prior) * z for z in forward_substitute(L, k.mean.minus(mu))]
-            for k in fit.classes
-        ]
-        self.weights: list[Vector] = []  # on the columns after the steps
+        means = [[sqrt(k.prior) * z for z in L.forward(k.mean.minus(mu))] for k in fit.classes]
+        self.weights: list[Vector] = []  # on the columns after the residual steps
         self.axes: list[Axis] = []
         for spread, v in principal_directions(means)[: len(means) - 1]:
-            weights = back_substitute(L, v)
+            weights = L.backward(v)
             a, _ = original(fit, 0, weights, len(variances))
             self.axes.append(Axis(spread, with_sign(a, variances)))
             self.weights.append(weights if self.axes[-1].direction == a else [-w for w in weights])
 
+    def explained(self) -> list[float]:
+        return list(explained(self.axes))
+
     def project(self, X: Matrix) -> list[list[float]]:
         """For each row of these columns, its position on each axis."""
-        d, origin = batch.deviations(self.fit.columns(X), self.mean), [0.0] * len(X[0])
-        by_axis = [batch.add_multiples(origin, weights, d) for weights in self.weights]
+        d, origin = self.mean.deviations(self.fit.columns(X)), [0.0] * len(X[0])
+        by_axis = [add_multiples(origin, weights, d) for weights in self.weights]
         return list(map(list, zip(*by_axis))) or [[] for _ in origin]
 
 

@@ -14,32 +14,31 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
-from math import hypot, log, nan
+from math import hypot, isnan, log, nan
 from operator import mul
 
 from ...maths.estimates import blend
-from .. import batch
 from ..linalg import Matrix, Vector
 from ..softmax import largest
 from ..summaries import pool
 from .fit import Refined, Settings
 from .scores import Factored, Gaussians, log_prior
 
-LEAST_LEFT = 0.02  # of r, the share of the spread along d that remains without the row
-FURTHEST = 1e4  # the size of the likeliest class's score, past which rounding would show
+MIN_REMAINDER = 0.02  # of r, the share of the variance along d that remains without the row
+MAX_SCORE = 1e4  # the size of the likeliest class's score, past which rounding would show
 
 
 def left_out_scores(
     fit: Gaussians, refined: Sequence[Refined], settings: Settings, X: Matrix, fixed_priors: bool
 ) -> tuple[Matrix, list[int]]:
-    """For each class, the score of every row when it is left out; and the rows that have none.
+    """For each class, the score of every row when it is left out; and the rows where it is safe.
 
     X holds the rows in the order of their classes.
     """
     pooling, counts, kept = settings.pooling, [r.summary.n for r in refined], fit.kept
     scatters = [[[r.summary.scatter[i][j] for j in kept] for i in kept] for r in refined]
     n, ends = sum(counts), list(accumulate(counts))
-    spans = [slice(end - n_k, end) for end, n_k in zip(ends, counts)]
+    slices = [slice(end - n_k, end) for end, n_k in zip(ends, counts)]
     divisor = n - 1 - settings.unbiased * len(counts)
     least = 3 if pooling else len(kept) + 2  # rows in a class, for one of them to be left out
     a = [n_k / (n_k - 1) if n_k >= least else nan for n_k in counts]
@@ -47,38 +46,40 @@ def left_out_scores(
     owners = [c for c, n_c in enumerate(counts) for _ in range(n_c)]
     gammas = [pooling * a[c] / max(divisor, 1) for c in owners]
     columns = fit.columns(X)
-    parts = [batch.deviations([c[s] for c in columns], k.mean) for s, k in zip(spans, fit.classes)]
+    parts = [k.mean.deviations([c[s] for c in columns]) for s, k in zip(slices, fit.classes)]
     d = [list(chain.from_iterable(column)) for column in zip(*parts)]
 
     def factored(k: int, rows: int) -> Factored:
-        return Factored(
-            blend(pool([scatters[k]], max(rows - settings.unbiased, 1)), pooled, pooling)
-        )
+        """B for class k, when it has this many rows."""
+        sigma_k = pool([scatters[k]], max(rows - settings.unbiased, 1))
+        return Factored(blend(sigma_k, pooled, pooling))
 
     by_class = []
     for k, (prior, mean, _, _) in enumerate(fit.classes):
         if k == 0 or pooling < 1:
             B = factored(k, counts[k])
-            u = batch.whiten(d, B.L) if pooling else []
+            u = B.whitened(d) if pooling else []
             rs = remainders(u, gammas) if pooling else []
         constant = log_prior(prior if fixed_priors else counts[k] / (n - 1)) - B.log_determinant / 2
         if pooling:  # z = u + L⁻¹(μ_c − μ_k)
-            gaps = batch.whiten(list(zip(*[c.mean.minus(mean) for c in fit.classes])), B.L)
+            gaps = B.whitened(list(zip(*[c.mean.minus(mean) for c in fit.classes])))
             z: Matrix = [[v + g[c] for v, c in zip(u_j, owners)] for u_j, g in zip(u, gaps)]
         else:
             columns = fit.columns(X, k)
             z = B.whitened(columns, mean)
         scores = downdated(z, u, gammas, rs, constant)
 
+        # Class k's own rows also change its mean, its count and its own scatter.
+
         own = B if pooling == 1 else factored(k, counts[k] - 1)
         if pooling == 1:
-            v: Matrix = [column[spans[k]] for column in u]
+            v: Matrix = [column[slices[k]] for column in u]
         else:
-            v = own.whitened([column[spans[k]] for column in columns], mean)
+            v = own.whitened([column[slices[k]] for column in columns], mean)
         gamma = (1 - pooling) * a[k] / max(counts[k] - 1 - settings.unbiased, 1)
-        own_gammas = [gamma + g for g in gammas[spans[k]]]
+        own_gammas = [gamma + g for g in gammas[slices[k]]]
         constant = log_prior(prior if fixed_priors else (counts[k] - 1) / (n - 1))
-        scores[spans[k]] = downdated(
+        scores[slices[k]] = downdated(
             [[a[k] * value for value in column] for column in v],
             v,
             own_gammas,
@@ -87,13 +88,13 @@ def left_out_scores(
         )
         by_class.append(scores)
     rows = enumerate(zip(map(sum, zip(*by_class)), largest(by_class)))
-    return by_class, [i for i, (total, top) in rows if total != total or top < -FURTHEST]
+    return by_class, [i for i, (total, top) in rows if not isnan(total) and top >= -MAX_SCORE]
 
 
 def remainders(u: Matrix, gammas: Vector) -> Vector:
-    """r for each row, or NaN if too little is left."""
+    """r for each row, or NaN if it is too small to trust."""
     rs = [1 - gamma * length * length for gamma, length in zip(gammas, map(hypot, *u))]
-    return [r if r > LEAST_LEFT else nan for r in rs]
+    return [r if r > MIN_REMAINDER else nan for r in rs]
 
 
 def downdated(z: Matrix, u: Matrix, gammas: Vector, rs: Vector, constant: float) -> list[float]:

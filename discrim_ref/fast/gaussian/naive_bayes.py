@@ -12,13 +12,12 @@ from typing import Any, NamedTuple
 
 from ..collinearity.rounding import DOUBLE
 from ..linalg import Matrix, Vector
-from ..merge import merge_means
-from ..summaries import Mean, centre
-from .fit import ALIKE, require_rows, total_variances
-from .scores import Covariance, Gaussian, Gaussians, Singular, log_prior
+from ..summaries import Mean, centre, merge_means
+from .fit import SAME_COVARIANCE, require_rows, total_variances
+from .scores import Covariance, Gaussian, Gaussians, SingularCovariance, log_prior
 
 
-class Tally(NamedTuple):
+class ClassSummary(NamedTuple):
     """All that naive Bayes needs to know of a class."""
 
     n: int
@@ -27,21 +26,24 @@ class Tally(NamedTuple):
     levels: Sequence[Counter[str]]  # the counts in each text column
 
 
-def tally(numbers: Matrix, text: Sequence[Sequence[str]]) -> Tally:
+def summarise(numbers: Matrix, text: Sequence[Sequence[str]]) -> ClassSummary:
+    """The summary of one class, from its columns of numbers and its columns of text."""
     mean, deviations = centre(numbers)
     squares = [fsum([d * d for d in column]) for column in deviations]
-    return Tally(len([*numbers, *text][0]), mean, squares, list(map(Counter, text)))
+    return ClassSummary(len([*numbers, *text][0]), mean, squares, list(map(Counter, text)))
 
 
-def merge(a: Tally, b: Tally) -> Tally:
-    """As `merge.merge`, for the diagonal alone."""
+def merge(a: ClassSummary, b: ClassSummary) -> ClassSummary:
+    """As `summaries.merge`, for the diagonal alone."""
     mean, gap = merge_means(a.mean, a.n, b.mean, b.n)
     weight = a.n * b.n / (a.n + b.n)
     squares = [s + t + weight * g * g for s, t, g in zip(a.squares, b.squares, gap)]
-    return Tally(a.n + b.n, mean, squares, list(map(add, a.levels, b.levels)))
+    return ClassSummary(a.n + b.n, mean, squares, list(map(add, a.levels, b.levels)))
 
 
 class Diagonal(Covariance):
+    """Σ for independent columns."""
+
     def __init__(self, variances: Vector) -> None:
         self.variances, self.sds = variances, list(map(sqrt, variances))
         self.log_determinant = fsum(map(log, variances))
@@ -60,46 +62,50 @@ class Diagonal(Covariance):
 
 
 class Densities:
-    """The fitted classes. Columns are counted among the numbers, or among the text."""
+    """The fitted classes. The columns of numbers and those of text are numbered separately."""
 
-    def __init__(self, priors: Vector, tallies: Sequence[Tally]) -> None:
-        counts, means = [t.n for t in tallies], [t.mean for t in tallies]
-        self.priors, self.tallies = priors, tallies
-        overall = total_variances(counts, means, [t.squares for t in tallies])
+    def __init__(self, priors: Vector, summaries: Sequence[ClassSummary]) -> None:
+        counts, means = [c.n for c in summaries], [c.mean for c in summaries]
+        self.priors, self.summaries = priors, summaries
+        overall = total_variances(counts, means, [c.squares for c in summaries])
         self.kept = [j for j, variance in enumerate(overall) if variance]
-        self.variances = [[s / max(t.n - 1, 1) for s in t.squares] for t in tallies]
+        self.variances = [[s / max(c.n - 1, 1) for s in c.squares] for c in summaries]
         if self.kept:
             require_rows(counts, pooling=0)
         for k, (variances, mu) in enumerate(zip(self.variances, map(Mean.value, means))):
             for j in self.kept:
                 if variances[j] <= (DOUBLE * mu[j]) ** 2:
-                    raise Singular(j, constant=True, group=k)
+                    raise SingularCovariance(j, constant=True, group=k)
         # Where the classes share a variance, x² cancels on paper, and must not be left to floats.
         by_column = list(zip(*self.variances))
-        shared = {j for j in self.kept if max(by_column[j]) <= (1 + ALIKE) * min(by_column[j])}
+        shared = {
+            j for j in self.kept if max(by_column[j]) <= (1 + SAME_COVARIANCE) * min(by_column[j])
+        }
         own = [j for j in self.kept if j not in shared]
-        self.parts = [self.normal(c, c is not own) for c in (own, sorted(shared)) if c]
+        self.parts = [
+            self.normal(c, same) for c, same in [(own, False), (sorted(shared), True)] if c
+        ]
         self.levels = [
-            sorted(set().union(*counted)) for counted in zip(*[t.levels for t in tallies])
+            sorted(set().union(*counted)) for counted in zip(*[c.levels for c in summaries])
         ]
 
     def normal(self, columns: Sequence[int], shared: bool) -> Gaussians:
         sigmas = [
             Diagonal([v[j] for j in columns]) for v in self.variances[: 1 if shared else None]
         ]
-        sigmas *= len(self.tallies) // len(sigmas)
-        classes = [Gaussian(1.0, t.mean.over(columns), S) for t, S in zip(self.tallies, sigmas)]
+        sigmas *= len(self.summaries) // len(sigmas)
+        classes = [Gaussian(1.0, c.mean.over(columns), S) for c, S in zip(self.summaries, sigmas)]
         return Gaussians(classes, columns)
 
     def shares(self, k: int, j: int) -> Mapping[str, float]:
         """(count + 1) / (n_k + levels), for class k and text column j  (SPEC 4.6)"""
-        counts, total = self.tallies[k].levels[j], self.tallies[k].n + len(self.levels[j])
+        counts, total = self.summaries[k].levels[j], self.summaries[k].n + len(self.levels[j])
         return {level: (counts[level] + 1) / total for level in self.levels[j]}
 
     @cached_property
     def log_shares(self) -> list[list[dict[str, float]]]:
         columns = range(len(self.levels))
-        by_class = [[self.shares(k, j) for j in columns] for k in range(len(self.tallies))]
+        by_class = [[self.shares(k, j) for j in columns] for k in range(len(self.summaries))]
         return [[{v: log(p) for v, p in shares.items()} for shares in row] for row in by_class]
 
     def scores(self, numbers: Matrix, text: Sequence[Sequence[Any]], in_full: bool) -> Matrix:

@@ -10,34 +10,30 @@ from typing import NamedTuple
 
 from ...maths import arithmetic
 from ...maths.probability import TIE
-from .. import batch
-from ..batch import MANY_ROWS
-from ..collinearity.residuals import Step, replaced
+from ..collinearity.residuals import ResidualStep, replaced
 from ..linalg import (
+    MANY_ROWS,
+    Cholesky,
     Matrix,
     Vector,
-    back_substitute,
-    cholesky_row,
+    add_multiples,
     dot,
-    forward_substitute,
-    log_determinant,
 )
-from ..scatter import LONG, PRODUCTS_ARE_QUICK, Products
 from ..softmax import choices
 from ..summaries import Mean
 
 Line = tuple[Vector, float]  # the weights w and constant c of the function wᵀx + c
 
-NEAR = 300.0  # a squared distance; scores centred this far off lose under three digits
-MANY_CLASSES = 9  # from here on, a distance to each is quicker than lines from each leader
+NEAR = 300.0  # a squared distance; with the origin this far away, scores lose under three digits
+MANY_CLASSES = 9  # from here on, a distance to each mean is quicker than the linear formula
 
 
-class Singular(ArithmeticError):
-    """A covariance has no inverse, for want of spread in this column."""
+class SingularCovariance(ArithmeticError):
+    """A covariance has no inverse: this column is constant, or a combination of earlier ones."""
 
     def __init__(self, column: int, constant: bool, group: int | None = None) -> None:
-        self.column, self.constant = column, constant  # else a combination of earlier columns
-        self.group = group  # the number of the class; None for all the classes
+        self.column, self.constant = column, constant
+        self.group = group  # the number of the class; None for the pooled covariance
 
 
 class Covariance:
@@ -62,55 +58,32 @@ class Factored(Covariance):
     """Σ = LLᵀ"""
 
     def __init__(self, sigma: Matrix) -> None:
-        self.L: list[Vector] = []
-        for j, covariances in enumerate(sigma):
-            row, pivot = cholesky_row(self.L, covariances, covariances[j])
-            if not pivot > 1e-14 * abs(covariances[j]):
-                raise Singular(j, constant=not covariances[j])
-            self.L.append([*row, sqrt(pivot)])
-        self.log_determinant = log_determinant(self.L)
+        self.L = Cholesky(sigma, tolerance=1e-14)
+        self.log_determinant = self.L.log_determinant
 
     def solve(self, b: Vector) -> Vector:
-        return back_substitute(self.L, forward_substitute(self.L, b))
+        return self.L.solve(b)
 
     def distance(self, d: Vector) -> float:
-        return hypot(*forward_substitute(self.L, d))
+        return hypot(*self.L.forward(d))
 
-    def whitened(self, columns: Matrix, mean: Mean) -> Matrix:
-        """L⁻¹(x − μ), for every row."""
-        return batch.whiten(columns, self.L, mean)
+    def whitened(self, columns: Matrix, mean: Mean | None = None) -> Matrix:
+        """L⁻¹(x − μ) for every row, or L⁻¹x without a mean."""
+        return self.L.forward_columns(columns, *mean or [[0.0] * len(columns)] * 2)
 
     def distances(self, columns: Matrix, mean: Mean) -> Vector:
         if len(columns[0]) < MANY_ROWS:
             return super().distances(columns, mean)
-        if PRODUCTS_ARE_QUICK and LONG <= len(columns) <= len(columns[0]):
-            sds, inverse = self.scaled_inverse
-            terms = zip(columns, *mean, sds)
-            rows = zip(*[[((x - a) - o) / s for x in column] for column, a, o, s in terms])
-            return [hypot(*inverse.times(row)) for row in rows]
         return list(map(hypot, *self.whitened(columns, mean)))
-
-    @cached_property
-    def scaled_inverse(self) -> tuple[Vector, Products]:
-        """The standard deviations, and the rows of L⁻¹ for columns that are divided by them."""
-        sds = [hypot(*row) for row in self.L]
-        rows: list[Vector] = []
-        for j, row in enumerate(self.L):
-            inverse = [0.0] * j + [sds[j] / row[j]]
-            for i in range(0, j, 4):  # the earlier rows are 0 beyond their own diagonal
-                weights = [-v / row[j] for v in row[i : min(i + 4, j)]]
-                inverse[: i + 4] = batch.add_multiples(inverse[: i + 4], weights, rows[i : i + 4])
-            rows.append(inverse + [0.0] * (len(sds) - j - 1))
-        return sds, Products(rows)
 
 
 class Gaussian(NamedTuple):
-    """One class. Its mean and covariance are of the kept columns, after the steps."""
+    """One class. Its mean and covariance are of the kept columns, after the residual steps."""
 
     prior: float
     mean: Mean
     covariance: Covariance
-    steps: Sequence[Step] = ()
+    steps: Sequence[ResidualStep] = ()
 
     @property
     def constant(self) -> float:
@@ -155,7 +128,7 @@ class Gaussians:
         """log(π_k f_k(x)), up to a constant for each row  (SPEC 4.3)
 
         Far from the origin every δ_k of LDA is huge, and their differences drown in rounding. So
-        the origin is moved to a class's mean: best to that of the leading class.
+        the origin is moved to a class's mean: ideally that of the row's likeliest class.
         """
         if not (self.shared and self.kept):
             return self.quadratic_scores(X)
@@ -175,19 +148,21 @@ class Gaussians:
         return by_class
 
     def row_scores(self, x: Vector, b: int = 0) -> Vector:
+        """LDA's scores for one row, with the origin at μ_b."""
         d = self.classes[b].mean.deviation(x)
         scores = [dot(w, d) + c for w, c in self.lines_from(b)]
         leader = b or scores.index(max(scores))
         return self.row_scores(x, leader) if not b and leader in self.far_classes else scores
 
     def centred_scores(self, columns: Matrix, b: int) -> list[list[float]]:
+        """LDA's scores for many rows, with the origin at μ_b."""
         n, lines, mean = len(columns[0]), self.lines_from(b), self.classes[b].mean
         mu = mean.value()
         if all(sum([abs(w_j * m) for w_j, m in zip(w, mu)]) < NEAR for w, _ in lines):
             lines = [(w, c - dot(w, mu)) for w, c in lines]  # the origin is near enough as it is
         else:
-            columns = batch.deviations(columns, mean)
-        return [batch.add_multiples([c] * n, w, columns) if any(w) else [c] * n for w, c in lines]
+            columns = mean.deviations(columns)
+        return [add_multiples([c] * n, w, columns) if any(w) else [c] * n for w, c in lines]
 
     def line(self, k: int, b: int) -> Line:
         """LDA's δ_k, with the origin at μ_b."""
@@ -197,13 +172,14 @@ class Gaussians:
         return w, log_prior(prior) - dot(gap, w) / 2
 
     def lines_from(self, b: int) -> list[Line]:
+        """Every class's `line`."""
         if b not in self._lines:
             self._lines[b] = [self.line(k, b) for k in range(len(self.classes))]
         return self._lines[b]
 
     @cached_property
     def far_classes(self) -> set[int]:
-        """Those whose rows lose digits when the origin is at the first class's mean."""
+        """The classes whose rows lose digits when the origin is at the first class's mean."""
         lines = enumerate(zip(self.classes, self.lines_from(0)))
         return {b for b, (k, (_, c)) in lines if log_prior(k.prior) - c > NEAR / 2}
 
@@ -213,9 +189,12 @@ class Gaussians:
         return list(zip(*[k.mean.minus(self.classes[0].mean) for k in self.classes]))
 
     def scores_by_distance(self, columns: Matrix, covariance: Factored) -> Matrix:
-        """log π_k − ½ ‖z − m_k‖², where z and m_k are whitened. Far rows' rivals get lines."""
+        """log π_k − ½ ‖z − m_k‖², where z and m_k are x and μ_k after whitening.
+
+        For outlying rows, the scores close to the top are recomputed with the linear formula.
+        """
         z = list(zip(*covariance.whitened(columns, self.classes[0].mean)))
-        means = zip(*batch.whiten(self.gaps, covariance.L))
+        means = zip(*covariance.whitened(self.gaps))
         by_class = [
             [c - r * r / 2 for r in map(dist, z, repeat(m))]
             for c, m in zip([log_prior(k.prior) for k in self.classes], means)
@@ -226,7 +205,7 @@ class Gaussians:
             if error > TIE:
                 b, floor = rough.index(top), top - 50 - 1e10 * error
                 d, level = self.classes[b].mean.deviation(x), top - log_prior(self.classes[b].prior)
-                if level < -NEAR:  # too far from 0 to hold the rivals' digits
+                if level < -NEAR:  # too far from 0 to hold the digits of the differences
                     for scores in by_class:
                         scores[i] -= level
                     level = 0.0

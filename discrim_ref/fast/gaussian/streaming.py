@@ -7,29 +7,28 @@ nothing. Until that is needed, floats do.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...maths.arithmetic import Label
-from ...maths.exact import long_decimals
+from ...maths.estimates import blend
+from ...maths.exact import as_written, long_decimals
 from ...maths.linalg import weighted_sum
-from ..collinearity.redundant_columns import Groups, search
-from ..collinearity.residuals import Step, Terms
+from ..collinearity.redundant_columns import Groups, analyse_columns
+from ..collinearity.residuals import ResidualStep, Terms
 from ..collinearity.rounding import Storage, merge_storage
 from ..linalg import Matrix
-from ..merge import merge, merge_classes
-from ..summaries import Mean, Summary
+from ..summaries import Mean, Summary, merge, merge_classes
 from .fit import Refined, Settings
 
 DIGITS = 300
 
-ByClass = Mapping[Label, Summary]
+ByClass = Mapping[Hashable, Summary]
 
 
 class NeedsRows(ArithmeticError):
-    """A column passes for a combination only because of far rows, which are gone."""
+    """A column looks dependent, but outliers may be the cause, and the rows are gone."""
 
     def __init__(self, column: int) -> None:
         self.column = column
@@ -42,12 +41,12 @@ class Stream(NamedTuple):
     precise: Callable[[], ByClass]  # the same in Decimals
     stored: Sequence[Storage]
 
-    def groups(self, labels: Sequence[Label]) -> Groups:
+    def groups(self, labels: Sequence[Hashable]) -> Groups:
         summaries = [self.summaries[label] for label in labels]
         return PreciseGroups(summaries, lambda: [self.precise()[label] for label in labels])
 
-    def settled(self) -> Stream:
-        """The same, holding on to no rows."""
+    def without_rows(self) -> Stream:
+        """The same, with the Decimals worked out now, so that no rows need be kept."""
         precise = self.precise()
         return self._replace(precise=lambda: precise)
 
@@ -56,12 +55,15 @@ def of_fit(summaries: ByClass, refined: Sequence[Refined], stored: Sequence[Stor
     return Stream(summaries, cache(lambda: dict(zip(summaries, map(precise, refined)))), stored)
 
 
-def of_rows(summaries: ByClass, rows: Mapping[Label, Matrix], stored: Sequence[Storage]) -> Stream:
-    finest = [Storage(True, False, False, s.typical) for s in stored]  # a few rows can mislead
+def of_rows(
+    summaries: ByClass, rows: Mapping[Hashable, Matrix], stored: Sequence[Storage]
+) -> Stream:
+    # A few rows can look more rounded than their column is, so assume the least rounding.
+    finest = [Storage(True, False, False, s.typical) for s in stored]
 
-    def of_class(label: Label) -> Summary:
+    def of_class(label: Hashable) -> Summary:
         groups = Groups([summaries[label]], lambda: [rows[label]])
-        search(groups, finest, summaries[label].n)
+        analyse_columns(groups, finest, summaries[label].n)
         return precise(Refined(groups.summaries[0], groups.steps))
 
     return Stream(summaries, cache(lambda: {label: of_class(label) for label in rows}), stored)
@@ -95,15 +97,15 @@ def precise_estimates(refined: Sequence[Refined], settings: Settings) -> tuple[A
     with long_decimals(DIGITS):
         share = [1 / Decimal(sum(divisors))] * len(divisors)
         pooled = weighted_sum([s.scatter for s in summaries], share)
-        pooling = Decimal(repr(settings.pooling))
+        pooling = as_written(settings.pooling, Decimal)
         sigmas = [
-            weighted_sum([s.scatter, pooled], [(1 - pooling) / max(divisor, 1), pooling])
+            blend(weighted_sum([s.scatter], [1 / Decimal(max(divisor, 1))]), pooled, pooling)
             for s, divisor in zip(summaries, divisors)
         ]
     return [s.mean.anchor for s in summaries], sigmas
 
 
-def add_terms(mean: list[Any], S: list[list[Any]], step: Step, sign: int) -> None:
+def add_terms(mean: list[Any], S: list[list[Any]], step: ResidualStep, sign: int) -> None:
     """Change a mean and a scatter as the step changes the rows (sign −1), or change them back."""
     j, terms = step.column, [(i, sign * Decimal(w)) for i, w in step.terms]
     mean[j] += sign * Decimal(step.constant) + sum(w * mean[i] for i, w in terms)
@@ -132,7 +134,7 @@ class PreciseGroups(Groups):
             ]
             first = self.moments[0][0]
             constant = float(first[j] - sum(Decimal(w) * first[i] for i, w in terms))
-            self.steps.append(Step(j, constant, terms))
+            self.steps.append(ResidualStep(j, constant, terms))
             for mean, S in self.moments:
                 add_terms(mean, S, self.steps[-1], -1)
                 S[j][j] = max(S[j][j], 0)
@@ -141,7 +143,7 @@ class PreciseGroups(Groups):
                 for s, (mean, S) in zip(self.summaries, self.moments)
             ]
 
-    def varies_in_ordinary_rows(self, j: int, stored: Sequence[Storage]) -> bool:
+    def varies_without_outliers(self, j: int, stored: Sequence[Storage]) -> bool:
         raise NeedsRows(j)
 
 

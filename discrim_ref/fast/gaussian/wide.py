@@ -16,11 +16,10 @@ from operator import mul, truediv
 from typing import NamedTuple
 
 from ...maths.fisher import rotate
-from ..linalg import Matrix, Vector
-from ..scatter import Products, gram
+from ..linalg import Matrix, Products, Singular, Vector, gram
 from ..summaries import Mean, Summary, centre
 from .fit import Settings, require_rows, total_variances
-from .scores import Covariance, Factored, Gaussian, Gaussians, Singular
+from .scores import Covariance, Factored, Gaussian, Gaussians, SingularCovariance
 
 
 class Deviations(NamedTuple):
@@ -39,10 +38,10 @@ def deviations_of(columns: Matrix) -> Deviations:
     return Deviations(len(columns[0]), mean, list(zip(*deviations)))
 
 
-def mixed(d: Deviations) -> Deviations:
-    """The same scatter from rows that are no one's own, so that a saved model gives none away.
+def anonymised(d: Deviations) -> Deviations:
+    """Other rows with the same scatter, so that a saved model does not reveal a training row.
 
-    The rows are turned in pairs, by angles that only the rows themselves would tell.
+    The rows are rotated in pairs, by random angles whose seed depends on the original rows.
     """
     from random import Random
 
@@ -56,7 +55,7 @@ def mixed(d: Deviations) -> Deviations:
 
 
 class Span:
-    """The work that every pooling and shrinkage share."""
+    """The rows' deviations and their dot products, which every pooling and shrinkage share."""
 
     def __init__(self, classes: Sequence[Deviations], standardize: bool) -> None:
         self.classes, self.p = classes, len(classes[0].mean.anchor)
@@ -88,11 +87,12 @@ class Span:
         factors: list[Covariance] = []
         for k in range(1 if shared else len(counts)):
             own = 0.0 if shared else (1 - pooling) / divisors[k]
-            weights = [pooling / sum(divisors) + own * (owner == k) for owner in owners]
+            weights = [pooling / sum(divisors) + (own if owner == k else 0.0) for owner in owners]
             try:
                 factors.append(Shrunk(self, weights, settings.shrinkage) if self.kept else EMPTY)
-            except Singular as error:
-                raise Singular(self.kept[0], error.constant, None if shared else k) from None
+            except Singular:
+                no_spread = not any(w * self.gram[i][i] > 1e-300 for i, w in enumerate(weights))
+                raise SingularCovariance(self.kept[0], no_spread, None if shared else k) from None
         factors *= len(counts) // len(factors)
         means = [k.mean.over(self.kept) for k in self.classes]
         return Gaussians(list(map(Gaussian, priors, means, factors)), self.kept)
@@ -108,7 +108,7 @@ class Shrunk(Covariance):
         self.span, G, p = span, span.gram, len(span.kept)
         self.a = shrinkage * fsum([w * G[i][i] for i, w in enumerate(weights)]) / p
         if not self.a > 1e-300 or shrinkage < 1e-13 * p:
-            raise Singular(0, constant=not self.a)
+            raise Singular(0)
         self.weights = weights
         self.g = [sqrt((1 - shrinkage) * w / self.a) for w in filter(None, weights)]  # U = gD
         small = [

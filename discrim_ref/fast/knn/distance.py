@@ -1,7 +1,7 @@
 """KNN's distance, and which distances tie (SPEC 6.1, 6.5).
 
-Points at the same distance from a query form a *ring*. Floats put in order the points that are
-clearly apart, and the decimals as written settle the rest.
+Floats put in order the points whose distances clearly differ. Exact arithmetic on the decimals as
+written settles the rest, and so groups the points into rings.
 """
 
 from __future__ import annotations
@@ -11,50 +11,43 @@ from collections.abc import Iterable, Sequence
 from decimal import MAX_EMAX, MAX_PREC, Decimal, localcontext
 from functools import cached_property, lru_cache
 from itertools import chain, compress, repeat
-from math import dist, fsum, hypot, inf, lcm, sqrt
+from math import fsum, hypot, inf, lcm
 from operator import mul, ne, sub, truediv
 
 from ...maths.arithmetic import Matrix, Vector
 from ...maths.exact import context
+from ..summaries import standard_deviation
 from .kdtree import Found, Point
 
 Ring = tuple[int, ...]  # the numbers of the points at one distance
 Sums = tuple[int, Decimal, Decimal]  # n, Σx and Σx² of a column, exactly
-EXACTLY = context(MAX_PREC, MAX_EMAX)  # + − × never round
+EXACT = context(MAX_PREC, MAX_EMAX)  # + − × never round
 
 
-class Metric:
+class Distance:
     """Euclidean distance, in the units of the training columns or in their standard deviations."""
 
-    stretch = 1.0  # how much longer, beside another, a distance can be than in the search's index
+    stretch = 1.0  # how far the ratio of two distances can be from their ratio in the index
 
     def __init__(self, columns: Matrix, standardize: bool) -> None:
         self.columns, self.standardize = columns, standardize
-        # Dividing by inf ignores a constant column, which adds the same to every distance.
-        self.divisors = [
-            inf
-            if column.count(column[0]) == len(column)
-            else deviation(column)
-            if standardize
-            else 1.0
-            for column in columns
-        ]
-        self.as_given = set(self.divisors) == {1.0}
-        # Bounds on the error of a distance in floats: relative to it, and however small it is.
-        self.error = 1e-15 * (4 + len(columns)) + 2e-13 * standardize
-        self.least_error = 1e-300 + 5e-324 / min(self.divisors) * len(columns)
+        self.divisors = [divisor(column, standardize) for column in columns]
+        self.is_unscaled = set(self.divisors) == {1.0}
+        # Bounds on the error of a distance in floats: relative, and absolute.
+        self.relative_error = 1e-15 * (4 + len(columns)) + (2e-13 if standardize else 0.0)
+        self.absolute_error = 1e-300 + 5e-324 / min(self.divisors) * len(columns)
 
-    def place(self, x: Point) -> Point:
+    def scaled(self, x: Point) -> Point:
         """A row in the coordinates in which `math.dist` measures this distance."""
-        return x if self.as_given else tuple(map(truediv, x, self.divisors))
+        return x if self.is_unscaled else tuple(map(truediv, x, self.divisors))
 
-    def place_columns(self, columns: Matrix) -> Matrix:
+    def scaled_columns(self, columns: Matrix) -> Matrix:
         pairs = zip(columns, self.divisors)
         return [c if s == 1 else list(map(truediv, c, repeat(s))) for c, s in pairs]
 
-    def slack(self, placed: Point) -> float:
+    def slack(self, scaled_query: Point) -> float:
         """How far the rounding of the coordinates can move a distance from this query."""
-        return 2e-15 * hypot(*placed) + self.least_error
+        return 2e-15 * hypot(*scaled_query) + self.absolute_error
 
     def distances(self, points: Iterable[Point], query: Point) -> list[float]:
         """To 12 digits, even between timestamps, whose differences floats get wrong."""
@@ -64,7 +57,7 @@ class Metric:
         for x in points:
             d = hypot(*map(truediv, map(sub, x, query), scales))
             if d < least:
-                gaps = map(EXACTLY.subtract, map(as_written, x), map(as_written, query))
+                gaps = map(EXACT.subtract, map(to_decimal, x), map(to_decimal, query))
                 d = hypot(*map(truediv, map(float, gaps), scales))
             result.append(d)
         return result
@@ -74,15 +67,17 @@ class Metric:
     ) -> list[Ring]:
         """The points that a search found, in rings, nearest first."""
         distances, numbers = found
-        doubt = slack + 2 * self.error * distances[-1]  # a wider gap proves that distances differ
+        tolerance = (
+            slack + 2 * self.relative_error * distances[-1]
+        )  # a wider gap proves that distances differ
         gaps = list(map(sub, distances[1:], distances))
-        if min(gaps, default=inf) > doubt:
+        if min(gaps, default=inf) > tolerance:
             return list(zip(numbers))
-        starts = [at for at, gap in enumerate(gaps, 1) if gap > doubt]
+        starts = [at for at, gap in enumerate(gaps, 1) if gap > tolerance]
         runs = [tuple(numbers[a:b]) for a, b in zip([0, *starts], [*starts, len(numbers)])]
         # Between short decimals, d² is a whole number of step², so it cannot differ by less.
-        blur = 8 * doubt * (distances[-1] + doubt)
-        if not self.standardize and blur < self.step**2 and blur < decimal_step(query) ** 2:
+        d2_error = 8 * tolerance * (distances[-1] + tolerance)
+        if not self.standardize and d2_error < self.step**2 and d2_error < decimal_step(query) ** 2:
             return runs
         rings: list[Ring] = []
         for run in runs:
@@ -94,11 +89,11 @@ class Metric:
         columns = list(zip(*[points[i] for i in numbers]))
         differ = map(ne, columns, zip(*[points[numbers[0]]] * len(numbers)))
         at: dict[Decimal, list[int]] = {}
-        with localcontext(EXACTLY):
+        with localcontext(EXACT):
             d2 = [Decimal(0)] * len(numbers)
             for j in compress(range(len(query)), differ):
-                w, q = self.weights[j], as_written(query[j])
-                d2 = [d + w * (gap := as_written(x) - q) * gap for d, x in zip(d2, columns[j])]
+                w, q = self.weights[j], to_decimal(query[j])
+                d2 = [d + w * (gap := to_decimal(x) - q) * gap for d, x in zip(d2, columns[j])]
         for d, i in zip(d2, numbers):
             at.setdefault(d, []).append(i)
         return [tuple(at[d]) for d in sorted(at)]
@@ -116,14 +111,14 @@ class Metric:
         """Whole numbers in proportion to 1 / s_j². A common factor changes no ranking."""
         if not self.standardize:
             return [Decimal(1)] * len(self.divisors)
-        ratios = [spread(*sums).as_integer_ratio() for sums in self.sums]
+        ratios = [scaled_variance(*sums).as_integer_ratio() for sums in self.sums]
         common = lcm(*[top for top, _ in ratios if top])
         return [Decimal(common // top * bottom if top else 0) for top, bottom in ratios]
 
 
 @lru_cache(maxsize=4096)
-def as_written(x: float) -> Decimal:
-    """The decimal that was typed. As decimals, 0.2 is as far from 0.1 as from 0.3."""
+def to_decimal(x: float) -> Decimal:
+    """The decimal as written. As decimals, 0.2 is as far from 0.1 as from 0.3."""
     return Decimal(repr(x))
 
 
@@ -145,22 +140,29 @@ def decimal_step(values: Iterable[float]) -> float:
 def exact_sums(column: Vector) -> Sums:
     counts = Counter(column)
     values = list(map(Decimal, map(repr, counts)))
-    with localcontext(EXACTLY):
+    with localcontext(EXACT):
         terms = list(map(mul, values, counts.values()))
         return len(column), sum(terms, Decimal(0)), sum(map(mul, values, terms), Decimal(0))
 
 
-def spread(n: int, total: Decimal, squares: Decimal) -> Decimal:
+def scaled_variance(n: int, total: Decimal, squares: Decimal) -> Decimal:
     """n (n − 1) s² = n Σx² − (Σx)². Floats would cancel here; exact decimals do not."""
-    return EXACTLY.subtract(EXACTLY.multiply(n, squares), EXACTLY.multiply(total, total))
+    return EXACT.subtract(EXACT.multiply(n, squares), EXACT.multiply(total, total))
 
 
-def deviation(column: Vector) -> float:
-    """The n − 1 standard deviation of a column that is not constant, to 13 digits and never 0."""
+def divisor(column: Vector, standardize: bool) -> float:
+    """What a column is divided by: 1, or its standard deviation to 13 digits.
+
+    A constant column adds the same to every distance, so it is divided by inf and ignored.
+    """
     n = len(column)
-    mean = fsum(column) / n
-    s = dist(column, (mean,) * n) / sqrt(n - 1)
-    if s > abs(mean) / 100 + 1e-290:
+    if column.count(column[0]) == n:
+        return inf
+    if not standardize:
+        return 1.0
+    s = standard_deviation(column)
+    if s > abs(fsum(column) / n) / 100 + 1e-290:
         return s
     with localcontext(context(20)):  # the floats' own rounding would show in the deviations
-        return max(float((spread(*exact_sums(column)) / (n * (n - 1))).sqrt()), 5e-324)
+        variance = scaled_variance(*exact_sums(column)) / (n * (n - 1))
+        return max(float(variance.sqrt()), 5e-324)

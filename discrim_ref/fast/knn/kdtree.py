@@ -1,8 +1,8 @@
 """A k-d tree: the points near a query, without measuring the distance to all of them.
 
 Each node cuts its points in half across their widest column, but never through equal values: so a
-0/1 column parts its levels, and the gap between them rules the other side out. With many columns
-little can be skipped, and `sieve` takes over.
+0/1 column separates its levels, and the gap between them rules the other side out. With many
+columns little can be skipped, and `packed_scan` takes over.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ Found = tuple[list[float], list[int]]  # distances, nearest first, and the numbe
 Node = tuple[Any, ...]
 
 
-class Tree:
+class KDTree:
     def __init__(self, columns: Matrix, leaf_size: int = 28) -> None:
         points = list(zip(*columns))
         self.root = build(points, columns, list(range(len(points))), leaf_size)
@@ -32,7 +32,7 @@ class Tree:
         numbers: list[int] = []
         best: list[float] = []
         radius = inf
-        # Halves passed over: the gap to the cut, the half, the cut, the parent's nearest corner.
+        # Halves still to visit: the gap to the cut, the half, the cut, the parent's nearest corner.
         waiting: list[tuple[float, Node, int, float, Point]] = []
         node, corner, queries = self.root, query, repeat(query)
         while True:
@@ -63,6 +63,7 @@ class Tree:
 
 
 def within(radius: float, distances: list[float], numbers: Sequence[int]) -> Found:
+    """Those of the points that are within the radius, nearest first."""
     order = [at for at, d in enumerate(distances) if d <= radius]
     order.sort(key=distances.__getitem__)
     return [distances[at] for at in order], [numbers[at] for at in order]
@@ -71,7 +72,7 @@ def within(radius: float, distances: list[float], numbers: Sequence[int]) -> Fou
 def build(points: Sequence[Point], columns: Matrix, numbers: list[int], leaf_size: int) -> Node:
     """The tree over the points with these numbers. `columns` holds the same points."""
     if len(numbers) <= leaf_size:
-        if len(points) > 10_000:  # new floats lie together in memory, and spare the cache
+        if len(points) > 10_000:  # fresh floats lie together in memory, which is quicker
             return numbers, [tuple([x + 0.0 for x in points[i]]) for i in numbers]
         return numbers, [points[i] for i in numbers]
     sample = [points[i] for i in numbers[:: len(numbers) // 12 or 1]]

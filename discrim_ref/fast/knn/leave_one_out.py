@@ -14,21 +14,21 @@ from math import hypot, inf, sqrt
 from operator import sub, truediv
 
 from ...maths.exact import context
-from .distance import EXACTLY, Metric, Ring, as_written, spread
+from .distance import EXACT, Distance, Ring, scaled_variance, to_decimal
 from .kdtree import Point, within
-from .search import Search
-from .votes import Nearby
+from .search import NeighbourSearch
+from .votes import Neighbourhood
 
-MOST_STRETCH = 1.5
+MAX_STRETCH = 1.5
 ROUNDED = context(20)
 
 
 def left_out(
-    search: Search, k: int, folds: Iterable[Sequence[int]]
-) -> Iterator[tuple[int, Nearby]]:
-    """For each row of each fold: its number, and what is nearby outside the fold.
+    search: NeighbourSearch, k: int, folds: Iterable[Sequence[int]]
+) -> Iterator[tuple[int, Neighbourhood]]:
+    """For each row of each fold: its number, and its neighbourhood outside the fold.
 
-    A fold is passed over if it holds most of a column's spread, and needs a search of its own.
+    A fold is skipped if it holds most of a column's variance, and so needs a search of its own.
     """
     point_of = {row: point for point, rows in enumerate(search.members) for row in rows}
     remainder = cache(lambda ring: search.targets.remainder(search.rows(ring)))
@@ -41,14 +41,15 @@ def left_out(
         metric = search.metric
         if metric.standardize:
             metric = Restandardised(metric, [search.points[i] for i in points])
-            if metric.stretch > MOST_STRETCH:
+            if metric.stretch > MAX_STRETCH:
                 continue
+        # Without the fold's rows, some points are gone and others have fewer rows.
         gone = {i for i, m in Counter(points).items() if m == len(search.members[i])}
         thinned, around = set(points) - gone, {}
         for point in set(points):
             query = search.points[point]
             rings = without(gone, rings_by(metric, search, query, k + len(gone)))
-            around[point] = rings, search.sum_up(rings, query, metric)
+            around[point] = rings, search.neighbourhood(rings, query, metric)
         for fold in alike:
             for row in fold:
                 rings, (tallies, weights) = around[point_of[row]]
@@ -59,7 +60,7 @@ def left_out(
                         else remainder(ring)([i for i in fold if point_of[i] in ring])
                         for ring, tally in zip(rings, tallies)
                     ]
-                yield row, Nearby(tallies, weights)
+                yield row, Neighbourhood(tallies, weights)
 
 
 def without(points: set[int], rings: list[Ring]) -> list[Ring]:
@@ -67,36 +68,39 @@ def without(points: set[int], rings: list[Ring]) -> list[Ring]:
     return list(filter(None, left))
 
 
-def rings_by(metric: Metric, search: Search, query: Point, k: int) -> list[Ring]:
+def rings_by(metric: Distance, search: NeighbourSearch, query: Point, k: int) -> list[Ring]:
     """`search.rings`, in scales that may differ a little from those of its index."""
     whole, points, divisors = search.metric, search.points, metric.divisors
     if metric is whole:
         return search.rings(query, k)
-    placed, k, stretch = whole.place(query), min(k, len(points)), 1 + 4 * metric.error
-    slack = whole.slack(placed) + metric.slack(metric.place(query))
-    _, numbers = search.index.near(placed, k, metric.stretch * stretch, 8 * slack)
+    scaled_query, k, stretch = (
+        whole.scaled(query),
+        min(k, len(points)),
+        1 + 4 * metric.relative_error,
+    )
+    slack = whole.slack(scaled_query) + metric.slack(metric.scaled(query))
+    _, numbers = search.index.near(scaled_query, k, metric.stretch * stretch, 8 * slack)
     distances = [hypot(*map(truediv, map(sub, points[i], query), divisors)) for i in numbers]
     radius = sorted(distances)[k - 1] * stretch + slack
     return metric.rings(points, query, within(radius, distances, numbers), slack)
 
 
-class Restandardised(Metric):
+class Restandardised(Distance):
     """The standardised distance, once some rows are taken out of the training rows."""
 
-    standardize, as_given = True, False
+    standardize, is_unscaled = True, False
 
-    def __init__(self, whole: Metric, rows: Sequence[Point]) -> None:
-        self.error, self.least_error = 2 * whole.error, 2 * whole.least_error
+    def __init__(self, whole: Distance, rows: Sequence[Point]) -> None:
+        self.relative_error = 2 * whole.relative_error
+        self.absolute_error = 2 * whole.absolute_error
         self.sums, self.divisors, factors = [], [], []
         for (n, total, squares), s, column in zip(whole.sums, whole.divisors, zip(*rows)):
-            before, m = spread(n, total, squares), n - len(rows)
-            for x in map(as_written, column):
-                total, squares = (
-                    EXACTLY.subtract(total, x),
-                    EXACTLY.fma(x, x.copy_negate(), squares),
-                )
+            before, m = scaled_variance(n, total, squares), n - len(rows)
+            for x in map(to_decimal, column):
+                total = EXACT.subtract(total, x)
+                squares = EXACT.fma(x, x.copy_negate(), squares)
             if before:
-                ratio = float(ROUNDED.divide(spread(m, total, squares), before))
+                ratio = float(ROUNDED.divide(scaled_variance(m, total, squares), before))
                 factors.append(sqrt(ratio * n * (n - 1) / (m * (m - 1) or 1)))
             self.sums.append((m, total, squares))
             self.divisors.append(s * factors[-1] if before else s)

@@ -16,27 +16,28 @@ from math import dist, inf, sqrt
 from operator import itemgetter, ne
 
 from ...maths.arithmetic import Matrix
+from ..summaries import spread
 from .kdtree import Found, Point, within
 
 POINT_RADIUS, QUERY_RADIUS = 15_000, 30_000  # in grid steps; their sum, squared, is under 2³¹
-SAMPLE = 10  # one point in so many shows how far to look
-FEW_VALUES = 12  # so many multiples of a column are kept, if it has no more values than that
+SAMPLE = 10  # the distances to every tenth point estimate how far to look
+FEW_VALUES = 12  # the multiples of a column with at most this many values are cached
 TOP_BIT = bytes(128) + b"\1" * 128
 
 
-def suits(columns: Matrix) -> bool:
-    """Whether the sieve beats a tree, whose work grows with each column wide enough to cut.
+def beats_tree(columns: Matrix) -> bool:
+    """Whether this scan beats a tree, whose work grows with each column wide enough to cut.
 
-    A column that mostly holds one value counts for less, since a cut parts few points from it.
+    A column that mostly holds one value counts for less, since a cut in it separates few points.
     """
     n = len(columns[0])
     if n < 200:
         return False
     samples = [column[:: n // 50] for column in columns]
-    spreads = [dist(sample, [sum(sample) / len(sample)] * len(sample)) for sample in samples]
+    spreads = list(map(spread, samples))
     least = max(spreads) / 10
     others = [1 - max(Counter(sample).values()) / len(sample) for sample in samples]
-    wide = sum(share for share, spread in zip(others, spreads) if spread > least)
+    wide = sum(share for share, size in zip(others, spreads) if size > least)
     too_deep = len(columns) > 300  # a tree may take two levels of recursion for each column
     return too_deep or n < 300 * 1.7 ** min(wide, 50) * (1 + len(columns) / 40)
 
@@ -47,12 +48,12 @@ def pack(values: Sequence[int]) -> int:
 
 
 def unpack(packed: int, count: int) -> Sequence[int]:
-    """The first so many values."""
+    """The first `count` values."""
     first = packed & ((1 << 32 * count) - 1)
     return struct.unpack(f"<{count}I", first.to_bytes(4 * count, "little"))
 
 
-class Sieve:
+class PackedScan:
     def __init__(self, columns: Matrix) -> None:
         self.points = list(zip(*columns))
         n = len(self.points)

@@ -9,25 +9,23 @@ from itertools import repeat
 from math import fsum
 
 from ...maths.arithmetic import Matrix
-from . import packed_scan
-from .distance import Metric, Ring
-from .kdtree import Point, Tree
-from .tallies import Tally, Targets
-from .votes import Nearby, by_distance
+from .distance import Distance, Ring
+from .kdtree import KDTree, Point
+from .packed_scan import PackedScan, beats_tree
+from .votes import Neighbourhood, Tally, Targets, distance_weights
 
 
-class Search:
+class NeighbourSearch:
     """The training rows, ready to be searched."""
 
     def __init__(
         self, columns: Matrix, targets: Targets, standardize: bool, weighted: bool
     ) -> None:
         self.targets, self.weighted = targets, weighted
-        self.metric = Metric(columns, standardize)
+        self.metric = Distance(columns, standardize)
         self.points: list[Point] = list(zip(*columns))
-        self.members: Sequence[Sequence[int]] = list(
-            zip(range(len(self.points)))
-        )  # each point's rows
+        # The training rows at each point.
+        self.members: Sequence[Sequence[int]] = list(zip(range(len(self.points))))
         if len(set(self.points)) < len(self.points):
             rows_at: dict[Point, list[int]] = {}
             for i, row in enumerate(self.points):
@@ -37,16 +35,16 @@ class Search:
         self.of_ring: dict[Ring, Tally] = {}  # for rings of many copies, which are slow to count
 
     @cached_property
-    def index(self) -> Tree | packed_scan.Sieve:
+    def index(self) -> KDTree | PackedScan:
         columns = self.metric.columns
         if len(self.points) < len(columns[0]):
             columns = list(zip(*self.points))
-        columns = self.metric.place_columns(columns)
-        return packed_scan.Sieve(columns) if packed_scan.suits(columns) else Tree(columns)
+        columns = self.metric.scaled_columns(columns)
+        return PackedScan(columns) if beats_tree(columns) else KDTree(columns)
 
-    def nearby(self, queries: Iterable[Point], k: int) -> list[Nearby]:
-        """What each query's answers follow from, for this k and any smaller one."""
-        once = cache(lambda query: self.sum_up(self.rings(query, k), query, self.metric))
+    def neighbourhoods(self, queries: Iterable[Point], k: int) -> list[Neighbourhood]:
+        """Each query's neighbourhood, which serves for this k and any smaller one."""
+        once = cache(lambda query: self.neighbourhood(self.rings(query, k), query, self.metric))
         return list(map(once, queries))
 
     def voters(self, query: Point, k: int) -> list[tuple[int, float, float]]:
@@ -54,9 +52,8 @@ class Search:
         rings = self.rings(query, k)
         distances = self.distances(rings, query, self.metric)
         voters, places = [], k
-        for ring, d, w in zip(
-            rings, distances, by_distance(distances) if self.weighted else repeat(1)
-        ):
+        weights = distance_weights(distances) if self.weighted else repeat(1)
+        for ring, d, w in zip(rings, distances, weights):
             rows = sorted(self.rows(ring))
             if places > 0 and w:
                 voters += [(row, d, w * min(places / len(rows), 1)) for row in rows]
@@ -67,17 +64,21 @@ class Search:
     def rings(self, query: Point, k: int) -> list[Ring]:
         """The nearest rings, which hold k rows or more."""
         metric = self.metric
-        placed = metric.place(query)
-        slack = metric.slack(placed)
-        found = self.index.near(placed, min(k, len(self.points)), 1 + 2 * metric.error, slack)
+        scaled_query = metric.scaled(query)
+        slack = metric.slack(scaled_query)
+        found = self.index.near(
+            scaled_query, min(k, len(self.points)), 1 + 2 * metric.relative_error, slack
+        )
         return metric.rings(self.points, query, found, slack)
 
-    def sum_up(self, rings: list[Ring], query: Point, metric: Metric) -> Nearby:
+    def neighbourhood(self, rings: list[Ring], query: Point, metric: Distance) -> Neighbourhood:
         of_point = self.of_point
         tallies = [of_point[ring[0]] if len(ring) == 1 else self.tally(ring) for ring in rings]
         if not self.weighted:
-            return Nearby(tallies)
-        return Nearby(tallies, array("d", by_distance(self.distances(rings, query, metric))))
+            return Neighbourhood(tallies)
+        return Neighbourhood(
+            tallies, array("d", distance_weights(self.distances(rings, query, metric)))
+        )
 
     def tally(self, ring: Ring) -> Tally:
         tally = self.of_ring.get(ring) or self.targets.tally(self.rows(ring))
@@ -85,7 +86,7 @@ class Search:
             self.of_ring[ring] = tally
         return tally
 
-    def distances(self, rings: list[Ring], query: Point, metric: Metric) -> list[float]:
+    def distances(self, rings: list[Ring], query: Point, metric: Distance) -> list[float]:
         """Each ring is measured at its least point, whatever the order of the rows."""
         return metric.distances([min([self.points[i] for i in ring]) for ring in rings], query)
 

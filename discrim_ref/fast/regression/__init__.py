@@ -1,1 +1,13 @@
-"""Linear and logistic regression."""
+"""Linear and logistic regression.
+
+design          the design matrix Z and its products
+basis           the centred, well-conditioned columns that Z is made of
+wide            a basis for more columns than rows
+least_squares   linear regression
+logistic        logistic regression, which is made of the rest:
+likelihood      the logistic loss and its derivatives
+hessian         its second derivatives, factored
+newton          the search for the maximum likelihood
+separation      whether there is no maximum
+warm_start      a start near the maximum, for each fold and each ridge
+"""

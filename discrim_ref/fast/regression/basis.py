@@ -1,41 +1,41 @@
-"""The directions in which a regression looks for its coefficients (SPEC 3.4, 5.3).
+"""The basis in which a regression's coefficients are computed (SPEC 3.4, 5.3).
 
-Usually these are just the columns, centred on their medians: a large offset then costs no digits,
+Usually it is just the columns, centred on their medians: a large offset then costs no digits,
 and a column that is mostly constant becomes mostly 0. There are three exceptions.
 
 - A column that is nearly a combination of others is replaced by its residual on them.
 - A redundant column is dropped. With a ridge it stays, and its residual is exactly 0, so that the
   penalty alone shares out the effect, however small the ridge is beside the values.
-- With a ridge and more columns than rows, the search keeps to the span of the rows.
+- With a ridge and more columns than rows, the basis spans only the rows.
 
-θ holds the value at the centres, and then a weight for each direction.
+θ holds the value at the centres, and then a weight for each column of the basis.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from math import dist, fsum, hypot, sqrt
+from math import fsum, hypot, sqrt
 from typing import NamedTuple
 
-from ..batch import add_multiples
-from ..collinearity.redundant_columns import independent
-from ..collinearity.residuals import Step, on_original, replaced
-from ..linalg import Matrix, Vector
+from ..collinearity.redundant_columns import Groups, analyse_columns
+from ..collinearity.residuals import ResidualStep, on_original, replaced
+from ..collinearity.rounding import storage
+from ..linalg import Matrix, Vector, add_multiples, dot
 from ..summaries import Mean, Summary
-from .design import Design, dot
+from .design import Design
 from .wide import RowSpan
 
 Sparse = dict[int, float]  # the entries of a vector that are not 0
 Penalty = list[tuple[int, int, float]]  # those of R, where θᵀRθ = ridge ‖scales × β‖²
 
-FAINT = 1e-6  # a ridge under this share of a column's sum of squares does not steady it
+NEGLIGIBLE_RIDGE = 1e-6  # of a column's sum of squares; a smaller ridge does not stabilise it
 
 
-class Lines(NamedTuple):
-    """Linear functions of x, in the form that keeps their digits."""
+class LinearFunctions(NamedTuple):
+    """Linear functions of x, centred so that they keep their digits."""
 
-    residuals: Sequence[Step]  # what replaces the nearly dependent columns
+    residuals: Sequence[ResidualStep]  # what replaces the nearly dependent columns
     centres: Vector  # of the columns after that
     beta: Matrix  # for each function: its value at the centres, then a slope for each column
 
@@ -53,13 +53,15 @@ class Lines(NamedTuple):
         return rows
 
 
-class Directions:
+class Basis:
     """`scales` weigh the coefficients in the penalty. Any ridge from `ridge` up can be fitted.
 
     The centres are the medians, or else the values in the given `row`.
     """
 
-    def __init__(self, columns: Matrix, ridge: float, scales: Vector, row: int | None) -> None:
+    def __init__(
+        self, columns: Matrix, ridge: float, scales: Vector, row: int | None = None
+    ) -> None:
         n, self.scales, self.span = len(columns[0]), scales, None
         if ridge and len(columns) > n:
             self.origin = medians(columns)
@@ -68,17 +70,8 @@ class Directions:
             columns, scales = self.span.columns, [1.0] * len(self.span.columns)
         self.centres = medians(columns)
         self.design = Design(centred(columns, self.centres), n)
-        search = self.kept = list(range(len(columns)))
-        if ridge:  # the largest first, so that no column's weight in another is huge
-            sizes = [hypot(*column) / s for column, s in zip(self.design.columns, scales)]
-            search = [j for j in search if ridge < FAINT * sizes[j] * sizes[j]]
-            search.sort(key=sizes.__getitem__, reverse=True)
-        self.residuals, redundant = self._relations(columns, search[: n + 10])
-        if len(search) > n + 10:
-            if ridge or len(redundant) > 11:
-                self.residuals, redundant = self._relations(columns, search)
-            else:  # n − 1 columns were kept, and with the intercept they span everything
-                redundant += search[n + 10 :]
+        self.kept = list(range(len(columns)))
+        self.residuals, redundant = self._collinearity(columns, ridge, scales)
         self.dropped = [] if ridge else redundant
         if self.residuals or redundant or row is not None:
             self.kept = sorted(set(self.kept) - set(self.dropped))
@@ -86,46 +79,67 @@ class Directions:
             columns = replaced(columns, self.residuals)
             self.centres = medians(columns) if row is None else [c[row] for c in columns]
             columns = centred(columns, self.centres)
-            self.design = Design(
-                [[0.0] * n if j in redundant else columns[j] for j in self.kept], n
-            )
+            basis = [[0.0] * n if j in redundant else columns[j] for j in self.kept]
+            self.design = Design(basis, n)
 
-    def _relations(self, columns: Matrix, search: list[int]) -> tuple[list[Step], list[int]]:
-        """Among these columns: the steps that leave residuals, and those that leave nothing."""
+    def _collinearity(
+        self, columns: Matrix, ridge: float, scales: Vector
+    ) -> tuple[list[ResidualStep], list[int]]:
+        """The residual steps and the redundant columns, among those that need checking."""
+        at_risk, enough = self.kept, self.design.n + 10
+        if ridge:  # the largest first, so that no column's weight in another is huge
+            sizes = [hypot(*column) / s for column, s in zip(self.design.columns, scales)]
+            at_risk = [j for j in at_risk if ridge < NEGLIGIBLE_RIDGE * sizes[j] * sizes[j]]
+            at_risk.sort(key=sizes.__getitem__, reverse=True)
+        if not ridge and len(at_risk) > enough:
+            steps, redundant = self._analyse(columns, at_risk[:enough])
+            if enough - len(redundant) >= self.design.n - 1:  # with the intercept, these span all
+                return steps, redundant + at_risk[enough:]
+        return self._analyse(columns, at_risk)
+
+    def _analyse(self, columns: Matrix, which: list[int]) -> tuple[list[ResidualStep], list[int]]:
+        """`analyse_columns` on some columns. A redundant one also gets a step, which leaves 0."""
         design, n = self.design, self.design.n
-        if not search:
+        if not which:
             return [], []
-        if search != self.kept:
-            design = Design([design.columns[j] for j in search])
+        if which != self.kept:
+            design = Design([design.columns[j] for j in which])
         (_, *sums), *products = design.gram([1.0] * n)
-        mean = Mean([self.centres[j] for j in search], [total / n for total in sums])
+        mean = Mean([self.centres[j] for j in which], [total / n for total in sums])
         scatter = [[g - total * m for g, m in zip(row, mean.offset)] for total, *row in products]
-        factor = independent([columns[j] for j in search], Summary(n, mean, scatter))
-        steps, spreads = list(factor.steps), [hypot(*row) for row in factor.L]
-        for j, weights, noise in factor.relations:
-            terms = [(i, w) for i, w, s in zip(factor.kept, weights, spreads) if abs(w) * s > noise]
-            steps += [Step(j, 0.0, terms)] if terms else []
-        steps = [Step(search[j], c, [(search[i], w) for i, w in terms]) for j, c, terms in steps]
-        return steps, sorted(search[j] for j in factor.dropped)
+        chosen = [columns[j] for j in which]
+        groups = Groups([Summary(n, mean, scatter)], lambda: [chosen])
+        found = analyse_columns(groups, list(map(storage, chosen)), n)
+        sds = [hypot(*row, d) for row, d in zip(found.factor.rows, found.factor.diagonal)]
+        steps = list(found.steps)
+        for j, weights, noise in found.dependencies:
+            terms = [(i, w) for i, w, s in zip(found.kept, weights, sds) if abs(w) * s > noise]
+            if terms:
+                steps.append(ResidualStep(j, 0.0, terms))
+        steps = [
+            ResidualStep(which[j], c, [(which[i], w) for i, w in terms]) for j, c, terms in steps
+        ]
+        return steps, sorted(which[j] for j in found.dropped)
 
-    def is_like(self, other: Directions) -> bool:
+    def matches(self, other: Basis) -> bool:
         """Whether θ means the same in both, but for the centres."""
         changed = self.span or other.span or self.residuals or other.residuals
         return not changed and self.kept == other.kept
 
-    def lines(self, thetas: Matrix) -> Lines:
+    def functions(self, thetas: Matrix) -> LinearFunctions:
+        """Each θ as a function of the original columns."""
         beta = []
         for at_centres, *weights in thetas:
             slopes = dict(zip(self.kept, weights))
             beta.append([at_centres, *[slopes.get(j, 0.0) for j in range(len(self.centres))]])
-        lines = Lines(self.residuals, self.centres, beta)
+        functions = LinearFunctions(self.residuals, self.centres, beta)
         if not self.span:
-            return lines
+            return functions
         beta = [
             [at_origin, *[b / s for b, s in zip(self.span.expand(weights), self.scales)]]
-            for at_origin, *weights in lines.coefficients()
+            for at_origin, *weights in functions.coefficients()
         ]
-        return Lines([], self.origin, beta)
+        return LinearFunctions([], self.origin, beta)
 
     @cached_property
     def _weights(self) -> list[Sparse]:
@@ -142,7 +156,7 @@ class Directions:
         return weights
 
     def penalty(self, ridge: float, scales: Vector) -> Penalty:
-        """A span has its scales built in. Otherwise they may be others, such as a fold's."""
+        """R. The scales may be a fold's own, except in a span, which has its scales built in."""
         R: dict[tuple[int, int], float] = {}
         scales = [1.0] * len(self.centres) if self.span else scales
         for weights, s in zip(self._weights[1:] if ridge else (), scales):
@@ -187,8 +201,9 @@ def penalty_times(R: Penalty, theta: Vector) -> list[float]:
     return result
 
 
-def standard_deviation(column: Vector) -> float:
-    """With divisor n − 1. A constant column's coefficient is 0 under any penalty, so it gets 1."""
-    n, first = len(column), column[0]
-    shifted = tuple([x - first for x in column] if first else column)
-    return dist(shifted, (fsum(shifted) / n,) * n) / sqrt(max(n - 1, 1)) or 1.0
+def penalised(G: Matrix, R: Penalty) -> Matrix:
+    """G + R"""
+    A = [list(row) for row in G]
+    for a, b, entry in R:
+        A[a][b] += entry
+    return A

@@ -1,7 +1,7 @@
-"""H + R, factored, for turning gradients of the logistic likelihood into steps.
+"""The Hessian H + R of the logistic loss, factored, for turning gradients into steps.
 
-Any positive definite stand-in for H leads to the same maximum, only in more steps. So where H is
-dear, an old one is rescaled, or a block for each class takes its place.
+Any positive definite approximation to H leads to the same maximum, only in more steps. So an old H
+can be rescaled and used again. Where H is too large to hold, a block for each class replaces it.
 """
 
 from __future__ import annotations
@@ -11,26 +11,23 @@ from functools import cached_property
 from math import sqrt
 from operator import mul
 
-from ..factor import Factor
-from ..linalg import Matrix, Vector, minus
+from ..linalg import Cholesky, Matrix, Vector, minus
 from .likelihood import Likelihood
 
 Solve = Callable[[Vector], Vector]  # from a gradient to a step
 
-DEAR = 40  # the cost of H, in steps, above which blocks are quicker
+MAX_COEFFICIENTS = 1000  # for which H is held whole
 
 
-class Curvature:
-    """At these log-odds. `H` is the information there, if it is known."""
+class Hessian:
+    """At the log-odds `eta`. `H` is the unpenalised Hessian there, if it is already known."""
 
-    def __init__(
-        self, likelihood: Likelihood, eta: Matrix, blocks: bool, H: Matrix | None = None
-    ) -> None:
+    def __init__(self, likelihood: Likelihood, eta: Matrix, H: Matrix | None = None) -> None:
         self.likelihood, self.eta = likelihood, eta
-        if blocks:
-            self.factors = list(map(Factor, likelihood.information_by_class(eta)))
+        if needs_blocks(likelihood):
+            self.factors = list(map(Cholesky, likelihood.information_by_class(eta)))
         else:
-            self.factors = [Factor(likelihood.penalised(H or likelihood.information(eta)))]
+            self.factors = [Cholesky(likelihood.penalised(H or likelihood.information(eta)))]
 
     @cached_property
     def diagonal(self) -> Matrix:
@@ -40,41 +37,44 @@ class Curvature:
         return self._joined([factor.solve for factor in self.factors])
 
     def rescaled(self, other: Likelihood, diagonal: Matrix) -> Solve:
-        """For other rows or another ridge, given the diagonal of their H."""
+        """An approximate solver for other rows or another ridge, given the diagonal of their H."""
         ours = self.likelihood.penalised_diagonal(self.diagonal)
         pairs = zip(ours, other.penalised_diagonal(diagonal))
         scales = [[sqrt(a / b) for a, b in zip(*pair)] for pair in pairs]
         if len(self.factors) == 1:
             scales = [[scale for row in scales[1:] for scale in row]]
-        return self._joined(list(map(between_scales, self.factors, scales)))
+        return self._joined(list(map(scaled_solver, self.factors, scales)))
 
     def _joined(self, solvers: list[Solve]) -> Solve:
-        """With blocks, each class moves as if the others stayed still."""
+        """With blocks, each class takes its step as if the others were held fixed."""
 
         def solve(gradient: Vector) -> Vector:
             rows = self.likelihood.rows(gradient)
-            pulls = [[-sum(entries) for entries in zip(*rows)], *rows]
-            first, *moves = [solver(pull) for solver, pull in zip(solvers, pulls)]
-            return [entry for move in moves for entry in minus(move, first)]
+            by_class = [[-sum(entries) for entries in zip(*rows)], *rows]
+            first, *steps = [solver(g) for solver, g in zip(solvers, by_class)]
+            return [entry for step in steps for entry in minus(step, first)]
 
         return solve if len(solvers) > 1 else solvers[0]
 
 
-def between_scales(factor: Factor, D: Vector) -> Solve:
+def scaled_solver(factor: Cholesky, D: Vector) -> Solve:
     """g → D A⁻¹ D g"""
     return lambda g: list(map(mul, D, factor.solve(list(map(mul, D, g)))))
 
 
-def cost_in_steps(likelihood: Likelihood, blocks: bool) -> float:
-    """The time to find and factor H, over that of a step without. The constants are nanoseconds."""
+def needs_blocks(likelihood: Likelihood) -> bool:
+    """Whether there are too many coefficients, not counting intercepts, to hold H whole."""
+    return likelihood.K > 2 and likelihood.size - likelihood.K + 1 > MAX_COEFFICIENTS
+
+
+def cost_in_steps(likelihood: Likelihood) -> float:
+    """The time to compute and factor H, over that of one step. The constants are nanoseconds."""
     design, K = likelihood.design, likelihood.K
     n, dense, sparse = design.n, len(design.dense), len(design.sparse_cells)
-    grams, factors, d = (K, K, design.width) if blocks else (K * (K - 1) / 2, 1, likelihood.size)
+    if needs_blocks(likelihood):
+        grams, factors, d = K, K, design.width
+    else:
+        grams, factors, d = K * (K - 1) // 2, 1, likelihood.size
     gram = n * (200 + 90 * dense + 3 * dense**2) + 30 * sparse * (dense + 5) + 200 * design.width**2
     step = (K - 1) * (n * (300 + 15 * dense) + 110 * sparse) + factors * (26 * d * d + 2000 * d)
     return (grams * gram + factors * (4.5 * d**3 + 200 * d * d)) / step
-
-
-def blocks_suit(likelihood: Likelihood, ridge: float) -> bool:
-    """Only a ridge that is not faint keeps the blocks close enough to H."""
-    return likelihood.K > 2 and ridge >= 1e-3 and cost_in_steps(likelihood, False) > DEAR

@@ -5,27 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from operator import add
 
-from ..factor import Factor
-from ..linalg import Matrix, Vector, minus
+from ...maths.linalg import identity
+from ..linalg import Cholesky, Vector, minus
 from .basis import Penalty, penalty_times
 from .design import Design
 
 
-def penalised(G: Matrix, R: Penalty, beside: Factor | None = None) -> Factor:
-    """The factor of ZᵀZ + R."""
-    A = [list(row) for row in G]
-    for a, b, entry in R:
-        A[a][b] += entry
-    return Factor(A, beside=beside)
-
-
 def solve(
-    design: Design, y: Vector, factor: Factor, R: Penalty, held: Sequence[int] = ()
+    design: Design, y: Vector, factor: Cholesky, R: Penalty, held: Sequence[int] = ()
 ) -> tuple[Vector, Vector]:
     """θ and every row's residual, from the rows that are not `held` out.
 
-    The normal equations lose twice the digits that the data do. Solving them again for the
-    residuals wins those back.
+    The normal equations lose twice as many digits as the data do. Solving them again for the
+    residuals (iterative refinement) wins those back.
     """
     centre = sorted(y)[len(y) // 2]
     theta = [0.0] * design.width
@@ -40,9 +32,9 @@ def solve(
     return [centre + theta[0], *theta[1:]], residuals
 
 
-def leverages(design: Design, factor: Factor) -> list[float]:
+def leverages(design: Design, factor: Cholesky) -> list[float]:
     """h_i = z_iᵀ(ZᵀZ + R)⁻¹z_i. Left out of the fit, row i has the residual e_i / (1 − h_i)."""
     h = [0.0] * design.n
-    for row in factor.inverse():
+    for row in zip(*map(factor.forward, identity(design.width))):  # the rows of L⁻¹
         h = [total + v * v for total, v in zip(h, design.times(row))]
     return h

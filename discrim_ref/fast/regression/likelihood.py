@@ -12,10 +12,10 @@ from itertools import combinations
 from math import exp, fsum, inf, log1p, sqrt
 from operator import mul, sub, truediv
 
-from ..linalg import Matrix, Vector, minus
+from ..linalg import Matrix, Vector, minus, quick_dot
 from ..softmax import log_posterior_columns
-from .basis import Penalty, penalty_times
-from .design import Design, dot
+from .basis import Penalty, penalised, penalty_times
+from .design import Design
 
 Pairs = Mapping[tuple[int, int], Matrix]  # a matrix for each two classes k < m
 
@@ -31,9 +31,10 @@ class Likelihood:
         self.design, self.y, self.K, self.R, self.held = design, y, K, R, held
         self.size = (K - 1) * design.width
         self.from_mean = 1 / K if K > 2 else 0.0  # see maths.logistic.penalty
-        self.signs = [1.0 if c else -1.0 for c in y] if K == 2 else []
-        for i in held if K == 2 else ():
-            self.signs[i] = 0.0
+        if K == 2:
+            self.signs = [1.0 if c else -1.0 for c in y]
+            for i in held:
+                self.signs[i] = 0.0
 
     def rows(self, theta: Vector) -> list[Vector]:
         width = self.design.width
@@ -45,8 +46,8 @@ class Likelihood:
     def deviance(self, eta: Matrix) -> float:
         """−2 Σ_i log P(y_i | x_i)"""
         if self.K == 2:
-            leads = list(map(mul, self.signs, eta[0]))
-            logs = [-log1p(exp(-m)) if m > 0 else m - log1p(exp(m)) for m in leads]
+            margins = list(map(mul, self.signs, eta[0]))
+            logs = [-log1p(exp(-m)) if m > 0 else m - log1p(exp(m)) for m in margins]
         else:
             by_class = log_posterior_columns([[0.0] * self.design.n, *eta])
             logs = [by_class[c][i] for i, c in enumerate(self.y)]
@@ -55,13 +56,13 @@ class Likelihood:
         return -2 * fsum(logs)
 
     def loss(self, theta: Vector, eta: Matrix) -> float:
-        return (self.deviance(eta) + dot(theta, self.penalty_times(theta))) / 2
+        return (self.deviance(eta) + quick_dot(theta, self.penalty_times(theta))) / 2
 
     def gradient(self, theta: Vector, eta: Matrix) -> Vector:
         """Zᵀ(y − p) − Rθ"""
-        return minus(self.pull(eta), self.penalty_times(theta))
+        return minus(self.unpenalised_gradient(eta), self.penalty_times(theta))
 
-    def pull(self, eta: Matrix) -> Vector:
+    def unpenalised_gradient(self, eta: Matrix) -> Vector:
         return [g for r in self.residuals(eta) for g in self.design.transposed_times(r)]
 
     def penalty_times(self, theta: Vector) -> Vector:
@@ -116,34 +117,32 @@ class Likelihood:
         result, width = [list(row) for row in H], self.design.width
         for k in range(self.K - 1):
             for m in range(k + 1):
-                share = (k == m) - self.from_mean
+                share = (1.0 if k == m else 0.0) - self.from_mean
                 for a, b, entry in self.R:
                     result[k * width + a][m * width + b] += share * entry
         return result
 
-    def own_weights(self, eta: Matrix) -> Matrix:
-        """p (1 − p) for each of the K classes. Stand-ins for H need it only roughly, but not 0."""
+    def class_weights(self, eta: Matrix) -> Matrix:
+        """p (1 − p) for each of the K classes. Approximations to H need it roughly, but never 0."""
         return [[p * (ABOVE_ONE - p) for p in p_k] for p_k in self.probabilities(eta)]
 
     def diagonal(self, eta: Matrix) -> Matrix:
         """Roughly that of H, with a row for each of the K classes."""
-        return list(map(self.design.squared.transposed_times, self.own_weights(eta)))
+        return list(map(self.design.squared.transposed_times, self.class_weights(eta)))
 
     def penalised_diagonal(self, diagonal: Matrix) -> Matrix:
-        """Never under the rounding of the sums that it came from."""
+        """That of H + R, kept above the rounding error of the sums that it came from."""
         result = [[max(entry, 1e-12) for entry in row] for row in diagonal]
         for a, b, entry in self.R:
-            for row in result if a == b else ():
-                row[a] += entry
+            if a == b:
+                for row in result:
+                    row[a] += entry
         return result
 
     def information_by_class(self, eta: Matrix) -> list[Matrix]:
-        """For each of the K classes, its block of H + R if the other classes stayed still."""
-        blocks = [self.design.gram(list(map(sqrt, w))) for w in self.own_weights(eta)]
-        for block in blocks:
-            for a, b, entry in self.R:
-                block[a][b] += entry
-        return list(blocks)
+        """For each of the K classes, its block of H + R with the other classes held fixed."""
+        blocks = [self.design.gram(list(map(sqrt, w))) for w in self.class_weights(eta)]
+        return [penalised(block, self.R) for block in blocks]
 
 
 def from_pairs(grams: Pairs, K: int) -> list[list[float]]:

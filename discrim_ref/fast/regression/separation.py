@@ -6,17 +6,16 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, combinations
 from math import hypot
 
-from ..factor import Factor, Singular
-from ..linalg import Matrix, Vector
+from ..linalg import Cholesky, Matrix, Singular, Vector
 from .basis import centred
-from .design import Design, usual_size
+from .design import Design, typical_size
 from .likelihood import Likelihood, from_pairs
 
-STILL = 1e-7  # a change in the log-odds that is only what is left of converging
+UNCHANGED = 1e-7  # a smaller change in the log-odds comes from coefficients that are converging
 
 
 def column_separates(column: Vector, rows_by_class: Sequence[Sequence[int]]) -> bool:
-    """Whether some cut leaves every class whole. A level that some class lacks is such a column.
+    """Whether a cut in this column splits no class, as for a level that some class lacks.
 
     >>> column_separates([0, 0, 0, 1], [[0, 1], [2, 3]])
     True
@@ -28,41 +27,42 @@ def column_separates(column: Vector, rows_by_class: Sequence[Sequence[int]]) -> 
 
 
 def step_separates(likelihood: Likelihood, eta: Matrix, change: Matrix) -> bool:
-    """Whether this step of Newton's shows planes that have no row on their wrong side.
+    """Whether this Newton step reveals separating hyperplanes.
 
-    Either it puts every row on its right side, or it moves no row the wrong way, and what it
-    leaves still does not pin down every coefficient. If that does, it is only chasing an outlier.
+    In complete separation, it puts every row on the right side. In quasi-complete separation, it
+    lowers no row's margin, and the margins that it leaves unchanged do not determine θ. If they do
+    determine θ, the step is only following an outlier.
     """
     y, K = likelihood.y, likelihood.K
     rows = sorted(set(range(len(y))) - set(likelihood.held))
     eta, change = [[0.0] * len(y), *eta], [[0.0] * len(y), *change]
 
-    def lead(values: Matrix, i: int, k: int) -> float:
+    def margin(values: Matrix, i: int, k: int) -> float:
         return values[y[i]][i] - values[k][i]
 
     def rivals() -> Iterator[tuple[int, int]]:
         return ((i, k) for i in rows for k in range(K) if k != y[i])
 
-    if all(lead(eta, i, k) + lead(change, i, k) > STILL for i, k in rivals()):
+    if all(margin(eta, i, k) + margin(change, i, k) > UNCHANGED for i, k in rivals()):
         return True
-    if any(lead(change, i, k) < -STILL for i, k in rivals()):
+    if any(margin(change, i, k) < -UNCHANGED for i, k in rivals()):
         return False
-    still = [(i, k) for i, k in rivals() if lead(change, i, k) <= STILL]
-    return not still or leaves_a_direction_free(likelihood, still)
+    unchanged = [(i, k) for i, k in rivals() if margin(change, i, k) <= UNCHANGED]
+    return not unchanged or leaves_a_direction_free(likelihood, unchanged)
 
 
-def leaves_a_direction_free(likelihood: Likelihood, still: Sequence[tuple[int, int]]) -> bool:
-    """Whether θ can move without changing these rows' leads over these classes."""
+def leaves_a_direction_free(likelihood: Likelihood, unchanged: Sequence[tuple[int, int]]) -> bool:
+    """Whether θ can move without changing these rows' margins over these classes."""
     y, K, columns = likelihood.y, likelihood.K, likelihood.design.columns
-    usual = [[x / size for x in c] for c, size in zip(columns, map(usual_size, columns))]
-    lengths = list(map(hypot, [1.0] * len(y), *usual))
+    scaled = [[x / size for x in c] for c, size in zip(columns, map(typical_size, columns))]
+    lengths = list(map(hypot, [1.0] * len(y), *scaled))
     weights = {pair: [0.0] * len(y) for pair in combinations(range(K), 2)}
-    for i, k in still:
-        weights[min(k, y[i]), max(k, y[i])][i] = 1 / lengths[i]  # so that no far row hides the rest
-    centre = min([i for i, _ in still], key=lengths.__getitem__)
+    for i, k in unchanged:
+        weights[min(k, y[i]), max(k, y[i])][i] = 1 / lengths[i]  # so that no outlier dominates
+    centre = min([i for i, _ in unchanged], key=lengths.__getitem__)
     design = Design(centred(columns, [column[centre] for column in columns]), len(y))
     try:
-        Factor(from_pairs({pair: design.gram(w) for pair, w in weights.items()}, K), 1e-12)
+        Cholesky(from_pairs({pair: design.gram(w) for pair, w in weights.items()}, K), 1e-12)
     except Singular:
         return True
     return False

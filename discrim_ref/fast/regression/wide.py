@@ -9,19 +9,17 @@ from __future__ import annotations
 from math import hypot, sqrt
 from typing import NamedTuple
 
-from .. import scatter
-from ..linalg import Matrix, Vector, back_substitute, forward_substitute
-from .design import dot
+from ..linalg import Cholesky, Matrix, Vector, gram, quick_dot
 
-ALIKE = 100  # columns are summed into one XXᵀ only if their sizes are within this factor
+MAX_SIZE_RATIO = 100  # between columns that are summed into one XXᵀ
 
 
 class Band(NamedTuple):
-    """Columns of like size. `rows` are those of their rows that span the rest: Q = rowsᵀ L⁻ᵀ."""
+    """Columns of similar size. `rows` span all their rows, and Q = rowsᵀ L⁻ᵀ."""
 
     columns: dict[int, int]  # each one's place in the rows
     rows: Matrix
-    L: Matrix
+    L: Cholesky
 
 
 class RowSpan:
@@ -37,11 +35,11 @@ class RowSpan:
                 self.alone += band
                 continue
             rows = list(zip(*[columns[j] for j in band]))
-            pivots, L = pivoted_cholesky(scatter.gram(rows))
-            square = [L[i][: a + 1] for a, i in enumerate(pivots)]
-            self.bands.append(
-                Band({j: a for a, j in enumerate(band)}, [rows[i] for i in pivots], square)
-            )
+            pivots, L = pivoted_cholesky(gram(rows))
+            factor, places = Cholesky(), {j: a for a, j in enumerate(band)}
+            for a, i in enumerate(pivots):
+                factor.append(L[i][:a], L[i][a] ** 2)
+            self.bands.append(Band(places, [rows[i] for i in pivots], factor))
             new += zip(*L)
         self.columns = [*[columns[j] for j in self.alone], *new]
 
@@ -49,9 +47,9 @@ class RowSpan:
         """Qθ"""
         beta, done = dict(zip(self.alone, theta)), len(self.alone)
         for columns, rows, L in self.bands:
-            weights = back_substitute(L, theta[done : done + len(L)])
-            beta.update(zip(columns, [dot(weights, cells) for cells in zip(*rows)]))
-            done += len(L)
+            weights = L.backward(theta[done : done + len(rows)])
+            beta.update(zip(columns, [quick_dot(weights, cells) for cells in zip(*rows)]))
+            done += len(rows)
         return [beta.get(j, 0.0) for j in range(self.p)]
 
     def project(self, c: dict[int, float]) -> list[float]:
@@ -59,34 +57,36 @@ class RowSpan:
         along = [c.get(j, 0.0) for j in self.alone]
         for columns, rows, L in self.bands:
             terms = [(columns[j], v) for j, v in c.items() if j in columns]
-            along += forward_substitute(L, [sum([row[a] * v for a, v in terms]) for row in rows])
+            along += L.forward([sum([row[a] * v for a, v in terms]) for row in rows])
         return along
 
 
 def by_size(columns: Matrix) -> list[list[int]]:
-    """The columns in bands of like size. A column of zeros is in none."""
+    """The columns in bands of similar size. A column of zeros is in none."""
     sizes = [hypot(*column) for column in columns]
     bands: list[list[int]] = []
     for j in sorted(filter(sizes.__getitem__, range(len(sizes))), key=lambda j: -sizes[j]):
-        if not bands or sizes[j] * ALIKE < sizes[bands[-1][0]]:
+        if not bands or sizes[j] * MAX_SIZE_RATIO < sizes[bands[-1][0]]:
             bands.append([])
         bands[-1].append(j)
     return bands
 
 
 def pivoted_cholesky(A: Matrix) -> tuple[list[int], Matrix]:
-    """LLᵀ = A, with as many columns as A's rank. Each is led by the row with the most left over.
+    """The pivot rows, and L with LLᵀ = A and as many columns as A's rank.
+
+    Unlike `Cholesky`, this takes the largest remaining pivot each time, which reveals the rank.
 
     >>> pivoted_cholesky([[1, 2], [2, 4]])
     ([1], [[1.0], [2.0]])
     """
     L: list[list[float]] = [[] for _ in A]
-    left, pivots = {i: row[i] for i, row in enumerate(A)}, []
-    while left := {i: rest for i, rest in left.items() if rest > 1e-13 * A[i][i]}:
-        lead = max(left, key=left.__getitem__)
-        root, above = sqrt(left.pop(lead)), L[lead][:]
+    remaining, pivots = {i: row[i] for i, row in enumerate(A)}, []
+    while remaining := {i: rest for i, rest in remaining.items() if rest > 1e-13 * A[i][i]}:
+        lead = max(remaining, key=remaining.__getitem__)
+        root, above = sqrt(remaining.pop(lead)), L[lead][:]
         for i, (row, entry) in enumerate(zip(L, A[lead])):
-            row.append(0.0 if i in pivots else (entry - dot(row, above)) / root)
-        left = {i: rest - L[i][-1] ** 2 for i, rest in left.items()}
+            row.append(0.0 if i in pivots else (entry - quick_dot(row, above)) / root)
+        remaining = {i: rest - L[i][-1] ** 2 for i, rest in remaining.items()}
         pivots.append(lead)
     return pivots, L

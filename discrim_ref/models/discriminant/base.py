@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ...blocks import Block, labelled, priors_table
 from ...errors import DiscrimError
@@ -16,26 +15,27 @@ from ...inputs.frame import Frame
 from ...inputs.limits import MOST_CELLS, MOST_PREDICTORS, check_predictors
 from ...inputs.parameters import Parameter
 from ...maths.arithmetic import Label
-from ...maths.estimates import class_priors
+from ...maths.estimates import blend, class_priors, shrink, variances
 from ...text import figure
-from ..answers import Answers, score_table
 from ..reference import Exact, Reference, by_scores
 from . import refusals
+from .fits import summarised
 from .fitting import Fitting
-from .summaries import by_class, summarised
 
 if TYPE_CHECKING:
     from ...maths import qda
     from ...maths.boundary import Boundary
-    from ..folds import Folds
+    from ..folds import Folds, Part
 
 UNBIASED = Parameter(True, parameters.flag, "divide by n - K, not by n", "dividing by n")
-MOST_COLUMNS = 12  # for which covariances are shown
-MOST_MEANS = 150  # ... and means
+MAX_COVARIANCE_COLUMNS = 12  # with more predictors, the covariances are not printed
+MAX_MEAN_COLUMNS = 150  # likewise the means
 
 
 class Discriminant(Fitting):
-    """A subclass says how its covariances are made, by `_settings` and `_exact_fit`."""
+    """A subclass says how its covariances are made, by `_settings`."""
+
+    is_linear: ClassVar[bool] = False  # whether it is stated with one covariance, as LDA is
 
     @property
     def priors_(self) -> list[float]:
@@ -44,7 +44,7 @@ class Discriminant(Fitting):
     @property
     def counts_(self) -> list[int] | None:
         """The rows in each class, or None if the estimates were given."""
-        return self.fit_.counts
+        return self.fit_.counts and list(self.fit_.counts)
 
     @property
     def means_(self) -> list[list[float]]:
@@ -53,7 +53,10 @@ class Discriminant(Fitting):
     @property
     def covariances_(self) -> Sequence[Matrix]:
         """The covariance that each class is given."""
-        return self.fit_.covariances
+        sigmas = self.fit_.covariances
+        copies = {id(S): S for S in sigmas}  # a covariance that classes share is copied once
+        copies = {key: list(map(list, S)) for key, S in copies.items()}
+        return [copies[id(S)] for S in sigmas]
 
     @property
     def is_given(self) -> bool:
@@ -64,17 +67,14 @@ class Discriminant(Fitting):
 
     def discriminant_scores(self, X: Any) -> list[list[float]]:
         """The slides' δ_k(x), one column per class (SPEC 4.2)."""
-        return self._by_row(X, self._deltas)
+        return self._score_table(X, self._deltas)
 
     def _deltas(self, X: Matrix) -> Matrix:
         return self.fit_.gaussians.quadratic_scores(X)
 
     def log_joint(self, X: Any) -> list[list[float]]:
         """log(π_k f_k(x)), one column per class."""
-        return self._by_row(X, lambda columns: self.fit_.gaussians.log_joint(columns))
-
-    def _by_row(self, X: Any, scores_of: Callable[[Matrix], Matrix]) -> list[list[float]]:
-        return self._result(score_table(self.labels_, scores_of, self.queries(X)))
+        return self._score_table(X, lambda columns: self.fit_.gaussians.log_joint(columns))
 
     def boundary(self, a: Label = None, b: Label = None) -> Boundary:
         """δ_a(x) − δ_b(x) as a polynomial in x. With two classes, a and b may be left out."""
@@ -108,12 +108,12 @@ class Discriminant(Fitting):
         return Frame(self.fit_.gaussians.scores(X.columns))
 
     @classmethod
-    def held_out(cls, candidates: Sequence[Any], folds: Folds) -> Iterator[Answers | DiscrimError]:
-        from .folds import held_out
+    def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:
+        from .folds import shortcuts
 
-        return (held_out(model, folds) for model in candidates)
+        return shortcuts(candidates, folds)
 
-    # Showing.
+    # The printed estimates.
 
     def estimates(self) -> dict[str, Any]:
         found: dict[str, Any] = {"priors": self.priors_, "means": self.means_}
@@ -127,12 +127,14 @@ class Discriminant(Fitting):
         priors = priors_table(self.labels_, self.priors_)
         names = self.predictors_
         means = by_predictor("Group means", self.means_, self.labels_, names)
-        if len(names) > MOST_COLUMNS:
+        if len(names) > MAX_COVARIANCE_COLUMNS:
             where = f"The covariances of {len(names)} predictors are in the output of fit --json."
-            spreads = [Block(where)] * self._fits_in_json()
+            covariances = [Block(where)] if self._fits_in_json() else []
         else:
-            spreads = [labelled(title, S, names, names) for title, S in self._named_covariances()]
-        return [priors, means, *spreads, *self._more_tables()]
+            covariances = [
+                labelled(title, S, names, names) for title, S in self._named_covariances()
+            ]
+        return [priors, means, *covariances, *self._more_tables()]
 
     def _named_covariances(self) -> list[tuple[str, Matrix]]:
         return [(f"Covariance of {k}", S) for k, S in zip(self.labels_, self.covariances_)]
@@ -149,15 +151,55 @@ class Discriminant(Fitting):
     # The reference.
 
     def _exact_fit(self, X: Matrix, y: Sequence[Label], exact: Exact) -> qda.Fit:
-        """By `maths`, over all the columns."""
-        raise NotImplementedError
+        """By `maths`, over all the columns. LDA has pooling 1, and QDA pooling 0."""
+        from ...maths import lda, qda, rda
 
-    def _by_n(self, S: Matrix, n: int, means: int) -> Matrix:
-        """A covariance with the divisor that `unbiased` asks for, from that with n − means."""
-        return S if self.params_["unbiased"] else [[v * (n - means) / n for v in row] for row in S]
+        settings, units = self._settings(), list[Any]()
+        pooling, shrinkage = exact([settings.pooling, settings.shrinkage])
+        if settings.standardize and shrinkage and self.fit_.gaussians.kept:
+            units = [0 if j in self.fit_.dropped else v for j, v in enumerate(variances(X))]
+        if settings.unbiased and 0 < pooling < 1:
+            return rda.fit(X, y, pooling, shrinkage, units)
+
+        def divided(S: Matrix, n: int, means: int) -> Matrix:
+            """With the divisor that `unbiased` asks for, from S with the divisor n − means."""
+            return S if settings.unbiased else [[v * (n - means) / n for v in row] for row in S]
+
+        if pooling > 0:
+            classes, priors, means, sigma = lda.fit(X, y)
+            pooled = divided(sigma, len(y), len(classes))
+            sigmas = [pooled] * len(classes)
+        if pooling < 1:
+            classes, priors, means, own = qda.fit(X, y)
+            sigmas = [divided(S, y.count(label), 1) for label, S in zip(classes, own)]
+        if 0 < pooling < 1:
+            sigmas = [blend(sigma_k, pooled, pooling) for sigma_k in sigmas]
+        if shrinkage:
+            sigmas = [shrink(S, shrinkage, units) for S in sigmas]
+        return qda.Fit(classes, priors, means, sigmas)
+
+    def _reference_to(
+        self, priors: Vector, means: Matrix, sigmas: Sequence[Matrix], exact: Exact
+    ) -> Reference:
+        """`maths.lda` or `maths.qda` on these estimates, over the columns that are kept."""
+        from ...maths import lda, qda
+
+        def kept(values: Sequence[Any]) -> list[Any]:
+            return [values[j] for j in self.fit_.gaussians.kept]
+
+        def row(x: Vector) -> Any:
+            return exact(kept(x))
+
+        known = {"priors": priors, "dropped": self.dropped_, "means": means}
+        first = self.labels_, priors, list(map(kept, means))
+        if self.is_linear:
+            linear = lda.Fit(*first, list(map(kept, kept(sigmas[0]))))
+            return by_scores(lda, linear, row, **known, covariance=sigmas[0])
+        quadratic = qda.Fit(*first, [list(map(kept, kept(S))) for S in sigmas])
+        return by_scores(qda, quadratic, row, **known, covariances=sigmas)
 
     def _reference(self, X: Matrix, y: Sequence[Label], exact: Exact) -> Reference:
-        if self.counts_ is None:
+        if self.is_given:
             return self._reference_of_fit(exact)
         _, priors, means, sigmas = self._exact_fit(X, y, exact)
         return self._reference_to(exact(self._given_priors() or priors), means, sigmas, exact)
@@ -168,28 +210,10 @@ class Discriminant(Fitting):
             priors = class_priors(exact(self.counts_))
         return self._reference_to(priors, means, sigmas, exact)
 
-    def _reference_to(
-        self, priors: Vector, means: Matrix, sigmas: Sequence[Matrix], exact: Exact
-    ) -> Reference:
-        from ...maths import qda
-
-        narrowed = [list(map(self._kept, self._kept(S))) for S in sigmas]
-        fit = qda.Fit(self.labels_, priors, list(map(self._kept, means)), narrowed)
-        return self._by_scores(qda, fit, exact, means=means, covariances=sigmas)
-
-    def _by_scores(self, method: ModuleType, fit: Any, exact: Exact, **more: Any) -> Reference:
-        def row(x: Vector) -> Any:
-            return exact(self._kept(x))
-
-        return by_scores(method, fit, row, priors=fit.priors, dropped=self.dropped_, **more)
-
-    def _kept(self, values: Sequence[Any]) -> list[Any]:
-        return [values[j] for j in self.fit_.gaussians.kept]
-
 
 def by_predictor(title: str, rows: Matrix, classes: Sequence[Label], names: Sequence[str]) -> Block:
     """A value for each class and predictor."""
-    if len(names) > MOST_MEANS:
+    if len(names) > MAX_MEAN_COLUMNS:
         return Block(f"{title} of {len(names):,} predictors are not shown; fit --json has them.")
     return labelled(title, rows, classes, names)
 
@@ -202,7 +226,7 @@ def pooled_covariance(X: Any, y: Any) -> list[list[float]]:
     """
     frame = checks.training_frame(X).coded(every_level=False)
     checks.check_squarable(frame)
-    summaries = summarised(by_class(frame, checks.labels(y, len(frame))))
+    summaries = summarised(checks.columns_by_class(frame, checks.labels(y, len(frame))))
     if len(summaries) == len(frame):
         raise refusals.too_few_rows(list(summaries), [], TooFewRows(None, 2))
     return pool([s.scatter for s in summaries.values()], len(frame) - len(summaries))

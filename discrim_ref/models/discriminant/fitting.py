@@ -1,28 +1,27 @@
-"""How LDA, QDA and RDA come by their fit: from rows, from chunks, as given, or from a file."""
+"""How LDA, QDA and RDA get their fit: from rows, from chunks, as given, or from a file."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...errors import DiscrimError
 from ...fast.collinearity.redundant_columns import Groups
 from ...fast.collinearity.rounding import Storage, storage
-from ...fast.gaussian.fit import Refined, Settings, TooFewRows, examine, require_rows
-from ...fast.gaussian.scores import Singular
+from ...fast.gaussian.fit import Refined, Settings, TooFewRows, examine
+from ...fast.gaussian.scores import SingularCovariance
 from ...fast.linalg import Matrix, Vector
 from ...fast.summaries import Summary
-from ...inputs import checks
+from ...inputs import checks, shapes
 from ...inputs.frame import Frame
-from ...inputs.limits import LARGEST
 from ...maths.arithmetic import Label
 from ...maths.estimates import class_priors
+from .. import saved_state
 from ..base import ScoringClassifier
-from ..saved_state import State, expect, matrix
+from ..saved_state import State, read_fields
 from . import refusals
-from . import summaries as class_summaries
-from .fits import Fit, FromSummaries
-from .summaries import by_class, check_summary_size, summarised
+from .fits import Fit, FromSummaries, Given, InSpan, check_summary_size, summarised
 
 if TYPE_CHECKING:
     from ...fast.gaussian.streaming import Stream
@@ -31,6 +30,8 @@ D = TypeVar("D", bound="Fitting")
 
 
 class Fitting(ScoringClassifier):
+    """The half of `Discriminant` that makes `fit_`."""
+
     fit_: Fit
     _unfitted_: tuple[Stream, DiscrimError] | None = None  # rows so far that give no fit yet
 
@@ -39,17 +40,17 @@ class Fitting(ScoringClassifier):
 
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
         checks.check_squarable(X)
-        self._fit_rows(by_class(X, y), list(map(storage, X.columns)))
+        self._fit_rows(checks.columns_by_class(X, y), list(map(storage, X.columns)))
 
     def _fit_rows(self, groups: Mapping[Label, Matrix], stored: Sequence[Storage]) -> None:
-        """With more columns than rows, the first few are fitted first: they may be refused."""
+        """With more columns than rows, fit the first columns first, so as to refuse early."""
         n, p = sum(len(columns[0]) for columns in groups.values()), len(stored)
         check_summary_size(len(groups), p, n)
         width = p if self._settings().shrinkage else min(n, p)
         while True:
             first = {label: columns[:width] for label, columns in groups.items()}
             try:
-                self._fit_summaries(summarised(first), first.__getitem__, stored[:width])
+                self._fit_summaries(summarised(first), first.copy, stored[:width])
             except DiscrimError as error:  # QDA's "too few rows" would come before "singular"
                 if width == p or self._settings().pooling or error.code != "singular-covariance":
                     raise
@@ -60,13 +61,13 @@ class Fitting(ScoringClassifier):
     def _fit_summaries(
         self,
         summaries: Mapping[Label, Summary],
-        rows: Callable[[Label], Matrix],
+        rows: Callable[[], Mapping[Label, Matrix]],
         stored: Sequence[Storage],
         known: Collection[int] = (),
     ) -> None:
-        """The rows are read only if a column is nearly dependent. `known` ones are redundant."""
+        """`rows` is called only if a column is nearly dependent. `known` columns are redundant."""
         self.labels_ = labels = checks.classes_of(list(summaries))
-        groups = Groups([summaries[label] for label in labels], lambda: list(map(rows, labels)))
+        groups = Groups([summaries[label] for label in labels], lambda: [rows()[k] for k in labels])
         self._fit_groups(groups, stored, known)
 
     def _fit_groups(
@@ -89,26 +90,25 @@ class Fitting(ScoringClassifier):
             self.fit_ = make(priors)
         except TooFewRows as error:
             raise refusals.too_few_rows(self.labels_, counts, error) from None
-        except Singular as error:
+        except SingularCovariance as error:
             raise self._singular(error, counts) from None
         except (OverflowError, ValueError) as error:
             if isinstance(error, DiscrimError):
                 raise
             problem = "the values differ so much in size that their products overflow"
             raise DiscrimError("bad-value", f"{problem}; look for a wrong value") from None
-        self.dropped_ = self.fit_.dropped
 
-    def _singular(self, error: Singular, counts: Sequence[int]) -> DiscrimError:
+    def _singular(self, error: SingularCovariance, counts: Sequence[int]) -> DiscrimError:
         shrinkage = self._settings().shrinkage
         n, p = sum(counts), len(self.predictors_)
         if not shrinkage and not error.constant and error.column >= n - len(counts) > 0:
             problem = f"{n:,} rows in {len(counts)} classes are too few for {p:,} predictors"
             advice = "use RDA with shrinkage, or fewer columns"
             return DiscrimError("singular-covariance", f"{problem}; {advice}")
-        cure = "raise the shrinkage" if shrinkage else "use RDA with shrinkage"
+        remedy = "raise the shrinkage" if shrinkage else "use RDA with shrinkage"
         if shrinkage and error.constant:
-            cure = "raise the pooling" if error.group is not None else "add a column that varies"
-        return refusals.singular(self, self.labels_, error, cure)
+            remedy = "raise the pooling" if error.group is not None else "add a column that varies"
+        return refusals.singular(self, self.labels_, error, remedy)
 
     def partial_fit(self: D, X: Any, y: Any) -> D:
         """Add rows to those already seen, keeping only their summaries.
@@ -118,14 +118,14 @@ class Fitting(ScoringClassifier):
         from ...fast.gaussian import streaming
 
         if self.__sklearn_is_fitted__():
-            frame, fitted = self._like_training(X), self.copy()
+            frame, fitted = self._checked_queries(X), self.copy()
             vars(fitted).update(vars(self), params_=self.checked_params(), _unfitted_=None)
         else:
             frame = checks.training_frame(X)
             fitted = self.for_columns(frame)
-            frame = fitted.coded(frame)
+            frame, fitted._fitted_to_array_ = fitted.coded(frame), shapes.is_array(X)
         checks.check_squarable(frame)
-        groups = by_class(frame, self.checked_targets(y, len(frame)))
+        groups = checks.columns_by_class(frame, self.checked_targets(y, len(frame)))
         seen = streaming.of_rows(summarised(groups), groups, list(map(storage, frame.columns)))
         if self._unfitted_:
             seen = streaming.joined(self._unfitted_[0], seen)
@@ -136,7 +136,7 @@ class Fitting(ScoringClassifier):
             fitted._fit_stream(seen)
         except DiscrimError as error:
             vars(fitted).pop("fit_", None)
-            fitted._unfitted_ = seen.settled(), DiscrimError(error.code, error.message)
+            fitted._unfitted_ = seen.without_rows(), DiscrimError(error.code, error.message)
         return self._adopt_fit(fitted)
 
     def _fit_stream(self, seen: Stream) -> None:
@@ -161,7 +161,7 @@ class Fitting(ScoringClassifier):
     def _given(
         cls: type[D], priors: Any, means: Any, spread: Any, shared: bool, features: Any
     ) -> D:
-        from .given import Given, stated
+        from .given import stated
 
         labels, priors, means, sigmas, X = stated(priors, means, spread, shared, features)
         model = cls(priors=dict(zip(labels, priors))).for_columns(X)
@@ -173,28 +173,13 @@ class Fitting(ScoringClassifier):
         return self.fit_.state()
 
     def restore(self, state: State) -> None:
-        K, p = len(self.labels_), len(self.predictors_)
+        sizes, settings = self._saved_sizes(), self._settings()
         if "covariances" in state:
-            from .given import Given
-
-            means = matrix(state["means"], K, p, "means", LARGEST)
-            sigmas = class_summaries.read_matrices(state, "covariances", K, p)
-            expect(self._settings().pooling < 1 or sigmas == sigmas[:1] * K, "covariances")
-            return self._set_fit(lambda priors: Given(priors, means, sigmas), [1] * K)
-        summaries = class_summaries.read_summaries(state, K, p)
-        refined = class_summaries.read_refined(state.get("residuals"), summaries, p)
-        counts = [s.n for s in summaries]
-        if "dropped" in state:
-            dropped = class_summaries.read_columns(state["dropped"], p, "dropped")
-            stored = class_summaries.read_storage(state, p)
+            read, n = Given.read, [1] * sizes["K"]
         else:
-            dropped, stored = class_summaries.as_version_1(summaries, self._settings())
-
-        def fit(priors: Vector) -> Fit:
-            require_rows(counts, self._settings().pooling)
-            return FromSummaries(priors, self._settings(), summaries, refined, dropped, stored)
-
-        self._set_fit(fit, counts)
+            read = InSpan.read if "factors" in state else FromSummaries.read
+            n = read_fields({"counts": saved_state.counts("K")}, state, sizes)["counts"]
+        self._set_fit(partial(read, state, sizes, settings), n)
 
 
 def recentred(summary: Summary) -> Summary:

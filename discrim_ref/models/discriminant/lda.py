@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import Any
 
 from ...blocks import Block, labelled
 from ...fast.gaussian.fit import Settings
-from ...fast.linalg import Matrix, Vector
-from ...inputs.parameters import PRIORS
-from ...maths.arithmetic import Label
+from ...fast.linalg import Matrix
+from ...inputs.parameters import PRIORS, one_of
 from ...text import figure
-from ..reference import Exact, Reference
+from ..base import like
 from .base import UNBIASED, Discriminant
-
-if TYPE_CHECKING:
-    from ...maths import qda
 
 
 class LDA(Discriminant):
@@ -34,13 +30,14 @@ class LDA(Discriminant):
     max_exact_predictors = 60
     priors = PRIORS
     unbiased = UNBIASED
+    is_linear = True
 
     @classmethod
     def given(cls, priors: Any, means: Any, covariance: Any, features: Any = None) -> LDA:
         """A fitted model with these estimates. For one predictor they may be plain numbers.
 
-        The classes are the keys of `priors` or `means`; with lists they are 0, 1, ...
-        `features` names the predictors.
+        The classes are the keys of `priors` or `means`; a plain list follows that
+        order. With lists alone they are 0, 1, ... `features` names the predictors.
 
         >>> dividend = LDA.given({"Yes": 0.8, "No": 0.2}, {"Yes": 10, "No": 0}, covariance=36)
         >>> dividend.classes_, round(dividend.predict_proba([4])[0][1], 3)
@@ -62,16 +59,34 @@ class LDA(Discriminant):
     @property
     def explained_variance_ratio_(self) -> list[float]:
         """Each axis's share of the spread between the classes: MASS's proportion of trace."""
-        from ...maths.fisher import explained
+        return self.fit_.fisher.explained()
 
-        return list(explained(self.fit_.fisher.axes))
-
-    def transform(self, X: Any) -> list[list[float]]:
+    def transform(self, X: Any) -> Any:
         """Each row's position on Fisher's axes (SPEC 4.5)."""
         columns = self.queries(X).columns
-        return self._result(self.fit_.fisher.project(columns))
+        projected = like(X, self.fit_.fisher.project(columns))
+        library = getattr(self, "_sklearn_output_config", {}).get("transform", "default")
+        if library == "default":
+            return projected
+        names = self.get_feature_names_out()
+        frame = import_module(library).DataFrame(dict(zip(names, map(list, zip(*projected)))))
+        if library == "pandas" and hasattr(X, "iloc"):
+            frame.index = X.index
+        return frame
 
-    def fit_transform(self, X: Any, y: Any) -> list[list[float]]:
+    def get_feature_names_out(self, input_features: Any = None) -> list[str]:
+        """The names of `transform`'s columns, for scikit-learn."""
+        self.require_fit()
+        return self._attribute([f"lda{i}" for i in range(len(self.fit_.fisher.axes))])
+
+    def set_output(self, *, transform: str | None = None) -> LDA:
+        """As in scikit-learn: "pandas" or "polars" makes `transform` give a DataFrame."""
+        if transform is not None:
+            one_of("output", transform, ["default", "pandas", "polars"])
+            self._sklearn_output_config = {"transform": transform}  # `clone` copies this name
+        return self
+
+    def fit_transform(self, X: Any, y: Any) -> Any:
         """`fit`, then `transform`."""
         return self.fit(X, y).transform(X)
 
@@ -109,19 +124,3 @@ class LDA(Discriminant):
             title = f"Log-odds of {self.labels_[1]}, which are 0 on the decision boundary"
             blocks += [Block(title, [["", "Coefficient"], *terms])]
         return [*blocks, *super()._more_tables()]
-
-    def _exact_fit(self, X: Matrix, y: Sequence[Label], exact: Exact) -> qda.Fit:
-        from ...maths import lda, qda
-
-        classes, priors, means, sigma = lda.fit(X, y)
-        sigmas = [self._by_n(sigma, len(y), len(classes))] * len(classes)
-        return qda.Fit(classes, priors, means, sigmas)
-
-    def _reference_to(
-        self, priors: Vector, means: Matrix, sigmas: Sequence[Matrix], exact: Exact
-    ) -> Reference:
-        from ...maths import lda
-
-        narrowed = list(map(self._kept, self._kept(sigmas[0])))
-        fit = lda.Fit(self.labels_, priors, list(map(self._kept, means)), narrowed)
-        return self._by_scores(lda, fit, exact, means=means, covariance=sigmas[0])

@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...fast.gaussian.fit import Settings
 from ...inputs.parameters import PRIORS
-from ...maths.arithmetic import Label, Matrix
-from ..reference import Exact
 from .base import UNBIASED, Discriminant
-
-if TYPE_CHECKING:
-    from ...maths import qda
 
 
 class QDA(Discriminant):
@@ -38,10 +32,3 @@ class QDA(Discriminant):
 
     def _settings(self) -> Settings:
         return Settings(pooling=0.0, unbiased=self.params_["unbiased"])
-
-    def _exact_fit(self, X: Matrix, y: Sequence[Label], exact: Exact) -> qda.Fit:
-        from ...maths import qda
-
-        fit = qda.fit(X, y)
-        own = zip(fit.covariances, map(y.count, fit.classes))
-        return fit._replace(covariances=[self._by_n(S, n_k, 1) for S, n_k in own])

@@ -3,46 +3,58 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from math import fsum, log
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ...blocks import Block, labelled
-from ...errors import DiscrimError
+from ...errors import DiscrimError, listing
+from ...fast.collinearity.residuals import ResidualStep
 from ...fast.distributions import normal_tails
 from ...fast.linalg import Matrix, Vector, minus
-from ...fast.regression.basis import Lines
-from ...inputs import checks, parameters
+from ...fast.regression import logistic as engine
+from ...fast.regression.hessian import MAX_COEFFICIENTS
+from ...fast.regression.logistic import Separated, TooManyCoefficients
+from ...inputs import checks
 from ...inputs.frame import Frame
 from ...maths.arithmetic import Label
 from ...text import count, figure
-from ..answers import Answers
-from ..base import Contender, ScoringClassifier
+from ..base import Contender, ScoringClassifier, like
 from ..reference import Exact, Reference, by_scores
-from ..saved_state import State, expect, is_count, matrix, vector
-from . import coefficients
-from .coefficients import ExactColumns, flat, in_rows
-from .logistic_fit import has_rare_value, maximum
+from ..saved_state import counts, expect, numbers, optional
+from .base import (
+    LINE_FIELDS,
+    ExactColumns,
+    Regression,
+    coefficient_table,
+    flat,
+    in_rows,
+    likely_ridges,
+    ratios,
+)
 
 if TYPE_CHECKING:
-    from ..folds import Folds
+    from ..folds import Folds, Part
 
-PLENTY = 20  # rows of the smallest class, for each coefficient
+AMPLE_ROWS = 20  # in the smallest class, for each coefficient; then a ridge seldom helps
 
 
 class Fit(NamedTuple):
-    """Each part has a row for every class but the first, which the log-odds are against."""
+    """The coefficients are flat: those of every class but the first, one class after another."""
 
-    log_odds: Lines
-    standard_errors: Matrix | None
+    residuals: Sequence[ResidualStep] | None
+    centres: Vector
+    beta: Vector
+    dropped: Sequence[int]
+    standard_errors: Vector | None
     deviance: float
     null_deviance: float | None  # a model saved in version 1 has none
-    steps: Sequence[Matrix]
-    step_count: int  # with any cheaper steps between those
+    steps: Matrix  # the intercepts and coefficients at the start, and after each Newton step
+    step_count: int  # with any quasi-Newton steps between those
 
 
-class LogisticRegression(ScoringClassifier):
+class LogisticRegression(Regression, ScoringClassifier):
     """With two classes, the log-odds of `classes_[1]` are `intercept_` + `coef_` · x.
 
     With more, each class has a row of `coef_` and an entry of `intercept_`. Without a ridge the
@@ -60,26 +72,35 @@ class LogisticRegression(ScoringClassifier):
     aliases = ("logistic",)
     max_exact_cells, max_exact_predictors = 1000, 100
     tolerance, iterative = 1e-6, True
-    ridge = coefficients.RIDGE
-    standardize = parameters.STANDARDIZE
+    saved_fields: ClassVar = {
+        **LINE_FIELDS,
+        "standard_errors": optional(numbers("coefficients", limit=1e300)),
+        "deviance": numbers(limit=1e300),
+        "null_deviance": optional(numbers(limit=1e300)),
+        "steps": numbers(None, "coefficients", limit=1e300),
+        "step_count": optional(counts()),
+    }
 
     fit_: Fit
 
     @property
     def intercept_(self) -> Any:
-        intercepts = [row[0] for row in self._by_class(self.fit_.log_odds.coefficients())]
-        return self._result(intercepts) if len(intercepts) > 1 else intercepts[0]
+        intercepts = [row[0] for row in self._by_class(self._functions.coefficients())]
+        return self._attribute(intercepts) if len(intercepts) > 1 else intercepts[0]
 
     @property
     def coef_(self) -> Any:
-        rows = self._by_class(self.fit_.log_odds.coefficients())
-        return self._result(unwrapped([row[1:] for row in rows]))
+        rows = self._by_class(self._functions.coefficients())
+        return self._attribute(unwrapped([row[1:] for row in rows]))
 
     @property
     def standard_errors_(self) -> Any:
         """The intercept's first, and 0 for a dropped column. None with a ridge and K ≥ 3."""
-        errors = self.fit_.standard_errors
-        return errors and unwrapped(self._by_class(errors))
+        return unwrapped(self._by_class(self._errors)) if self._errors else None
+
+    @property
+    def _errors(self) -> Matrix:
+        return self._in_rows(self.fit_.standard_errors or ())
 
     @property
     def z_values_(self) -> Any:
@@ -110,37 +131,75 @@ class LogisticRegression(ScoringClassifier):
     def steps_(self) -> list[Any]:
         """[intercept, *coef] at the start and after each of Newton's steps; with K ≥ 3, by class.
 
-        A fit with very many coefficients takes cheaper steps between these, which are not listed.
+        A fit with very many coefficients takes quasi-Newton steps between these, not listed here.
         """
-        return [unwrapped(self._by_class(step)) for step in self.fit_.steps]
+        return [unwrapped(self._by_class(self._in_rows(step))) for step in self.fit_.steps]
 
     def _by_class(self, rows: Matrix) -> list[list[float]]:
         """With three or more classes, add the first class's row."""
         if len(rows) == 1:
             return [list(rows[0])]
-        first, K = [0 * abs(entry) for entry in rows[0]], len(self.labels_)
+        first, K = [type(entry)(0) for entry in rows[0]], len(self.labels_)
         origin = [sum(c) / K for c in zip(*rows)] if self.params_["ridge"] else first
         return [minus(row, origin) for row in [first, *rows]]
 
     def _z_values(self) -> list[list[float | None]]:
-        beta = self._by_class(self.fit_.log_odds.coefficients())
-        errors = self._by_class(self.fit_.standard_errors or ())
-        return list(map(coefficients.ratios, beta, errors))
+        beta = self._by_class(self._functions.coefficients())
+        errors = self._by_class(self._errors)
+        return list(map(ratios, beta, errors))
 
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
-        self.labels_ = checks.classes_of(y)
-        path, errors, deviance, taken, self.dropped_ = maximum(self, X, y)
-        null_deviance = 2 * fsum([n_k * log(len(y) / n_k) for n_k in Counter(y).values()])
-        steps = [lines.coefficients() for lines in path]
-        self.fit_ = Fit(path[-1], errors, deviance, null_deviance, steps, taken)
+        self.labels_, ridge = checks.classes_of(y), self.params_["ridge"]
+        class_of = checks.class_numbers(self.labels_, y)
+        try:
+            found = engine.fit(X.columns, class_of, ridge, self._scales(X))
+        except Separated as how:
+            raise self._ridge_too_weak() if ridge else self._separation(X, class_of, how) from None
+        except TooManyCoefficients as error:
+            problem = f"{len(self.labels_):,} classes need {error.count:,} coefficients"
+            limit = f"over the limit of {MAX_COEFFICIENTS:,}"
+            advice = "use fewer columns, or a ridge such as 1"
+            raise DiscrimError("too-large", f"{problem}, {limit}; {advice}") from None
+        last = found.path[-1]
+        self.fit_ = Fit(
+            residuals=last.residuals,
+            centres=last.centres,
+            beta=flat(last.beta),
+            dropped=found.dropped,
+            standard_errors=flat(found.standard_errors) if found.standard_errors else None,
+            deviance=found.deviance,
+            null_deviance=2 * fsum([n_k * log(len(y) / n_k) for n_k in Counter(y).values()]),
+            steps=[flat(step.coefficients()) for step in found.path],
+            step_count=found.step_count,
+        )
+
+    def _separation(self, X: Frame, y: Sequence[int], how: Separated) -> DiscrimError:
+        """Name the user's own columns, and advise leaving them out only if that is seen to work."""
+        sources = self.source_columns()
+        named = list(dict.fromkeys(sources[j] for j in sorted(how.columns)))
+        rest = [column for column, source in zip(X.columns, sources) if source not in named]
+        advice = "use a ridge above 0, such as 1"
+        if rest and len(named) <= 2:
+            with suppress(Separated, TooManyCoefficients):
+                engine.find_maximum(rest, y, ridge=0.0, scales=[1.0] * len(rest), base=0)
+                advice += f", or leave out {listing(named)}"
+        if len(named) == 1:
+            subject = f"column {listing(named)} separates"
+        else:
+            subject = f"columns {listing(named)} {'each' if how.alone else 'together'} separate"
+        return DiscrimError(
+            "separation",
+            f"{subject} the classes, at least in part of the data, so some coefficient has no "
+            f"finite value; {advice}",
+        )
 
     def _scores(self, X: Frame) -> Sequence[Vector]:
-        return Frame([[0.0] * len(X), *self.fit_.log_odds.values(X.columns)])
+        return Frame([[0.0] * len(X), *self._functions.values(X.columns)])
 
     def log_odds(self, X: Any) -> list[Any]:
         """For each row, η of `classes_[1]`; with K ≥ 3, that of each class against the first."""
         scores = self._scores(self.queries(X))
-        return self._result(list(scores) if len(self.labels_) > 2 else [eta for _, eta in scores])
+        return like(X, list(scores) if len(self.labels_) > 2 else [eta for _, eta in scores])
 
     def estimates(self) -> dict[str, Any]:
         names = "intercept coef standard_errors z_values p_values deviance null_deviance aic"
@@ -148,11 +207,11 @@ class LogisticRegression(ScoringClassifier):
 
     def estimate_tables(self) -> list[Block]:
         first, *others = self.labels_
-        beta, errors, blocks = self.fit_.log_odds.coefficients(), self.fit_.standard_errors, []
+        beta, errors, blocks = self._functions.coefficients(), self._errors, []
         against = f" against {first}" if len(others) > 1 else ""
-        for label, row, row_errors in zip(others, beta, errors or ()):
-            z = [] if self.params_["ridge"] else coefficients.ratios(row, row_errors)
-            cells = coefficients.table(self, "z", row, row_errors, z, p_values(z))
+        for label, row, row_errors in zip(others, beta, errors):
+            z = [] if self.params_["ridge"] else ratios(row, row_errors)
+            cells = coefficient_table(self, "z", row, row_errors, z, p_values(z))
             blocks.append(Block(f"Coefficients, for the log-odds of {label}{against}", cells))
         if not errors:
             title, terms = "Coefficients of each class's score", ["(Intercept)", *self.predictors_]
@@ -166,70 +225,50 @@ class LogisticRegression(ScoringClassifier):
         ]
         return blocks + [Block(remark) for remark in remarks if remark]
 
-    def state(self) -> State:
-        log_odds, errors, deviance, null_deviance, steps, step_count = self.fit_
-        return {
-            **coefficients.lines_state(log_odds, self.dropped_),
-            "standard_errors": errors and flat(errors),
-            "deviance": deviance,
-            "null_deviance": null_deviance,
-            "steps": list(map(flat, steps)),
-            "step_count": step_count,
-        }
-
-    def restore(self, state: State) -> None:
-        rows, width = len(self.labels_) - 1, len(self.predictors_) + 1
-        log_odds, self.dropped_ = coefficients.read_lines(state, rows, width - 1)
-        errors, null_deviance = None, state.get("null_deviance")
-        if rows == 1 or not self.params_["ridge"]:
-            entries = vector(state["standard_errors"], rows * width, "standard_errors")
-            errors = in_rows(entries, width)
-        steps = matrix(state["steps"], None, rows * width, "steps", 1e300)
-        step_count = state.get("step_count", len(steps) - 1)
-        expect(is_count(step_count), "step_count")
-        self.fit_ = Fit(
-            log_odds,
-            errors,
-            vector([state["deviance"]], 1, "deviance")[0],
-            None if null_deviance is None else vector([null_deviance], 1, "null_deviance")[0],
-            [in_rows(step, width) for step in steps],
-            step_count,
-        )
+    def _restore(self, **saved: Any) -> None:
+        has_errors = len(self.labels_) == 2 or not self.params_["ridge"]
+        expect(has_errors == (saved["standard_errors"] is not None), "standard_errors")
+        expect(len(saved["steps"]) > 1, "steps")
+        step_count = saved["step_count"] or len(saved["steps"]) - 1  # version 1 has none
+        self.fit_ = Fit(**saved)._replace(step_count=step_count)
 
     @classmethod
     def contenders(cls, X: Frame, y: Sequence[Label]) -> list[Contender]:
-        """A tuned ridge, unless every coefficient is so well pinned down that none could help."""
+        """A tuned ridge, unless every coefficient is so well determined that none could help."""
         size = 1 + X.coded_width()
-        if min(Counter(y).values()) >= PLENTY * size and not has_rare_value(X, y):
+        if min(Counter(y).values()) >= AMPLE_ROWS * size and not has_rare_value(X, y):
             with suppress(DiscrimError):
-                if cls().fit(X, y).deviance_ > PLENTY * size:  # else it is nearly separated
+                if cls().fit(X, y).deviance_ > AMPLE_ROWS * size:  # else it is nearly separated
                     return [Contender(cls(), {})]
-        ridges = coefficients.likely_ridges(X, 0.005, 2)
-        ridges = [r for r in ridges if r >= 1 or len(X) < 1000]  # beside so many rows, 1 is weak
+        ridges = likely_ridges(X, 0.005, 2)
+        ridges = [r for r in ridges if r >= 1 or len(X) < 1000]  # with many rows, 1 is weak
         return [Contender(cls(standardize=True), {"ridge": ridges})]
 
     @classmethod
-    def held_out(cls, candidates: Sequence[Any], folds: Folds) -> Iterator[Answers | DiscrimError]:
-        from .logistic_folds import held_out
+    def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:
+        from .folds import logistic_shortcuts
 
-        return held_out(candidates, folds)
+        return logistic_shortcuts(candidates, folds)
 
     def _reference(self, X: Matrix, y: Sequence[Label], exact: Exact) -> Reference:
         from ...maths import logistic
 
         columns, ridge = ExactColumns(self, exact, X), exact(self.params_["ridge"])
         X = list(map(columns.row, X))
-        fit, errors = logistic.fit(X, y, ridge, start=columns.beta(self.fit_.log_odds)), None
-        if self.fit_.standard_errors:
-            rows = in_rows(logistic.standard_errors(fit, X, ridge), len(fit.beta[0]))
-            rows = [[0] * len(rows[0])] * (len(rows) > 1) + rows
+        with self._enough_digits():
+            fit = logistic.fit(X, y, ridge, start=columns.beta(self._functions))
+            entries = logistic.standard_errors(fit, X, ridge) if self._errors else []
+        errors, rows = None, in_rows(entries, len(fit.beta[0]))
+        if rows:
+            if len(rows) > 1:
+                rows.insert(0, [0] * len(rows[0]))  # the first class's
             errors = unwrapped([columns.widened(row, dropped=None) for row in rows])
         loss = logistic.loss(fit, X, y, ridge)
         return self._reference_to(fit.beta, columns, loss=loss, standard_errors=errors)
 
     def _reference_of_fit(self, exact: Exact) -> Reference:
         columns = ExactColumns(self, exact)
-        return self._reference_to(columns.beta(self.fit_.log_odds), columns)
+        return self._reference_to(columns.beta(self._functions), columns)
 
     def _reference_to(self, beta: Matrix, columns: ExactColumns, **more: Any) -> Reference:
         from ...maths import logistic
@@ -247,3 +286,19 @@ def unwrapped(by_class: list[Any]) -> Any:
 
 def p_values(z_values: Sequence[float | None]) -> list[float | None]:
     return [None if z is None else normal_tails(z) for z in z_values]
+
+
+def has_rare_value(X: Frame, y: Sequence[Label]) -> bool:
+    """Whether some class has so few rows of a level, or off a column's commonest value, that
+    leaving out a fold could separate the classes.
+    """
+    classes = set(y)
+    for column in X.columns:
+        values = Counter(column)
+        if len(values) > 2 and not isinstance(column[0], str):
+            ((commonest, _),) = values.most_common(1)
+            column, values = [x != commonest for x in column], Counter([True])
+        counts = Counter(zip(column, y))
+        if any(counts[value, label] < 5 for value in values for label in classes):
+            return True
+    return False

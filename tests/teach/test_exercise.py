@@ -8,10 +8,11 @@ from statistics import mean, variance
 import pytest
 
 from discrim_ref.teach.exercises import KINDS, exercise
+from tests.needs import sweep
 from tests.support import refused
 from tests.teach.test_explain_text import check, prose, table, values
 
-SEEDS = range(120)
+SEEDS, ANSWERED = sweep((range(12), range(3)), (range(120), range(15)))
 
 
 def by_class(sheet):
@@ -67,11 +68,11 @@ SOLVERS = dict(zip(KINDS, [solve_bayes, solve_normal, solve_normal, solve_knn, s
 def test_every_sheet_is_tidy_has_no_tie_and_is_its_own(kind):
     tables = set()
     for seed in SEEDS:
-        sheet = exercise(kind, seed, answers=seed < 15)
+        sheet = exercise(kind, seed, answers=seed in ANSWERED)
         rows, expected = table(sheet, "Question")[1:], SOLVERS[kind](sheet)
         assert len(rows) <= 12 and all(0 < int(c) < 25 for r in rows for c in r if not c.isalpha())
         tables.add(str(rows))
-        if seed < 15:
+        if seed in ANSWERED:
             found = check(sheet).result["scores" if kind == "cv" else "probabilities"]
             assert found == pytest.approx(expected) and " tie" not in prose(sheet)
             if kind in ("lda", "qda"):

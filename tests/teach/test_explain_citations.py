@@ -17,6 +17,7 @@ from discrim_ref.models.answers import Answers
 from discrim_ref.models.base import Classifier
 from discrim_ref.models.reference import by_scores
 from discrim_ref.selection.metrics import METRICS
+from tests.needs import sweep
 from tests.teach.test_explain_text import check, prose, step, table, values
 
 X1 = [[1], [2], [4], [7], [8], [3], [6], [9], [11], [12], [15], [5]]
@@ -25,6 +26,7 @@ Y, THREE = list("aaaaabbbbbbb"), list("aabcabbccbca")
 NUMBERS = [2, 3, 3, 9, 7, 4, 8, 9, 15, 11, 19, 4]
 WET = [[x, "wet" if z > 3 else "dry"] for x, z in X2]
 FOLDS = [0, 1] * 6
+FEW = sweep(slice(3, 7), slice(None))  # rows for Newton's method, which is slow in Decimals
 CASES = {
     "counting": partial(d.explain, d.CountingBayes(), [row[1:] for row in WET], Y, "wet"),
     "lda": partial(d.explain, d.LDA(), X1, Y, 8),
@@ -34,7 +36,7 @@ CASES = {
     "qda, several": partial(d.explain, d.QDA(), X2, THREE, [6, 4]),
     "rda": lambda: d.explain(d.RDA(0.5, 0.25, standardize=True), X2, Y, [6, 4]),
     "naive-bayes": partial(d.explain, d.NaiveBayes(), WET, Y, [6, "wet"]),
-    "logistic": partial(d.explain, d.LogisticRegression(1, standardize=True), X1, Y, 8),
+    "logistic": partial(d.explain, d.LogisticRegression(1, standardize=True), X1[FEW], Y[FEW], 8),
     "logistic, three": partial(d.explain, d.LogisticRegression(), X1, THREE, 8),
     "linear": partial(d.explain, d.LinearRegression(), X2, NUMBERS, [6, 4]),
     "knn": partial(d.explain, d.KNNClassifier(3, True, "distance"), X2, Y, [6, 4]),
@@ -205,3 +207,45 @@ def test_a_large_table_is_fitted_by_the_engine_and_says_so():
         cited = [name for one in result.to_dict()["steps"] for name in one["functions"]]
         assert "discrim_ref.selection.cross_validate.cross_validate" in cited
         assert "discrim_ref.maths.cross_validation.cross_validate" not in cited
+
+
+def cites_maths(explanation, title):
+    return any(".maths." in name for name in step(explanation, title)["functions"])
+
+
+def test_the_models_declared_limits_decide_what_maths_does(monkeypatch):
+    size = 12 * 2 * 2  # rows, predictors and classes
+    for cells, is_refitted in [(size, True), (size - 1, False)]:
+        monkeypatch.setattr(d.LDA, "max_exact_cells", cells)
+        result = d.explain(d.LDA(), X2, Y, [6, 4])
+        assert cites_maths(result, "Class means") == is_refitted
+        assert cites_maths(result, "Discriminant scores")
+
+    for cells, is_exact in [(12 * size, True), (12 * size - 1, False)]:
+        monkeypatch.setattr(d.LDA, "max_exact_cells", cells)
+        assert cites_maths(d.explain_cv(d.LDA(), X2, Y, FOLDS), "Scores") == is_exact
+        tuning = d.explain_tune(d.LDA(), {"unbiased": [True, False]}, X2, Y, FOLDS)
+        assert not cites_maths(tuning, "Candidates")
+        assert cites_maths(tuning, "Scores, for the candidate with the best mean") == is_exact
+
+    monkeypatch.setattr(d.LDA, "max_exact_predictors", 1)
+    monkeypatch.setattr(d.KNNClassifier, "max_exact_cells", size - 1)
+    for model in d.LDA(), d.KNNClassifier():
+        result = d.explain(model.fit(X2, Y), at=[6, 4])
+        assert [one.title for one in result.steps] == ["The new row", "Posteriors", "Decision"]
+        assert "the fast engine's result" in prose(result)
+
+
+@pytest.mark.parametrize("has_reference", [True, False])
+def test_a_newly_registered_model_is_tuned_drawn_and_reported(has_reference, monkeypatch):
+    monkeypatch.setitem(MODELS, "nearest-mean", ("nearest_mean", "NearestMean"))
+    monkeypatch.setitem(sys.modules, "discrim_ref.models.nearest_mean", sys.modules[__name__])
+    if not has_reference:
+        monkeypatch.delattr(NearestMean, "_reference")
+    X, y = [[0, 0], [1, 2], [2, 0], [8, 9], [9, 7], [10, 9]], list("aaabbb")
+    assert prose(check(d.explain(NearestMean(), X, y, [3, 3]))).endswith("Predict a.")
+    tuning = check(d.explain_tune(NearestMean(), {"threshold": [0.5, 1]}, X, y, 3))
+    assert tuning.result["mean"] == 1 and cites_maths(tuning, "Candidates") == has_reference
+    if has_reference:
+        assert ">Nearest mean<" in d.plots.regions(X, y, NearestMean()).svg
+        assert ">Nearest mean<" in d.report(X2, Y, folds=2).html

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.needs import sweep
+
 PENGUINS = ["lda", "penguins", "--features", "bill_length_mm,island"]
 
 
@@ -101,7 +103,8 @@ def test_a_date_is_taken_as_days(run):
 
 
 def test_cv_and_tune(run):
-    assert result_of(run, "cv", "lda", "iris", "--folds", "loo")["mean"] == pytest.approx(0.98)
+    data, accuracy = sweep(("cars", 1), ("iris", 0.98))
+    assert result_of(run, "cv", "lda", data, "--folds", "loo")["mean"] == pytest.approx(accuracy)
     tuned = result_of(run, "tune", "knn-regression", "fuel", "--k", "1..3", "--rule", "one-se")
     assert tuned["best_params"] == {"k": 2}
 

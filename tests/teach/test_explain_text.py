@@ -31,7 +31,7 @@ from discrim_ref.teach.exercises import KINDS, exercise
 from discrim_ref.teach.explain import explain, explain_cv, explain_tune
 from discrim_ref.teach.sheet.latex import latex
 from discrim_ref.text import shown_width
-from tests.needs import need
+from tests.needs import need, sweep
 from tests.support import attempt, gaussian_models, knn_params, make, problems
 
 CALCULATOR = {
@@ -119,7 +119,7 @@ models = st.one_of(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=sweep(6, 40))
 @given(problems(), models, st.booleans(), st.sampled_from([None, 0.3]))
 def test_the_explanation_is_the_models_own_answer_or_its_own_refusal(
     problem, model, exact, threshold
@@ -166,7 +166,7 @@ def random_table(n, names, labels):
 
 
 def every_kind(X, y):
-    two = [sorted(set(y))[i % 2] for i in range(len(y))]
+    two = [sorted(set(y))[i % 2] for i in range(sweep(6, len(y)))]
     chosen = [
         LDA(),
         QDA(),
@@ -177,20 +177,21 @@ def every_kind(X, y):
     ]
     return [
         *[explain(model, X, y, X[0]) for model in chosen],
-        explain(LogisticRegression(1), X, two, X[0], threshold=0.4),
+        explain(LogisticRegression(1), X.take(range(len(two))), two, X[0], threshold=0.4),
         explain(LinearRegression(), X, range(len(y)), X[0]),
         explain_cv(LDA(), X, y, folds=2, metric="f1", threshold=0.4),
-        explain_tune(KNNClassifier(), {"k": [1, 999]}, X.take(range(40)), y[:40], folds=2),
+        explain_tune(KNNClassifier(), {"k": [1, 999]}, X.take(range(len(y))[:40]), y[:40], folds=2),
     ]
 
 
+N, HALVES = sweep((28, 1), (48, 2))  # rows, and how many halves of NASTY become column names
 NASTY = ["<b>&", "$x$ | *y*", "a`b``c", "\\input{z}", "{0} {", "[l](u)", "\x1b[2J\n# h", "www.a.bc"]
 
 
 @cache
 def with_nasty_names():
     halves = [(NASTY[:4], NASTY[4:]), (NASTY[4:], NASTY[:4])]
-    return [one for names in halves for one in every_kind(*random_table(48, *names))]
+    return [one for names in halves[:HALVES] for one in every_kind(*random_table(N, *names))]
 
 
 def test_no_formula_can_open_emphasis_on_github():
@@ -211,7 +212,7 @@ def test_the_latex_compiles_and_prints_names_as_they_are(tmp_path):
     X, y = random_table(12, ["a"], labels)
     sheets = [
         explain(LDA(), X, y, 0, exact=True),
-        *with_nasty_names()[: len(with_nasty_names()) // 2],
+        *with_nasty_names()[: len(with_nasty_names()) // HALVES],
     ]
     sheets += [exercise(kind, 1, answers=True) for kind in KINDS]
     start, end = "\\begin{document}", "\\end{document}"
@@ -236,10 +237,10 @@ def test_names_stay_text():
             assert len({len(re.findall(r"(?<!\\)\|", row)) for row in rows.splitlines()}) == 1
 
 
-@pytest.mark.parametrize("letter", ["w", "漢"])
+@pytest.mark.parametrize("letter", sweep(["漢"], ["w", "漢"]))
 def test_long_names_fit_and_stay_apart(letter):
     names, labels = ([f"{letter * 200}{kind}{i}" for i in range(3)] for kind in "xy")
-    for result in every_kind(*random_table(48, names, labels)):
+    for result in every_kind(*random_table(N, names, labels)):
         name = labels[0] if "Linear" not in result.title else names[0]
         assert name[-3:] in str(check(result, ascii_only=letter == "w"))
         assert name in json.dumps(result.to_dict(), ensure_ascii=False)
@@ -247,14 +248,15 @@ def test_long_names_fit_and_stay_apart(letter):
 
 def test_wide_tables_and_many_classes_are_shortened():
     X, y = random_table(7 * 26, [f"v{j}" for j in range(21)], [f"c{k}" for k in range(7)])
-    results = every_kind(X, y)
+    results = every_kind(X, y) if sweep(False, True) else [explain(LDA(), X, y, X[0])]
     assert all(len(str(check(result)).split("\n")) < 900 for result in results)
     assert "(6 of the 7 classes, the likeliest here, are shown.)" in prose(results[0])
     assert "(20 of the 21 predictors are shown.)" in prose(results[0])
 
 
 def test_the_length_does_not_grow_with_the_rows():
-    X, y = [i % 3 for i in range(30_000)], ["ab"[i % 2] for i in range(30_000)]
+    n = sweep(3000, 30_000)
+    X, y = [i % 3 for i in range(n)], ["ab"[i % 2] for i in range(n)]
     result = check(explain(KNNClassifier(5), X, y, 1))
-    assert "m = 10,000 rows" in prose(result) and len(str(result)) < 3000
+    assert f"m = {n // 3:,} rows" in prose(result) and len(str(result)) < 3000
     assert len(str(check(explain(QDA(), X, y, 1)))) < 4000

@@ -7,6 +7,7 @@ import pytest
 from discrim_ref import LDA, QDA, RDA, KNNClassifier, KNNRegressor, load_dataset
 from discrim_ref.selection.metrics import METRICS
 from discrim_ref.teach.explain import explain_cv, explain_tune
+from tests.needs import sweep
 from tests.support import refused
 from tests.teach.test_explain_text import check, prose, step, table, values
 
@@ -64,7 +65,7 @@ def test_leaving_one_iris_out_lists_the_three_misses():
 
 @pytest.mark.parametrize("metric", ["log_loss", "auc"])
 def test_probabilities_of_three_classes(metric):
-    iris = load_dataset("iris")
+    iris = load_dataset(sweep("iris_train", "iris"), features=sweep(["Petal.Width"], None))
     result = check(explain_cv(QDA(), iris.X, iris.y, seed=3, metric=metric))
     assert "shuffled (seed 3) and dealt, class by class, into 10 folds" in prose(result)
 

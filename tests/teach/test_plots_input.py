@@ -22,6 +22,7 @@ from discrim_ref.models import MODELS, model_class
 from discrim_ref.models.base import Regressor
 from discrim_ref.teach.plots.drawing.axis import axis_spanning
 from discrim_ref.teach.plots.drawing.style import COLOURS, style
+from tests.needs import sweep
 from tests.teach.awkward_tables import HOSTILE, blobs
 from tests.teach.drawings import Reading, parse, words
 
@@ -176,7 +177,7 @@ def test_a_figure_is_saved_shown_and_named(tmp_path):
             figure.save(path)
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=sweep(50, 150), deadline=None, derandomize=True)
 @given(st.floats(-9, 9), st.floats(1, 9), st.integers(-90, 90), st.integers(-11, 2))
 def test_ticks_are_round_short_and_true_in_any_units(start, size, power, narrowness):
     low = start * 10.0**power

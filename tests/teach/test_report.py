@@ -9,6 +9,7 @@ import pytest
 
 from discrim_ref import DiscrimError, load_dataset, report
 from discrim_ref.cli.main import main
+from tests.needs import sweep
 from tests.teach.awkward_tables import blobs, nothing_varies
 
 VALIDATION = ["The folds", "Tuning curve"]
@@ -79,25 +80,27 @@ def test_what_cannot_be_drawn_is_said():
         report(load_dataset("purchases")).html
     )
     assert "The box plots cannot be drawn" in report(*nothing_varies()[:2]).html
-    many = report(*blobs("ab", range(50), 400), folds=2, k=[1])
-    assert "50 classes are more than the 40 that a plot can show" in many.html
+    K, n = sweep((41, 82), (50, 400))
+    many = report(*blobs("ab", range(K), n), folds=2, k=[1])
+    assert f"{K} classes are more than the 40 that a plot can show" in many.html
 
 
 def test_a_wide_table_says_which_columns_are_shown():
-    X, y = blobs([f"c{j}" for j in range(85)], "ab", 100)
+    p, n = sweep((26, 40), (85, 100))
+    X, y = blobs([f"c{j}" for j in range(p)], "ab", n)
     text = text_of(report(X, y, folds=2, k=[1]).html)
-    for said in ("4 of the 85 predictors", "24 of the 85 predictors", "out of 85 predictors"):
+    for said in (f"4 of the {p} predictors", f"24 of the {p} predictors", f"out of {p} predictors"):
         assert said in text
-    assert re.search(r"Group means a b c0 .* c84 ", text)
+    assert re.search(f"Group means a b c0 .* c{p - 1} ", text)
 
 
-def test_100_000_rows_stay_under_2_mb_and_every_sample_is_declared():
-    random = Random(0)
-    X = [[round(random.gauss(0, 1), 1), round(random.gauss(0, 1), 1)] for _ in range(100_000)]
+def test_a_large_table_stays_under_2_mb_and_every_sample_is_declared():
+    random, n = Random(0), sweep(2500, 100_000)
+    X = [[round(random.gauss(0, 1), 1), round(random.gauss(0, 1), 1)] for _ in range(n)]
     y = [random.choice("abc") for _ in X]  # pure noise gives the most ragged regions
     page = report(X, y, folds=2, k=[1], test_size=0.95)
     assert len(page.html.encode()) < 2_000_000
-    sampled = [t for t, f in zip(titles_of(page), figures_of(page)) if "of the 100,000 rows" in f]
+    sampled = [t for t, f in zip(titles_of(page), figures_of(page)) if f"of the {n:,} rows" in f]
     assert sampled == [
         "Scatter-plot matrix",
         "The data on Fisher's axes",

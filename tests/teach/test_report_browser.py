@@ -9,7 +9,7 @@ import pytest
 
 from discrim_ref import LDA, LogisticRegression, load_dataset, plots, report
 from discrim_ref.teach.plots.drawing import svg, text_layout
-from tests.needs import need
+from tests.needs import need, sweep
 from tests.teach.awkward_tables import HOSTILE, LONG, TABLES, crowded, odd_units
 from tests.teach.browser import CHROMIUM, Browser
 
@@ -17,7 +17,8 @@ need(CHROMIUM and os.name == "posix", "Chromium on PATH")
 
 MEASURE = Path(__file__).with_name("measure.js").read_text("utf-8")
 AWKWARD = {table.__name__: table for table in TABLES}
-NAMES = ["penguins", "purchases", "fuel", *AWKWARD]
+NAMES = sweep(["fuel", "hostile"], ["penguins", "purchases", "fuel", *AWKWARD])
+TYPICAL, WIDE = sweep(("fuel", "hostile"), ("penguins", "crowded"))
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +77,9 @@ def test_a_report_is_legible_everywhere_and_asks_for_nothing(browser, pages, nam
     assert browser.seen("Log.entryAdded") == []  # where a blocked request or script would show
 
 
-@pytest.mark.parametrize("name", ["hostile", "long_names", "odd_units", "penguins"])
+@pytest.mark.parametrize(
+    "name", sweep(["hostile"], ["hostile", "long_names", "odd_units", "penguins"])
+)
 def test_a_report_is_legible_with_only_dejavu(with_dejavu, pages, name):
     with_dejavu.open(pages / f"{name}.html")
     for width in (1200, 375):
@@ -98,7 +101,7 @@ def test_no_character_is_wider_than_is_allowed_for(browser, with_dejavu, tmp_pat
 
 def test_a_table_that_scrolls_can_be_scrolled_from_the_keyboard(browser, pages):
     browser.resize(375)
-    browser.open(pages / "crowded.html")
+    browser.open(pages / f"{WIDE}.html")
     assert browser.evaluate(MEASURE)["scrolling"] > 0
     tables = "[...document.querySelectorAll('.table')]"
     assert browser.evaluate(f"{tables}.every(table => table.tabIndex == 0 && table.ariaLabel)")
@@ -116,12 +119,12 @@ def test_hostile_names_stay_text(browser, pages):
 
 def test_a_report_prints_on_a_few_pages(browser, pages):
     browser.resize(1200, media="")
-    browser.open(pages / "penguins.html")
+    browser.open(pages / f"{TYPICAL}.html")
     pdf = base64.b64decode(browser.call("Page.printToPDF")["data"])
     assert 3 <= pdf.count(b"/Type /Page\n") <= 7
 
 
-@pytest.mark.parametrize("table", [crowded, odd_units])
+@pytest.mark.parametrize("table", sweep([odd_units], [crowded, odd_units]))
 def test_saved_figures_are_legible(browser, tmp_path, table):
     X, y, _ = table()
     model = LDA().fit(X, y)

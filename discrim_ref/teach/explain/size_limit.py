@@ -42,7 +42,9 @@ def for_prediction(model: Model, rows: int, classes: int) -> tuple[Any, bool]:
     if isinstance(model, KNN):  # It has no estimates: a prediction goes through all of its rows.
         return number_type(model, len(model.rows_), predictors, classes), rows > 0
     kind = number_type(model, rows, predictors, classes)
-    return (kind, rows > 0) if kind else (number_type(model, 0, predictors, classes), False)
+    if kind or model.discrete:  # Counting has no estimates either.
+        return kind, rows > 0
+    return number_type(model, 0, predictors, classes), False
 
 
 def for_cross_validation(model: Model, plan: Plan, candidates: int) -> Any:

@@ -60,7 +60,7 @@ class LinearRegression(Regression, Regressor):
 
     name, title = "linear", "Linear regression"
     aliases = ("linear",)
-    max_exact_cells, max_exact_predictors = 60_000, 100
+    max_exact_cells, max_exact_predictors = 40_000, 100
     saved_fields: ClassVar = {
         **LINE_FIELDS,
         "standard_errors": optional(numbers("coefficients", limit=1e300)),

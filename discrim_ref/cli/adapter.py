@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 
-from ..conformance.adapter import respond
+from ..conformance.implementations.builtin import respond
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -14,10 +14,15 @@ from functools import partial
 from glob import glob
 from time import monotonic
 
-from ..conformance import adapter, answers, case_files, junit, marks, mistakes, records, suite
-from ..conformance.checker import Plan, Report, examine, names
-from ..conformance.class_names import model_named
-from ..conformance.table_cases import Table
+from ..conformance.cases import case_files
+from ..conformance.cases.from_table import TableCases
+from ..conformance.checker import CheckOptions, all_cases, examine, names
+from ..conformance.implementations import builtin, results_file
+from ..conformance.implementations.class_names import model_named
+from ..conformance.mistakes.catalogue import allowed_mistakes
+from ..conformance.protocol import LEVELS, Ask, unknown
+from ..conformance.report import junit, records
+from ..conformance.report.report import Report
 from ..data.cells import csv_line
 from ..data.files import write_atomically
 from ..errors import DiscrimError, quote
@@ -63,7 +68,7 @@ def configure(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("the cases (default: the fixed suite)").add_argument
     add_list("--only", "NAMES", "topics, operations, SPEC sections or case ids (with *)")
-    add_list("--level", "LEVELS", f"any of {', '.join(suite.LEVELS)}")
+    add_list("--level", "LEVELS", f"any of {', '.join(LEVELS)}")
     add("--random", type=int, metavar="N", help="N new cases, at the core level unless told")
     add("--seed", type=int, default=0, metavar="N", help="for --random (default 0)")
     add("--cases", metavar="FILE", help="a file of cases, from golden --json or --random")
@@ -97,12 +102,12 @@ def run(args: Namespace) -> int:
     if args.junit is not None:
         inputs = args.expected_failures, args.results, args.cases, args.data, *args.python
         junit.require_replaceable(args.junit, *inputs)
-    plan, outcomes = plan_of(args), []
+    options, outcomes = options_of(args), []
     guard = stopping_cleanly() if command or args.python else nullcontext()
     with guard, Progress("checking") as progress:
-        for i, (name, ask) in enumerate(implementations(args, command, plan)):
+        for i, (name, ask) in enumerate(implementations(args, command, options)):
             progress("checking", i / max(1, len(args.python)))
-            start, report = monotonic(), Report(examine(ask, plan))
+            start, report = monotonic(), Report(examine(ask, options))
             outcomes.append((name, report, monotonic() - start))
     if args.junit is not None:
         write_atomically(args.junit, junit.as_xml(outcomes))
@@ -141,13 +146,13 @@ def check_usage(args: Namespace, command: Sequence[str]) -> None:
         raise DiscrimError("bad-file", f"there is no file {quote(args.python[0])}")
 
 
-def plan_of(args: Namespace) -> Plan:
-    cases = suite.load() if args.cases is None else case_files.read(args.cases, args.encoding)
-    plan = Plan(
+def options_of(args: Namespace) -> CheckOptions:
+    cases = all_cases() if args.cases is None else case_files.read(args.cases, args.encoding)
+    options = CheckOptions(
         cases,
         only=args.only,
         levels=args.level,
-        allowed=mistakes.allowed(args.allow),
+        allowed=allowed_mistakes(args.allow),
         digits=args.digits,
         required=args.require,
         random=args.random,
@@ -156,47 +161,47 @@ def plan_of(args: Namespace) -> Plan:
     )
     ids = {case.id for case in cases}
     if args.expected_failures is not None:
-        listed = answers.read_expected_failures(args.expected_failures, ids)
-        plan = replace(plan, expected_failures=listed)
+        listed = results_file.read_expected_failures(args.expected_failures, ids)
+        options = replace(options, expected_failures=listed)
     if args.show is not None and args.random is None and args.data is None:
         if args.show not in ids:
-            raise suite.unknown("case", args.show, ids)
-        plan = replace(plan, only=[args.show], levels=[], required=[])
-    return plan
+            raise unknown("case", args.show, ids)
+        options = replace(options, only=[args.show], levels=[], required=[])
+    return options
 
 
-def table_of(args: Namespace) -> Table:
+def table_of(args: Namespace) -> TableCases:
     """No model is named, so a target that is refused as classes may still be a measurement."""
     try:
         data = reading.data_of(args, args.regression)
     except DiscrimError:
         with suppress(DiscrimError):
             data = reading.data_of(args, regression=True)
-            return Table(data.X, data.y, regression=True)
+            return TableCases(data.X, data.y, regression=True)
         raise
-    return Table(data.X, data.y, args.regression)
+    return TableCases(data.X, data.y, args.regression)
 
 
 def implementations(
-    args: Namespace, command: Sequence[str], plan: Plan
-) -> Iterator[tuple[str, answers.Ask]]:
-    """Each with its file's name, if it has one. Some Pythons have no processes to import."""
+    args: Namespace, command: Sequence[str], options: CheckOptions
+) -> Iterator[tuple[str, Ask]]:
+    """Each with its file's name, if it has one. The imports are late: Pyodide has no processes."""
     if args.python:
-        from ..conformance import homework
+        from ..conformance.implementations import homework
 
         other_names = list(map(model_and_class, args.classes))
         notice(RUNS_CODE)
         for path in args.python:
             yield path, partial(homework.ask, path, other_names, args.timeout)
     elif command:
-        from ..conformance import child
+        from ..conformance.implementations import process
 
-        yield "", partial(child.ask, command, args.timeout)
+        yield "", partial(process.ask, command, args.timeout)
     elif args.results is not None:
-        ids = {case.id for case in plan.cases}
-        yield "", lambda _: answers.read_results(args.results, ids, args.encoding)
+        ids = {case.id for case in options.cases}
+        yield "", lambda _: results_file.read_results(args.results, ids, args.encoding)
     else:
-        yield "", adapter.answer_all
+        yield "", builtin.answer_all
 
 
 def model_and_class(text: str) -> tuple[str, str]:
@@ -208,7 +213,7 @@ def model_and_class(text: str) -> tuple[str, str]:
 
 @contextmanager
 def stopping_cleanly() -> Iterator[None]:
-    """Being told to stop must unwind like Ctrl-C, or the adapter would outlive the checker."""
+    """SIGTERM must unwind the stack as Ctrl-C does, or the adapter would outlive the checker."""
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         yield
@@ -220,7 +225,8 @@ def print_marks(reports: Sequence[tuple[str, Report]], as_json: bool) -> None:
     if as_json:
         print(json.dumps([{"file": path, **one.to_dict()} for path, one in reports], indent=2))
         return
-    rows = [marks.HEADER, *(marks.row(path, report) for path, report in reports)]
+    marks = [records.as_marks(path, report) for path, report in reports]
+    rows = [list(marks[0]), *(list(row.values()) for row in marks)]
     show("\n".join(map(csv_line, rows)))
 
 
@@ -228,7 +234,7 @@ def print_report(args: Namespace, report: Report) -> None:
     if args.json:
         print(json.dumps(report.to_dict(), indent=2))
     elif args.list_failures:
-        for line in records.as_list(report.run, report.diagnoses):
+        for line in records.as_list(report):
             print(line)
         notice(*filter(None, [report.run.stopped, *report.run.unchecked]))
     else:

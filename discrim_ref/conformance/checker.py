@@ -4,25 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import DiscrimError
 from ..inputs.parameters import refusal, whole
-from . import coverage, mistakes, records, suite, summary
-from .answers import Ask, Transcript
+from .cases import fixed
+from .cases.features import support
+from .cases.from_table import TableCases
+from .cases.random_cases import random_cases, stand_in_cases
+from .cases.shrinking import shrink
 from .compare import to_digits
-from .diagnose import diagnose
-from .features import support
-from .judge import FAILED, Run, judge
-from .suite import LEVELS, Case, Json
-
-if TYPE_CHECKING:
-    from .table_cases import Table
+from .implementations.class_names import by_model
+from .implementations.classes import UserClasses
+from .judge import FAILED, Run, check_required, judge
+from .mistakes.catalogue import allowed_mistakes
+from .protocol import BROKEN, LEVELS, Ask, Case, Transcript
+from .report.report import Report
 
 
 @dataclass(frozen=True)
-class Plan:
-    """What to ask, and how to judge it. The fields are the options of `check`."""
+class CheckOptions:
+    """What to ask, and how to judge it. The fields are those of the `check` command."""
 
     cases: Sequence[Case]
     only: Sequence[str] = ()
@@ -33,7 +35,7 @@ class Plan:
     expected_failures: Collection[str] = ()
     random: int | None = None
     seed: int = 0
-    table: Table | None = None
+    table: TableCases | None = None
 
     def __post_init__(self) -> None:
         if self.digits is not None and whole("digits", self.digits, 1) > 15:
@@ -45,55 +47,44 @@ class Plan:
                 raise DiscrimError("bad-parameter", "give random cases or a table, not both")
             if set(self.levels) == {"convention"}:
                 raise DiscrimError("bad-parameter", "random cases are core or numerical")
-        coverage.require_asked(self.required, suite.select(self.cases, self.only, self.levels))
+        levels = self.levels
+        if levels and self.makes_new_cases:
+            levels = [*levels, "core"]
+        check_required(self.required, fixed.select(self.cases, self.only, levels))
+
+    @property
+    def makes_new_cases(self) -> bool:
+        return self.random is not None or self.table is not None
 
 
-class Report:
-    """The outcome of a check. It is true for a pass, and prints as the summary."""
-
-    def __init__(self, run: Run) -> None:
-        self.run, self.ok = run, run.ok
-        self.diagnoses = diagnose(run)  # the ids of the cases that each named mistake explains
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-    def __repr__(self) -> str:
-        return summary.as_text(self.run, self.diagnoses)
-
-    def to_dict(self) -> Json:
-        """As `check --json` prints it."""
-        return records.as_json(self.run, self.diagnoses)
-
-    def show(self, case: str) -> str:
-        """One case in full, as `check --show` prints it."""
-        from .show import in_full
-
-        return in_full(self.run, case)
+def all_cases() -> list[Case]:
+    """The fixed cases, and a few drawn ones for any model that has none yet."""
+    cases = fixed.load()
+    return [*cases, *stand_in_cases(cases)]
 
 
-def examine(ask: Ask, plan: Plan) -> Run:
+def examine(ask: Ask, options: CheckOptions) -> Run:
+    """Put the cases to an implementation, and judge its answers."""
+
     def judged(cases: Sequence[Case], notes: Sequence[str] = ()) -> Run:
-        cases = [to_digits(case, plan.digits) for case in cases]
+        cases = [to_digits(case, options.digits) for case in cases]
         transcript = ask(cases) if cases else Transcript()
-        run = judge(cases, transcript, plan.allowed, plan.expected_failures, plan.required)
+        run = judge(cases, transcript, options.allowed, options.expected_failures, options.required)
         return replace(run, notes=[*run.notes, *notes])
 
-    if plan.random is None and plan.table is None:
-        return judged(suite.select(plan.cases, plan.only, plan.levels))
+    if not options.makes_new_cases:
+        return judged(fixed.select(options.cases, options.only, options.levels))
     # The fixed core cases show what the implementation supports.
-    core = suite.select(plan.cases, plan.only, ["core"])
+    core = fixed.select(options.cases, options.only, ["core"])
     trial = judge(core, ask(core))
     if trial.stopped:
         return trial
-    if plan.table is not None:
-        cases, notes = plan.table.cases(support(trial))
-        run = judged([case for case in cases if case.level in (plan.levels or LEVELS)], notes)
+    if options.table is not None:
+        cases, notes = options.table.cases(support(trial.verdicts))
+        run = judged([case for case in cases if case.level in (options.levels or LEVELS)], notes)
     else:
-        from .random_cases import random_cases
-
-        levels = [level for level in LEVELS[:2] if level in (plan.levels or ["core"])]
-        cases = random_cases(support(trial), plan.random or 0, plan.seed, levels)
+        levels = [level for level in LEVELS[:2] if level in (options.levels or ["core"])]
+        cases = random_cases(support(trial.verdicts), options.random or 0, options.seed, levels)
         run = _with_one_shrunk(judged(cases), ask)
     # A model that shows no predictions gets no new case, and must not pass for that.
     return replace(run, unchecked=list(dict.fromkeys([*trial.unchecked, *run.unchecked])))
@@ -101,9 +92,7 @@ def examine(ask: Ask, plan: Plan) -> Run:
 
 def _with_one_shrunk(run: Run, ask: Ask) -> Run:
     """Shrink the first failure. One that hung or killed its process would take too long."""
-    from .shrinking import shrink
-
-    failures = [v for v in run.having(FAILED) if v.answer and "broken" not in v.answer]
+    failures = [v for v in run.having(FAILED) if v.answer and v.answer.kind != BROKEN]
     if not failures:
         return run
     first = min(failures, key=lambda verdict: LEVELS.index(verdict.case.level))
@@ -132,25 +121,21 @@ def check(
     >>> check(QDA, level="core").ok, check({"lda": QDA}, level="core").ok
     (True, False)
     """
-    from .class_names import by_model
-    from .classes import Classes
-    from .table_cases import Table
-
     if (X is None) != (y is None):
         raise DiscrimError("bad-parameter", "give both X and y, or neither")
     found = by_model(classes)
-    plan = Plan(
-        suite.load(),
+    options = CheckOptions(
+        all_cases(),
         only=names(only),
         levels=names(level),
-        allowed=mistakes.allowed(names(allow)),
+        allowed=allowed_mistakes(names(allow)),
         digits=digits,
         required=names(require),
         random=random,
         seed=seed,
-        table=None if X is None else Table(X, y),
+        table=None if X is None else TableCases(X, y),
     )
-    return Report(examine(Classes(found), plan))
+    return Report(examine(UserClasses(found), options))
 
 
 def names(given: str | Sequence[str]) -> list[str]:

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from ..blocks import Block, as_text
 from ..inputs.parameters import refusal
+from ..maths.exact import as_written, long_decimals
 from ..models.base import Model
 from ..text import count
-from . import case_files, reference
-from .difficulty import Difficulty, clear_queries, difficulty
-from .exact_tables import DIGITS, tables
-from .features import worth_stating
-from .suite import Case, Json
+from .cases.case_files import as_file
+from .cases.from_table import as_case, case_input, evenly_spaced, json_rows
+from .compare import compare_values
+from .exact.answers import exact_outputs
+from .implementations.builtin import engine_outputs
+from .protocol import OUTPUTS, Json, encode
 
-ESTIMATES = ["classes", "priors", "means", "covariance", "covariances", "distributions"]
-ESTIMATES += ["intercept", "coef", "standard_errors"]
-ANSWERS = ["scores", "log_proba", "distances", "proba", "predict"]
-ORDINARY = Difficulty(inflation=1e3, offset=1e3, scale=1e3, exponent=700)  # e^710 is no float
+DIGITS = 15
+DEFAULT_QUERIES = 10
 
 
 def golden(
@@ -39,51 +39,12 @@ def golden(
     if not isinstance(model, Model):
         raise refusal("the model", "one of this package's, such as LDA()", model)
     fitted = model.copy().fit(X, y)
-    given = request(fitted, X, y, most_queries=10)
-    rows: Sequence[int] = spread(len(given["X"]), 10)
+    given = case_input(fitted, X, y, DEFAULT_QUERIES)
+    rows: Sequence[int] = evenly_spaced(len(given["X"]), DEFAULT_QUERIES)
     if queries is not None:
-        given["queries"] = short(fitted.queries(queries))
+        given["queries"] = json_rows(fitted.queries(queries))
         rows = range(len(given["queries"]))
     return Golden(fitted, given, [f"line {lines[i]}" if lines else f"row {i + 1}" for i in rows])
-
-
-def request(fitted: Model, X: Any, y: Any, most_queries: int) -> Json:
-    """The input of a case: the rows as the model sees them, and some of them as the queries."""
-    rows = short(fitted.queries(X))
-    params = worth_stating(fitted.params_, type(fitted))
-    targets = list(fitted.checked_targets(y, len(rows)))
-    queries = [rows[i] for i in spread(len(rows), most_queries)]
-    return {"X": rows, "y": targets, "params": params, "queries": queries}
-
-
-def spread(n: int, most: int) -> list[int]:
-    """Evenly spaced positions among n, the first and last included."""
-    return sorted({i * (n - 1) // (most - 1) for i in range(most)})
-
-
-def short(rows: Any) -> list[list[Any]]:
-    """Rows in which 26.0 is written 26."""
-    return [
-        [int(x) if isinstance(x, float) and x % 1 == 0 and abs(x) < 1e15 else x for x in row]
-        for row in rows
-    ]
-
-
-def as_case(name: str, op: str, given: Json, exact: Json) -> Case:
-    """At the level, and with the tolerance, at which right code in floats can pass."""
-    hardness = difficulty(op, given)
-    level = "core" if hardness.within(ORDINARY) else "numerical"
-    # Storing a number costs 1e-16 of it; the offset and the inflation multiply that.
-    lost = 1e-14 * hardness.inflation * max(1, hardness.offset) ** (2 if level == "core" else 1)
-    least = 1e-6 if level == "numerical" or op == "logistic" else 1e-9
-    error = float(f"1e{math.ceil(math.log10(min(0.1, max(least, lost))))}")
-    if exact.get("dropped") or not all(clear_queries(op, given)):
-        level = "convention"
-    why = "Exact answers for a table of the user's."
-    section = case_files.section_of(op)
-    expect, tolerance = {"output": reference.written(exact)}, {"relative": error, "absolute": error}
-    case = Case(name, op, why, section, level, op, given, list(exact), tolerance, expect)
-    return replace(case, large_offset=hardness.offset > 1e5)
 
 
 class Golden:
@@ -94,15 +55,19 @@ class Golden:
 
     def __init__(self, fitted: Model, given: Json, query_names: Sequence[str]) -> None:
         self.model, self.input, self.query_names = fitted, given, query_names
-        want = ["dropped"] * bool(fitted.dropped_) + ESTIMATES + ANSWERS
-        found = reference.outputs(fitted.name, given, want)
+        want = [name for name, output in OUTPUTS.items() if output.title]
+        if not fitted.dropped_:
+            want.remove("dropped")
+        found = exact_outputs(fitted.name, given, want)
+        if "distances" in found and _splits_a_tie(fitted.name, given, found):
+            found = exact_outputs(fitted.name, given, want, Fraction)
         self.outputs = {name: value for name, value in found.items() if value is not None}
 
     def to_dict(self) -> Json:
         op = self.model.name
         in_spec = {name: value for name, value in self.outputs.items() if name != "distributions"}
         case = as_case(f"golden-{op}", op, self.input, in_spec)
-        return case_files.as_file("golden", [case])
+        return as_file("golden", [case])
 
     def blocks(self) -> list[Block]:
         heading = f"{self.model!r} on {count(len(self.input['y']), 'row')}"
@@ -111,3 +76,64 @@ class Golden:
 
     def __repr__(self) -> str:
         return as_text(self.blocks())
+
+
+def _splits_a_tie(op: str, given: Json, exact: Json) -> bool:
+    """Whether Decimals have parted two standardised distances that are equal on paper.
+
+    The engine keeps such ties, so it then predicts something else.
+    """
+    engine = engine_outputs(op, given, ["proba", "predict"])
+    ours, tolerance = (
+        encode({name: exact[name] for name in engine}),
+        {"relative": 1e-9, "absolute": 0},
+    )
+    return any(finding.fault for finding in compare_values("", engine, ours, tolerance))
+
+
+def tables(exact: Json, columns: Sequence[str], queries: Sequence[str]) -> Iterator[Block]:
+    """A table for each output. `exact` holds them by their names in SPEC 9.3."""
+    classes, terms = exact.get("classes", []), ["(Intercept)", *columns]
+    labels = {"class": classes, "column": columns, "query": queries}
+    for name, values in exact.items():
+        title, axes = OUTPUTS[name].title, OUTPUTS[name].axes.split()
+        if name == "priors":
+            yield table(title, zip(values), classes, ["prior"])
+        elif name == "predict":
+            yield table(title, zip(values), queries, ["prediction"])
+        elif name == "covariances":
+            for label, S in zip(classes, values):
+                yield table(f"{title} of {label}", S, columns, columns)
+        elif name == "distributions":
+            for column, by_class in zip(columns, zip(*values)):
+                if by_class[0] is not None:
+                    found = [f if isinstance(f, dict) else f._asdict() for f in by_class]
+                    yield table(column, [f.values() for f in found], classes, found[0])
+        elif name == "coef" and len(classes) > 2:
+            yield table(title, [exact["intercept"], *zip(*values)], terms, classes)
+        elif name == "coef":
+            yield table(title, zip([exact["intercept"], *values]), terms, ["estimate"])
+        elif name == "standard_errors":
+            rows, headings = (values, classes) if len(classes) > 2 else ([values], ["error"])
+            yield table(title, zip(*rows), terms, headings)
+        elif len(axes) == 2:
+            numbered = range(1, len(values[0]) + 1)
+            yield table(title, values, labels[axes[0]], labels.get(axes[1], numbered))
+
+
+def table(title: str, values: Any, rows: Any, columns: Any) -> Block:
+    cells = [[name, *map(rounded_once, row)] for name, row in zip(rows, values)]
+    return Block(title, [["", *columns], *cells])
+
+
+def rounded_once(value: Any) -> str:
+    """A number rounded from its exact value, not from a float's.
+
+    >>> rounded_once(Fraction(475, 96)), rounded_once(Decimal("0.0100")), rounded_once(None)
+    ('4.94791666666667', '0.01', '-')
+    """
+    if not isinstance(value, (Fraction, Decimal, float)):
+        return "-" if value is None else str(value)
+    with long_decimals(DIGITS):
+        rounded = (+as_written(value, Decimal)).normalize()
+    return f"{float(rounded) + 0:.{DIGITS}g}" if abs(rounded.adjusted()) < 300 else f"{rounded:e}"

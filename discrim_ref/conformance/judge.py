@@ -1,38 +1,63 @@
-"""A verdict on each case of a run."""
+"""A verdict on each case of a run, and what the run never got to check.
+
+An implementation may decline an output, but that must not earn it a pass.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from . import coverage
-from .answers import Transcript
-from .compare import Finding, compare, declined
-from .mistakes import expectations
-from .suite import Case, Json
+from ..errors import DiscrimError
+from ..models import MODELS
+from .cases import fixed
+from .compare import Finding, compare
+from .mistakes.catalogue import expectations
+from .protocol import (
+    LEVELS,
+    PREDICTIONS,
+    UNSUPPORTED,
+    Answer,
+    Case,
+    Json,
+    Transcript,
+    safe_text,
+    unknown,
+)
 
-PASSED, FAILED, UNSUPPORTED, EXPECTED = "passed", "failed", "unsupported", "expected_failures"
+PASSED, FAILED, EXPECTED = "passed", "failed", "expected_failures"  # or UNSUPPORTED
 NOT_ANSWERED = "no answer was given"
+WRONGLY_LISTED = "passes, but is an expected failure"
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     case: Case
-    answer: Json | None
+    answer: Answer | None
     status: str
     finding: Finding
 
     @property
     def declined(self) -> list[str]:
-        return declined(self.case, self.answer or {})
+        return self.answer.declined(self.case) if self.answer else []
+
+    @property
+    def judged_outputs(self) -> set[str]:
+        """A crash fails all the wanted outputs, and an expected refusal shows none."""
+        return set() if "error" in self.case.expect else set(self.case.want) - set(self.declined)
 
     @property
     def was_answered(self) -> bool:
         return self.answer is not None and self.status != UNSUPPORTED
 
+    @property
+    def is_wrong(self) -> bool:
+        """A case that fails only for being listed as an expected failure is not wrong."""
+        return self.finding.fault not in (None, WRONGLY_LISTED)
+
     def under(self, deviations: frozenset[str]) -> Finding:
         """How the answer would compare if these deviations were right."""
-        return _best_finding(self.case, self.answer or {}, deviations)
+        return _best_finding(self.case, self.answer, deviations)
 
 
 @dataclass(frozen=True)
@@ -41,24 +66,11 @@ class Run:
     allowed: frozenset[str]
     stopped: str | None
     notes: Sequence[str] = ()
-    unchecked: Sequence[str] = ()  # what a pass needs, and no case got to see
+    unchecked: Sequence[str] = ()  # a sentence for each thing that a pass needs, and was not shown
     shrunk: Verdict | None = None  # a failed random case, made small
 
     def having(self, status: str) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.status == status]
-
-    @property
-    def never_given(self) -> list[str]:
-        answers = {v.case.id: v.answer for v in self.verdicts if v.answer}
-        return coverage.never_given([v.case for v in self.verdicts], answers)
-
-    @property
-    def checked_nothing(self) -> bool:
-        return not self.having(PASSED) and not self.having(FAILED)
-
-    @property
-    def ok(self) -> bool:
-        return not (self.checked_nothing or self.having(FAILED) or self.stopped or self.unchecked)
 
 
 def judge(
@@ -69,37 +81,115 @@ def judge(
     required: Collection[str] = (),
 ) -> Run:
     verdicts = [
-        _verdict(case, transcript.answers.get(case.id), allowed, case.id in expected_failures)
+        verdict_on(case, transcript.answers.get(case.id), allowed, case.id in expected_failures)
         for case in cases
     ]
-    unchecked = coverage.unchecked(cases, transcript.answers, required)
-    notes = [*transcript.notes, *coverage.misnamed(cases, transcript.answers)]
+    supported = _of_supported_operations(verdicts)
+    unchecked = [*_missing_predictions(supported), *_missing_required(supported, required)]
+    notes = [*transcript.notes, *_misspelt_outputs(verdicts)]
     return Run(verdicts, allowed, transcript.stopped, notes, unchecked)
 
 
-def _verdict(case: Case, answer: Json | None, allowed: frozenset[str], listed: bool) -> Verdict:
-    if answer is None:
-        return Verdict(case, None, FAILED, Finding(fault=NOT_ANSWERED))
-    if declined(case, answer) == case.want:
+def verdict_on(
+    case: Case, answer: Answer | None, allowed: frozenset[str], may_fail: bool = False
+) -> Verdict:
+    if answer and answer.declined(case) == case.want:
         return Verdict(case, answer, UNSUPPORTED, Finding())
     finding = _best_finding(case, answer, allowed)
     if finding.fault:
-        return Verdict(case, answer, EXPECTED if listed else FAILED, finding)
-    if listed:  # Left on the list, it would hide the day that this case breaks again.
-        return Verdict(case, answer, FAILED, Finding(fault="passes, but is an expected failure"))
+        return Verdict(case, answer, EXPECTED if answer and may_fail else FAILED, finding)
+    if may_fail:  # Left on the list, it would hide the day that this case breaks again.
+        return Verdict(case, answer, FAILED, Finding(fault=WRONGLY_LISTED))
     return Verdict(case, answer, PASSED, finding)
 
 
-def _best_finding(case: Case, answer: Json, deviations: frozenset[str]) -> Finding:
+def _best_finding(case: Case, answer: Answer | None, deviations: frozenset[str]) -> Finding:
+    """A deviation may have several forms, and a match with any of them will do."""
+    if answer is None:
+        return Finding(fault=NOT_ANSWERED)
     findings = [
         (compare(case, answer, expect), expect) for expect in expectations(case, deviations)
     ]
     finding, expect = min(findings, key=lambda pair: pair[0].fault is not None)
-    if finding.fault and _part(expect, finding.output) != _part(case.expect, finding.output):
+    if finding.fault and _value(expect, finding.output) != _value(case.expect, finding.output):
         source = f"the expected value is the one under {', '.join(sorted(deviations))}"
-        return replace(finding, fault=f"{finding.fault} ({source})")
+        return finding._replace(fault=f"{finding.fault} ({source})")
     return finding
 
 
-def _part(expect: Json, output: str | None) -> object:
+def _value(expect: Json, output: str | None) -> object:
     return expect.get("error") or expect["output"].get(output)
+
+
+# What was never checked.
+
+
+def check_required(required: Collection[str], cases: Sequence[Case]) -> None:
+    """Check the names of `--require`: lda.proba, or proba for every operation that has it."""
+    for name in required:
+        if not any(_asks_for(case, name) for case in cases):
+            full = {f"{case.op}.{output}" for case in fixed.load() for output in case.want}
+            known = full | {spelling.partition(".")[2] for spelling in full}
+            if name not in known:
+                raise unknown("output", name, known)
+            raise DiscrimError("bad-parameter", f"none of the chosen cases asks for {name}")
+
+
+def _asks_for(case: Case, name: str) -> bool:
+    op, _, output = name.rpartition(".")
+    return op in ("", case.op) and output in case.want
+
+
+def _of_supported_operations(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    ops = {v.case.op for v in verdicts if v.answer and v.answer.kind != UNSUPPORTED}
+    return [verdict for verdict in verdicts if verdict.case.op in ops]
+
+
+def _missing_predictions(verdicts: Sequence[Verdict]) -> Iterator[str]:
+    """Each model must show predictions, at the most basic level that asks for them."""
+    for op in MODELS:
+        own = [v for v in verdicts if v.case.op == op and "output" in v.case.expect]
+        asking = [v for v in own if PREDICTIONS.intersection(v.case.want)]
+        basic = min((v.case.level for v in asking), key=LEVELS.index, default=None)
+        asking = [v for v in asking if v.case.level == basic]
+        if asking and not any(PREDICTIONS & v.judged_outputs for v in asking):
+            message = asking[0].answer and asking[0].answer.message
+            reason = f" ({safe_text(message)})" if message else ""
+            yield f"{op}: no prediction or probability was checked{reason}"
+
+
+def _missing_required(verdicts: Sequence[Verdict], required: Collection[str]) -> Iterator[str]:
+    for name in required:
+        named_op, _, output = name.rpartition(".")
+        asking = [verdict for verdict in verdicts if _asks_for(verdict.case, name)]
+        for op in dict.fromkeys(verdict.case.op for verdict in asking) or [named_op]:
+            given = [verdict.judged_outputs for verdict in asking if verdict.case.op == op]
+            # A case that is declined whole, as for a parameter, does not count against an output.
+            withheld = sum(output not in names for names in given if names)
+            how = f"was declined in {withheld} of the cases" if withheld else "was never given"
+            if withheld or not any(given):
+                yield f"{op}.{output} is required, and {how}".lstrip(".")
+
+
+def never_given(verdicts: Sequence[Verdict]) -> list[str]:
+    """The outputs, such as lda.proba, that a supported operation declined every time."""
+    supported = [v for v in _of_supported_operations(verdicts) if "output" in v.case.expect]
+    given = {f"{v.case.op}.{name}" for v in supported for name in v.judged_outputs}
+    asked = dict.fromkeys(f"{v.case.op}.{name}" for v in supported for name in v.case.want)
+    return [name for name in asked if name not in given]
+
+
+def _misspelt_outputs(verdicts: Sequence[Verdict]) -> Iterator[str]:
+    """A note on each output that no case knows, in an answer that lacks a wanted one."""
+    unwanted = {
+        (case.op, name): None
+        for case, answer, *_ in verdicts
+        if answer and any(answer.outputs.get(n, UNSUPPORTED) == UNSUPPORTED for n in case.want)
+        for name in answer.outputs
+        if name not in case.want
+    }
+    cases = [*(verdict.case for verdict in verdicts), *fixed.load()] if unwanted else []
+    for op, name in list(unwanted)[:100]:
+        known = {output for case in cases if case.op == op for output in case.want}
+        if name not in known:
+            yield safe_text(str(unknown(f"{op} output", name[:60], known)))

@@ -15,11 +15,15 @@ import numpy as np
 
 
 class Student:
-    def __init__(self, *mistakes, dtype=np.float64):
-        self.mistakes, self.dtype = mistakes, dtype
+    def __init__(self, *mistakes, dtype=np.float64, form=0):
+        self.mistakes, self.dtype, self.form = mistakes, dtype, form
 
     def makes(self, mistake):
         return mistake in self.mistakes
+
+    def form_of(self, mistake):
+        """Which of its forms is made, in the catalogue's order; None if it is not made."""
+        return self.form if self.makes(mistake) else None
 
     def way(self, right, **wrong):
         """`right()`, unless a mistake is made. Here their names have _ for -."""
@@ -63,18 +67,21 @@ class Student:
             undivided_scatter=lambda: W,
             divide_by_n_plus_1=lambda: [w / (n_k + 1) for w, n_k in zip(W, sizes)],
         )
+        weights = self.array(sizes) / n if self.form else priors
         pooled = self.way(
             lambda: sum(W) / (n - K * lost),
             divide_by_n_minus_1=lambda: sum(W) / (n - lost),
             divide_by_n_plus_1=lambda: sum(W) / (n + 1),
             undivided_scatter=lambda: sum(W),
             unweighted_pooling=lambda: sum(own) / K,
-            prior_weighted_pooling=lambda: sum(p * S for p, S in zip(priors, own)),
+            prior_weighted_pooling=lambda: sum(p * S for p, S in zip(weights, own)),
             count_weighted_pooling=lambda: sum(m * S for m, S in zip(sizes, own)) / (n - K),
             summed_covariances=lambda: sum(own),
-            one_class_covariance=lambda: own[-1],
+            one_class_covariance=lambda: own[0 if self.form else -1],
             total_covariance=lambda: self.array(np.atleast_2d(np.cov(X.T, ddof=lost))),
         )
+        if self.form_of("prior-weighted-pooling") == 2:  # `discriminant` shows another
+            pooled = sum(W) / (n - K * lost)
         shared = {"pooled-covariance-in-qda", "total-covariance", "one-class-covariance"}
         if op == "lda" or (op == "qda" and shared & set(self.mistakes)):
             return [pooled] * K, pooled
@@ -85,7 +92,7 @@ class Student:
         S = S * eye if self.makes("diagonal-covariance") else S
         return self.way(
             lambda: S,
-            hidden_ridge=lambda: S + 1e-6 * eye,
+            hidden_ridge=lambda: S + RIDGES[self.form] * eye,
             shrunk_correlations=lambda: 0.9 * S + 0.1 * S * eye,
             absolute_covariances=lambda: abs(S),
         )
@@ -94,12 +101,16 @@ class Student:
         P = self.way(
             lambda: np.linalg.inv(S), no_inverse=lambda: S, entrywise_inverse=lambda: 1 / S
         )
-        half = self.way(lambda: 0.5, no_half=lambda: 1, a_third=lambda: 1 / 3)
+        half = self.way(
+            lambda: 0.5,
+            no_half=lambda: [1, 0.5 if op == "lda" else 1, 0.5][self.form],
+            a_third=lambda: 1 / 3,
+        )
         if op == "lda" and not self.makes("centred"):
             return Q @ P @ mean - half * mean @ P @ mean
         volume = np.linalg.det(S)
         return -half * ((Q - mean) @ P * (Q - mean)).sum(1) - self.way(
-            lambda: np.log(volume) / 2,
+            lambda: np.log(volume) / (1 if self.form_of("no-half") else 2),
             no_log_determinant=lambda: 0,
             determinant_not_logged=lambda: volume / 2,
             log_determinant_added=lambda: -np.log(volume) / 2,
@@ -118,8 +129,8 @@ class Student:
         odds = np.exp(scores - scores.max(1, keepdims=True))
         proba = self.way(
             lambda: odds / odds.sum(1, keepdims=True),
-            scores_not_exponentiated=lambda: scores / scores.sum(1, keepdims=True),
-            posteriors_not_normalised=lambda: np.exp(scores),
+            scores_not_exponentiated=lambda: scores / (1 if self.form else scores.sum(1)[:, None]),
+            posteriors_not_normalised=lambda: odds if self.form else np.exp(scores),
         )
         choices = scores.argmin(1) if self.makes("smallest-score-wins") else scores.argmax(1)
         found = {"classes": classes, "priors": priors, "scores": scores, "proba": proba}
@@ -128,6 +139,7 @@ class Student:
     def discriminant(self, op, X, y, Q, priors=None, unbiased=True, **regularised):
         op = "qda" if op == "lda" and self.makes("class-covariances-in-lda") else op
         X, Q, (classes, t) = self.array(X), self.array(Q), self.classes(y)
+        shows_another = priors and self.form_of("prior-weighted-pooling") == 2
         groups, priors = [X[t == k] for k in range(len(classes))], self.priors(classes, t, priors)
         average = np.median if self.makes("medians") else np.mean
         means = np.array([average(g, axis=0) for g in groups])
@@ -138,7 +150,10 @@ class Student:
         found = self.bayes(
             classes, priors, [self.log_likelihood(op, Q, *fit) for fit in zip(means, each)]
         )
-        return {**found, "means": means, "covariance": each[0], "covariances": each}
+        shown = each[0]
+        if shows_another:
+            shown = sum(p * np.atleast_2d(np.cov(g.T)) for p, g in zip(priors, groups))
+        return {**found, "means": means, "covariance": shown, "covariances": each}
 
     def regularised(self, X, S, pooled, pooling=0.5, shrinkage=0, standardize=False):
         S = (1 - pooling) * S + pooling * pooled
@@ -150,7 +165,7 @@ class Student:
         factor = self.way(
             lambda: sd, no_sigma_factor=lambda: 1, sigma_under_the_root=lambda: sd**0.5
         )
-        exponent = ((x - mean) / sd) ** 2 / (1 if self.makes("no-half") else 2)
+        exponent = ((x - mean) / sd) ** 2 / (1 if self.form_of("no-half") == 0 else 2)
         return -exponent - self.array(np.log(factor * (2 * np.pi) ** 0.5))
 
     def naive_bayes(self, X, y, Q, priors=None):
@@ -164,6 +179,8 @@ class Student:
                 logs[k] -= np.log(len(own) + a * len(set(column)))
             else:
                 variance = self.array(own).var(ddof=not self.makes("divide-by-n"))
+                if self.form_of("hidden-ridge") == RIDGES.index(0):  # as scikit-learn smooths
+                    variance += 1e-9 * max(np.var(c) for c in zip(*X) if not isinstance(c[0], str))
                 sd = self.adjusted(self.array([[variance]]))[0, 0] ** 0.5
                 logs[k] += self.log_normal(self.array(asked), self.array(own).mean(), sd)
         return self.bayes(classes, self.priors(classes, t, priors), logs)
@@ -189,7 +206,9 @@ class Student:
         (Z, Q, R), y = self.design(X, Q, ridge, standardize), self.array(y)
         C = np.linalg.inv(Z.T @ Z + R)
         beta = C @ Z.T @ y
-        degrees = len(y) - (0 if self.makes("residual-degrees-of-freedom") else len(beta))
+        degrees = len(y) - self.way(
+            lambda: len(beta), residual_degrees_of_freedom=lambda: [0, 1, len(beta) - 1][self.form]
+        )
         errors = None if ridge else np.sqrt(((y - Z @ beta) ** 2).sum() / degrees * np.diag(C))
         found = {"intercept": beta[0], "coef": beta[1:], "predict": Q @ beta}
         return found if R.any() else {**found, "standard_errors": errors}
@@ -213,7 +232,7 @@ class Student:
     def spread(self, X):
         return self.way(
             lambda: X.std(0, ddof=1),
-            scaling_by_variance=lambda: X.var(0, ddof=1),
+            scaling_by_variance=lambda: X.var(0, ddof=0 if self.form else 1),
             scaling_by_population_sd=lambda: X.std(0),
             scaling_by_range=lambda: np.ptp(X, axis=0),
             scaling_by_mean_deviation=lambda: abs(X - X.mean(0)).mean(0),
@@ -225,10 +244,13 @@ class Student:
             "never-standardized"
         ):
             known = X if scale_on is None else self.array(scale_on)
-            basis = Q if self.makes("scaling-by-the-queries") else known
+            centre, unit = known.mean(0), self.spread(known)
+            X = (X - centre) / unit
+            if self.makes("scaling-by-the-queries"):
+                centre, unit = Q.mean(0), [self.spread(Q), Q.std(0), unit][self.form]
+                X = X / X.std(0) if self.form == 1 else X
             if not self.makes("queries-not-scaled"):
-                Q = (Q - basis.mean(0)) / self.spread(basis)
-            X = (X - known.mean(0)) / self.spread(known)
+                Q = (Q - centre) / unit
         gaps = Q[:, None] - X
         return self.way(
             lambda: np.sqrt((gaps**2).sum(2)),
@@ -247,7 +269,7 @@ class Student:
             k_plus_one=lambda: order[: k + 1],
             k_plus_two=lambda: order[: k + 2],
             k_minus_one=lambda: order[: k - 1],
-            nearest_row_skipped=lambda: order[1 : k + 1],
+            nearest_row_skipped=lambda: order[1 : k if self.form == 2 else k + 1],
             second_row_skipped=lambda: np.delete(order, 1)[:k],
             farthest_rows=lambda: order[-k:],
         )
@@ -263,7 +285,14 @@ class Student:
         if weighted and not self.makes("never-weighted"):
             power = 2 if self.makes("weights-by-squared-distance") else 1
             says = self.array(d == 0) if d.min() == 0 else says / d**power
-        return taken, says / says.sum()
+        total = says.sum()
+        if 2 in (self.form_of("k-plus-one"), self.form_of("k-minus-one")) and not weighted:
+            total = k
+        if 0 in (self.form_of("k-plus-one"), self.form_of("k-minus-one")) or (
+            total == k != len(taken) or self.form_of("nearest-row-skipped") == 1
+        ):
+            taken = order[:k]  # The distances that it shows are the right ones.
+        return taken[::-1] if self.form_of("farthest-rows") == 0 else taken, says / total
 
     def knn(self, op, X, y, Q, k=5, standardize=False, weights="equal", scale_on=None):
         D = self.distances(X, Q, standardize, scale_on)
@@ -305,7 +334,8 @@ class Student:
     def confusion(self, actual, predicted, positive=None):
         classes, pairs = sorted({*actual, *predicted}), Counter(zip(actual, predicted))
         M = np.array([[pairs[a, p] for p in classes] for a in classes])
-        M, k = M.T if self.makes("matrix-transposed") else M, classes.index(positive or classes[-1])
+        shown = M.T if self.makes("matrix-transposed") else M
+        M, k = shown if self.form else M, classes.index(positive or classes[-1])
         others = np.delete(M, k, 0)
         rates = {"sensitivity": M[k, k] / M[k].sum(), "precision": M[k, k] / M[:, k].sum()}
         rates["specificity"] = 1 - others[:, k].sum() / others.sum()
@@ -313,11 +343,14 @@ class Student:
                                ("precision", "precision-recall-swapped")]:  # fmt: skip
             if self.makes(mistake):
                 rates["sensitivity"], rates[other] = rates[other], rates["sensitivity"]
+        if self.form_of("sensitivity-specificity-swapped") == 1:  # The others are the positives.
+            rest = np.delete(M, k, 1)
+            rates["precision"] = 1 - rest[k].sum() / rest.sum()
         accuracy = np.trace(M) / M.sum()
-        return {"matrix": M, "accuracy": accuracy, "error_rate": 1 - accuracy, **rates}
+        return {"matrix": shown, "accuracy": accuracy, "error_rate": 1 - accuracy, **rates}
 
     def log_loss(self, actual, proba, classes):
-        log = np.log2 if self.makes("log-loss-in-other-base") else np.log
+        log = {None: np.log, 0: np.log2, 1: np.log10}[self.form_of("log-loss-in-other-base")]
         losses = -log(self.array([row[classes.index(a)] for a, row in zip(actual, proba)]))
         return {"log_loss": losses.sum() if self.makes("log-loss-summed") else losses.mean()}
 
@@ -337,7 +370,8 @@ class Student:
         )
         if model.startswith("knn") and self.makes("scaling-outside-fold"):
             params = {**params, "scale_on": X}
-        if model in ("lda", "qda", "rda", "naive-bayes") and self.makes("priors-outside-fold"):
+        leaks = self.makes("priors-outside-fold") and (not self.form or len(set(folds)) == len(y))
+        if model in ("lda", "qda", "rda", "naive-bayes") and leaks:
             params = {"priors": {c: y.count(c) / len(y) for c in y}, **params}
         called, proba, parts = {}, {}, [np.flatnonzero(folds == f) for f in np.unique(folds)]
         for held in parts:
@@ -406,6 +440,8 @@ class Student:
         return {"id": request["id"], "output": plain}
 
 
+RIDGES = [1e-6, 1e-4, 1e-3, 0.01, 1e-5, 1e-8, 0, 1e-7, 1e-9, 1e-10, 1, 0.1]  # 0: see `naive_bayes`
+RIDGES += [0.2, 0.02, 0.002, 2e-4, 0.3, 0.03, 0.003, 3e-4, 0.5, 0.05, 0.005, 5e-4]
 REGRESSIONS = ("linear", "knn-regression")
 
 if __name__ == "__main__":

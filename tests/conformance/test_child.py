@@ -64,7 +64,7 @@ def test_declining_everything_does_not_pass(check, script):
 def test_dying_on_bad_input_is_not_refusing_it(report, script):
     source = """
 sys.path.insert(0, "")
-from discrim_ref.conformance.adapter import respond
+from discrim_ref.conformance.implementations.builtin import respond
 for line in sys.stdin.buffer:
     answer = respond(line)
     if '"error"' in answer:

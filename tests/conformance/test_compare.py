@@ -4,14 +4,15 @@ import math
 
 import pytest
 
-from discrim_ref.conformance import suite
+from discrim_ref.conformance.cases import fixed
 from discrim_ref.conformance.compare import compare
+from discrim_ref.conformance.protocol import Answer
 
-CASES = {case.id: case for case in suite.load()}
+CASES = {case.id: case for case in fixed.load()}
 
 
 def finding(name, **answer):
-    return compare(CASES[name], answer, CASES[name].expect)
+    return compare(CASES[name], Answer.from_json(answer), CASES[name].expect)
 
 
 def right(name):

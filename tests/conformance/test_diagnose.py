@@ -8,22 +8,25 @@ from random import Random
 
 import pytest
 
-from discrim_ref.conformance import mistakes, reference, suite
-from discrim_ref.conformance.answers import Transcript
-from discrim_ref.conformance.diagnose import diagnose
+from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.exact import answers as exact
 from discrim_ref.conformance.judge import judge
-from discrim_ref.conformance.mistakes import MISTAKES
-from discrim_ref.conformance.steps import replaced
+from discrim_ref.conformance.mistakes.catalogue import MISTAKES, expectations
+from discrim_ref.conformance.mistakes.diagnose import diagnose
+from discrim_ref.conformance.mistakes.steps import replaced
+from discrim_ref.conformance.protocol import Answer, Transcript
+from discrim_ref.conformance.report.report import Report
 from discrim_ref.maths import estimates
 from discrim_ref.models import MODELS
 from tests.conformance.generator.samples import blobs
+from tests.needs import sweep
 
 np = pytest.importorskip("numpy")
 from tests.conformance.student import Student
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
-CASES = suite.load()
+CASES = fixed.load()
 CORE = [case for case in CASES if case.level == "core"]
 PLAIN = "uncentred-scores"  # The student's LDA is the textbook's formula, so it always has this.
 IN_MODELS = [
@@ -41,6 +44,11 @@ UNKNOWN = {
 }
 
 
+def sample(items, step):
+    """Every so-manyth item; in a long run, all of them."""
+    return list(items)[:: sweep(step, 1)]
+
+
 def of(*ops, cases=CASES):
     return [case for case in cases if case.op in ops]
 
@@ -51,9 +59,10 @@ def hand_in(cases, *made, outputs=None, single=False, allow=()):
     if single:
         cases = [replace(case, tolerance={"relative": 1e-4, "absolute": 1e-4}) for case in cases]
     for case in cases:
-        answers[case.id] = answer = student.answer(json.loads(case.request()))
+        answer = student.answer(json.loads(case.request()))
         for name in set(answer.get("output", ())) - set(outputs or case.want):
             answer["output"][name] = "unsupported"
+        answers[case.id] = Answer.from_json(answer)
     return judge(cases, Transcript(answers), frozenset(allow))
 
 
@@ -68,7 +77,7 @@ def failed(run):
 @pytest.mark.parametrize("single", [False, True], ids=["float64", "float32"])
 def test_right_code_passes_core_and_is_accused_of_nothing(single):
     run = hand_in(CORE, single=single)
-    assert run.ok and len(run.having("passed")) > 170
+    assert not failed(run) and not run.unchecked and len(run.having("passed")) > 170
     everything = hand_in(CASES, single=single)
     assert failed(everything)  # It refuses nothing, so there are failures to misread.
     assert set(diagnose(everything)) == (set() if single else {PLAIN})
@@ -76,11 +85,11 @@ def test_right_code_passes_core_and_is_accused_of_nothing(single):
 
 def test_float32_at_full_precision_is_no_mistake():
     cases, student = of("lda", "qda"), Student(dtype=np.float32)
-    answers = {case.id: student.answer(json.loads(case.request())) for case in cases}
+    answers = {c.id: Answer.from_json(student.answer(json.loads(c.request()))) for c in cases}
     assert diagnose(judge(cases, Transcript(answers))) == {}
 
 
-@pytest.mark.parametrize(("name", "op"), IN_MODELS)
+@pytest.mark.parametrize(("name", "op"), sample(IN_MODELS, 13))
 def test_probabilities_and_predictions_are_enough_to_name(name, op):
     outputs = ["proba", "predict"] + ["standard_errors"] * (name == "residual-degrees-of-freedom")
     run = hand_in(of(op, cases=CORE), name, outputs=outputs, single=True)
@@ -90,7 +99,7 @@ def test_probabilities_and_predictions_are_enough_to_name(name, op):
     assert len(failed(run) - set(diagnoses[name])) <= 1  # It may overflow, or meet `unbiased`.
 
 
-@pytest.mark.parametrize("name", sorted(set(MISTAKES) - {name for name, _ in IN_MODELS}))
+@pytest.mark.parametrize("name", sample(sorted(set(MISTAKES) - dict(IN_MODELS).keys()), 6))
 def test_every_other_mistake_is_named(name):
     cases = [case for case in CASES if MISTAKES[name].applies_to(case)]
     cases = [case for case in cases if case.input.get("model", "knn") in ("knn", "lda", "linear")]
@@ -99,11 +108,14 @@ def test_every_other_mistake_is_named(name):
 
 @pytest.mark.parametrize(
     ("op", "name"),
-    [
-        *(("lda", n) for n in ("divide-by-n", "divide-by-n-minus-1", "no-half", "grand-mean")),
-        *(("qda", n) for n in ("hidden-ridge", "prior-not-logged", "determinant-not-logged")),
-        *(("knn", n) for n in ("manhattan-distance", "k-plus-one", "nearest-row-skipped")),
-    ],
+    sample(
+        [
+            *(("lda", n) for n in ("divide-by-n", "divide-by-n-minus-1", "no-half", "grand-mean")),
+            *(("qda", n) for n in ("hidden-ridge", "prior-not-logged", "determinant-not-logged")),
+            *(("knn", n) for n in ("manhattan-distance", "k-plus-one", "nearest-row-skipped")),
+        ],
+        5,
+    ),
 )
 def test_predictions_alone_will_do_without_any_parameter_but_k(op, name):
     cases = [case for case in of(op) if set(case.input["params"]) <= {"k"}]
@@ -117,22 +129,27 @@ def test_without_priors_to_give_a_prior_left_out_is_equal_priors():
 
 @pytest.mark.parametrize(
     "made",
-    [
-        "lda divide-by-n equal-priors",
-        "lda divide-by-n prior-weighted-pooling",
-        "lda divide-by-n one-pass-variance",
-        "lda no-half prior-not-logged",
-        "qda hidden-ridge no-log-determinant",
-        "knn manhattan-distance k-plus-one",
-        "knn k-minus-one ties-by-row-order vote-tie-to-first-class",
-    ],
+    sample(
+        [
+            "lda divide-by-n equal-priors",
+            "lda divide-by-n prior-weighted-pooling",
+            "lda divide-by-n one-pass-variance",
+            "lda no-half prior-not-logged",
+            "qda hidden-ridge no-log-determinant",
+            "knn manhattan-distance k-plus-one",
+            "knn k-minus-one ties-by-row-order vote-tie-to-first-class",
+        ],
+        6,
+    ),
 )
 def test_mistakes_made_together_are_all_named(made):
     op, *names = made.split()
     assert named(hand_in(of(op), *names, outputs=["proba", "predict"])) == set(names)
 
 
-@pytest.mark.parametrize(("op", "name"), [(op, n) for op in UNKNOWN for n in UNKNOWN[op].split()])
+@pytest.mark.parametrize(
+    ("op", "name"), sample([(op, n) for op in UNKNOWN for n in UNKNOWN[op].split()], 8)
+)
 def test_a_mistake_that_is_not_in_the_catalogue_gets_no_name(op, name):
     assert name not in MISTAKES
     run = hand_in(of(op, cases=CORE), name, outputs=["predict"])
@@ -143,7 +160,7 @@ def test_a_mistake_that_is_not_in_the_catalogue_gets_no_name(op, name):
 def test_answers_of_the_wrong_shape_get_no_name():
     run = hand_in(of("knn", cases=CORE), "k-plus-one", outputs=["predict"])
     for verdict in run.having("failed"):
-        verdict.answer["output"]["predict"].pop()
+        verdict.answer.outputs["predict"].pop()
     assert diagnose(run) == {}
 
 
@@ -170,16 +187,17 @@ def test_each_model_is_diagnosed_by_itself():
 
 @cache
 def own_table(op):
-    X, y, _ = blobs(71, [25, 40, 15], 3, places=2)
+    X, y, _ = blobs(71, sweep([8, 10, 6], [25, 40, 15]), 3, places=2)
     random = Random(1)
     queries = [[round(v + random.uniform(-1, 1), 3) for v in x] for x in X]
     given = {"X": X, "y": y, "params": {}, "queries": queries}
-    expect = reference.answer(op, given, ["proba", "predict"])
+    expect = exact.exact_answer(op, given, ["proba", "predict"])
     return replace(of(op)[0], id="data", input=given, want=["proba", "predict"], expect=expect)
 
 
 @pytest.mark.parametrize(
-    ("op", "name"), [("lda", "divide-by-n"), ("qda", "no-half"), ("knn", "manhattan-distance")]
+    ("op", "name"),
+    sample([("lda", "divide-by-n"), ("qda", "no-half"), ("knn", "manhattan-distance")], 3),
 )
 def test_one_case_of_the_users_own_is_enough(op, name):
     assert diagnose(hand_in([own_table(op)], name)) == {name: ["data"]}
@@ -188,16 +206,19 @@ def test_one_case_of_the_users_own_is_enough(op, name):
 
 @pytest.mark.parametrize(
     "name",
-    [
-        *("divide-by-n", "divide-by-n-minus-1", "unweighted-pooling", "prior-weighted-pooling"),
-        *("equal-priors", "no-log-determinant", "no-sigma-factor", "priors-outside-fold"),
-        *("scaling-outside-fold", "scaling-by-variance", "matrix-transposed"),
-    ],
+    sample(
+        [
+            *("divide-by-n", "divide-by-n-minus-1", "unweighted-pooling", "prior-weighted-pooling"),
+            *("equal-priors", "no-log-determinant", "no-sigma-factor", "priors-outside-fold"),
+            *("scaling-outside-fold", "scaling-by-variance", "matrix-transposed"),
+        ],
+        5,
+    ),
 )
 def test_an_allowed_mistake_passes_and_is_then_required(name):
     cases = [case for case in CORE if MISTAKES[name].applies_to(case)]
     cases = [case for case in cases if case.op != "tune" and case.input.get("model") != "logistic"]
-    assert hand_in(cases, name, allow=[name]).ok
+    assert Report(hand_in(cases, name, allow=[name])).ok
     assert failed(hand_in(cases, allow=[name]))
 
 
@@ -213,9 +234,11 @@ def test_allowing_what_is_not_done_invents_no_mistake(op, name):
 
 
 def test_no_core_case_depends_on_a_convention():
-    ties = [name for name, m in MISTAKES.items() if m.instead_of in ("ties", "tied vote")]
+    ties = [name for name, m in MISTAKES.items() if m.group in ("ties", "tied vote")]
     cases = [case for case in CORE if MISTAKES[ties[0]].applies_to(case)]
-    assert [(c.id, name) for c in cases for name in ties if mistakes.bearing(c, [name])] == []
+    assert [
+        (c.id, name) for c in cases for name in ties if expectations(c, [name]) != [c.expect]
+    ] == []
 
 
 def test_a_replaced_step_is_seen_by_no_other_thread_and_is_put_back():

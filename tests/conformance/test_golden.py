@@ -6,12 +6,14 @@ nist/ holds two one-way ANOVA sets of NIST's Statistical Reference Datasets (pub
 import json
 from fractions import Fraction
 from pathlib import Path
+from random import Random
 
 import pytest
 
-from discrim_ref import LDA, QDA, DiscrimError
+from discrim_ref import LDA, QDA, DiscrimError, KNNClassifier
 from discrim_ref.cli.main import main
 from discrim_ref.conformance.golden import golden
+from discrim_ref.conformance.mistakes import steps
 from discrim_ref.models import MODELS, model_class
 from discrim_ref.models.base import Classifier
 from tests.conformance.generator.operations import answer as oracle_answer
@@ -70,3 +72,18 @@ def test_the_library_call_is_exact_and_leaves_the_model_alone():
     with pytest.raises(DiscrimError) as refusal:
         golden(QDA(), [[1], [2], [3]], ["a", "a", "b"])
     assert refusal.value.code == "too-few-rows"
+
+
+def test_standardised_distances_that_tie_on_paper_tie_in_a_large_table():
+    """The columns have one variance, so whole numbers tie often, as 1 + 49 does with 25 + 25."""
+    values = [i % 23 for i in range(70)]
+    X = [list(row) for row in zip(values, Random(0).sample(values, 70), values[::-1])]
+    y, params = ["abc"[i % 3] for i in range(70)], {"k": 3, "standardize": True}
+    found = golden(KNNClassifier(**params), X, y, X).to_dict()["cases"][0]
+    assert found["expect"] == oracle_answer("knn", found["input"], found["want"])
+
+
+def test_maths_is_never_patched(monkeypatch):
+    monkeypatch.setattr(steps, "_dispatcher", None)
+    X, y = [[1, 1], [2, 4], [7, 2], [9, 3]], list("aabb")
+    assert golden(LDA(), X, y).outputs["predict"] == y

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -14,7 +15,8 @@ import pytest
 from discrim_ref import DiscrimError
 from discrim_ref.cli.main import main
 from discrim_ref.conformance.checker import check as check_classes
-from discrim_ref.conformance.homework import load
+from discrim_ref.conformance.implementations.class_names import likely_model
+from discrim_ref.conformance.implementations.homework import load
 from tests.needs import need
 from tests.support import ROOT
 
@@ -147,6 +149,56 @@ def test_several_files_give_marks_in_which_names_stay_text(homework, tmp_path, m
     assert [one["ok"] for one in json.loads(capsys.readouterr().out)] == [True, False]
 
 
+def test_the_columns_of_the_marks_and_what_each_holds(capsys, homework):
+    """Spreadsheets refer to the columns by position. The counts are those of the JSON report."""
+    given = "--only", "knn,lda-iris", "--python"
+    path = str(homework(KNN))
+    main(["check", "--csv", *given, path])
+    header, row = csv.reader(io.StringIO(capsys.readouterr().out))
+    assert ",".join(header) == (
+        "file,result,models,diagnoses,verdict,core_passed,core_failed,numerical_passed,"
+        "numerical_failed,convention_passed,convention_failed,passed,failed,unsupported,"
+        "first_failure,notes"
+    )
+    main(["check", "--json", *given, path])
+    result = json.loads(capsys.readouterr().out)
+    levels = [result["levels"][level] for level in ("core", "numerical", "convention")]
+    counts = [group[status] for group in [*levels, result] for status in ("passed", "failed")]
+    assert row[:3] == [path, "FAIL", "knn"]
+    assert row[5:14] == list(map(str, [*counts, result["unsupported"]]))
+
+
+def test_a_copy_inside_another_package_can_run_homework(homework, tmp_path):
+    shutil.copytree(ROOT / "discrim_ref", tmp_path / "vendor" / "discrim_ref")
+    command = [
+        sys.executable,
+        "-m",
+        "vendor.discrim_ref",
+        "check",
+        *CORE,
+        "--python",
+        homework(KNN),
+    ]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "op"),
+    [
+        ("LinearDiscriminantAnalysis", "lda"),
+        ("QuadraticDiscriminantAnalysis", "qda"),
+        ("RegularizedDiscriminantAnalysis", "rda"),
+        ("RegularizedLogisticRegression", "logistic"),
+        ("KNeighborsRegressor", "knn-regression"),
+        ("BayesByCounting", "counting"),
+        ("MyLinearRegression", "linear"),
+        ("Mine", None),
+    ],
+)
+def test_a_class_is_recognised_by_its_name(name, op):
+    assert likely_model(type(name, (), {})) == op
+
+
 def test_it_needs_nothing_of_posix_and_runs_from_a_pyz(homework, tmp_path):
     assert main(["pack", "-o", str(tmp_path / "d.pyz")]) == 0
     code = f"""
@@ -154,6 +206,7 @@ import os, signal, sys
 sys.path.insert(0, "d.pyz")
 del os.killpg, os.set_blocking, os.fork, signal.SIGKILL, signal.setitimer
 from discrim_ref.cli.main import main
+assert main(["check", "--only", "2.1", "--", sys.executable, "d.pyz", "adapter"]) == 0
 sys.exit(main(["check", "--level", "core", "--python", {str(homework(KNN))!r}]))"""
     done = subprocess.run([sys.executable, "-I", "-c", code], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done

@@ -4,12 +4,14 @@ import json
 
 import pytest
 
-from discrim_ref.conformance import suite
+from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.cases.features import features
+from discrim_ref.conformance.cases.random_cases import random_cases
 from discrim_ref.conformance.compare import compare
-from discrim_ref.conformance.features import features
-from discrim_ref.conformance.random_cases import random_cases
+from discrim_ref.conformance.protocol import Answer
 from tests.conformance.generator.operations import answer as oracle_answer
 from tests.conformance.test_homework import BY_N
+from tests.needs import sweep
 
 ONLY_IN_WIDE_TABLES = (
     "columns = list(zip(*D))",
@@ -19,18 +21,18 @@ ONLY_IN_WIDE_TABLES = (
 
 def drawn(n, level="core", ops=None):
     support = {}
-    for case in suite.select(suite.load(), ops or [], ["core"]):
-        subject = case.op, case.input.get("model", case.op)
+    for case in fixed.select(fixed.load(), ops or [], ["core"]):
+        subject = case.op, case.subject
         support[subject] = features(subject[1], case.input).union(support.get(subject, ()))
     return random_cases(support, n, 1, [level])
 
 
 @pytest.mark.parametrize("level", ["core", "numerical"])
 def test_the_answers_are_the_oracles(level):
-    for case in drawn(24 if level == "core" else 8, level):
-        if case.input.get("model", case.op) != "logistic":  # slow in the oracle's fractions
+    for case in drawn(24 if level == "core" else sweep(3, 8), level):
+        if case.subject != "logistic":  # slow in the oracle's fractions
             theirs = oracle_answer(case.op, case.input, case.want)
-            found = compare(case, theirs, case.expect)
+            found = compare(case, Answer.from_json(theirs), case.expect)
             assert found.fault is None and (found.digits or 16) > 14, case.id
 
 
@@ -42,14 +44,15 @@ def test_the_shapes_vary():
 
 @pytest.mark.parametrize("level", ["core", "numerical"])
 def test_this_package_passes(report, level):
-    result = report("--random", 30, "--seed", 2, "--level", level)
-    assert (result["ok"], result["passed"], list(result["levels"])) == (True, 30, [level])
+    n = sweep(9, 30)
+    result = report("--random", n, "--seed", 2, "--level", level)
+    assert (result["ok"], result["passed"], list(result["levels"])) == (True, n, [level])
 
 
 def test_plain_floats_pass(report, homework):
-    result = report("--random", 80, "--python", homework("with_lists"))
+    result = report("--random", sweep(8, 80), "--python", homework("with_lists"))
     assert (result["passed"], list(result["topics"])) == (
-        80,
+        sweep(8, 80),
         ["lda", "qda", "knn", "knn-regression"],
     )
 
@@ -75,13 +78,13 @@ def test_a_one_pass_variance_fails_only_at_hard_scales(report, homework):
         " * self.means[c][b] for c in classes) / divisor for b in range(len(columns))]"
         " for a in range(len(columns))]",
     )
-    given = "--random", 8, "--only", "qda", "--python"
+    given = "--random", sweep(2, 8), "--only", "qda", "--python"
     assert report("--level", "numerical", *given, homework("with_lists"))["ok"]
     assert report(*given, homework("with_lists", one_pass))["ok"]
     assert not report("--level", "numerical", *given, homework("with_lists", one_pass))["ok"]
 
 
-@pytest.mark.parametrize("table", ["iris", "wine", "mpg", "fuel"])
+@pytest.mark.parametrize("table", sweep(["iris", "fuel"], ["iris", "wine", "mpg", "fuel"]))
 def test_right_code_passes_on_a_table(report, homework, table):
     result = report("--data", table, "--python", homework("with_lists"))
     assert result["ok"] and result["passed"] == (1 if table == "fuel" else 3)

@@ -9,10 +9,11 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.needs import need
+from tests.needs import need, sweep
 from tests.support import ROOT
 
 ADAPTERS = ROOT / "spec" / "adapters"
+SOME = sweep(["--only", "slides,cv-loo-*,solve", "--level", "core"], [])
 
 
 def unexplained_core(result):
@@ -35,26 +36,27 @@ def need_r(*packages):
 
 def test_scikit_learn_divides_by_n(report):
     need_scikit_learn()
-    result = report("--timeout", 120, "--", sys.executable, ADAPTERS / "scikit_learn.py")
+    result = report("--timeout", 120, *SOME, "--", sys.executable, ADAPTERS / "scikit_learn.py")
     assert result["diagnoses"][0] == "divide-by-n"
     assert "slide-cars-posterior" in result["explained"]["divide-by-n"]
     assert unexplained_core(result) == []
-    assert result["levels"]["core"]["passed"] > 50
+    assert result["levels"]["core"]["passed"] > sweep(4, 50)
 
 
 def test_mass_does_not(report):
     need_r("MASS", "class", "jsonlite")
-    result = report("--timeout", 120, "--", "Rscript", ADAPTERS / "mass.R")
+    result = report("--timeout", 120, *SOME, "--", "Rscript", ADAPTERS / "mass.R")
     assert result["diagnoses"] == ["priors-outside-fold"]
     assert unexplained_core(result) == []
-    assert result["levels"]["core"]["passed"] > 80
+    assert result["levels"]["core"]["passed"] > sweep(10, 80)
 
 
 def test_scikit_learn_passes_random_cases_with_its_divisor_allowed(report):
     need_scikit_learn()
     adapter = "--", sys.executable, ADAPTERS / "scikit_learn.py"
-    result = report("--timeout", 120, "--random", 26, "--allow", "divide-by-n", *adapter)
-    assert (result["passed"], result["failures"]) == (26, [])
+    n, only = sweep((3, ["--only", "lda,qda,knn"]), (26, []))
+    result = report("--timeout", 120, "--random", n, *only, "--allow", "divide-by-n", *adapter)
+    assert (result["passed"], result["failures"]) == (n, [])
 
 
 TEMPLATES = {  # For each template: its command, its table of operations, and a noisy addition.

@@ -3,43 +3,49 @@
 import json
 import re
 from decimal import Decimal
+from fractions import Fraction
 from importlib.util import find_spec
 
 import pytest
 
-from discrim_ref.conformance import adapter, reference, suite
-from discrim_ref.conformance.compare import compare
+from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.compare import differ
+from discrim_ref.conformance.exact import answers
+from discrim_ref.conformance.implementations import builtin
+from discrim_ref.conformance.implementations.builtin import OPERATIONS
+from discrim_ref.conformance.implementations.results_file import RETIRED
 from discrim_ref.conformance.judge import judge
-from discrim_ref.conformance.mistakes import MISTAKES
-from discrim_ref.conformance.operations import OPERATIONS
+from discrim_ref.conformance.mistakes.catalogue import MISTAKES
 from discrim_ref.models import MODELS, model_class
 from tests.conformance.generator.files import generate
+from tests.conformance.generator.pack import TOPICS
 from tests.conformance.generator.samples import ROOT
-from tests.needs import need
+from tests.needs import need, sweep
 
-CASES = suite.load()
+CASES = fixed.load()
 SPEC = (ROOT / "spec" / "SPEC.md").read_text(encoding="utf-8")
 SECTIONS = set(re.findall(r"^##+ ([\d.]+) ", SPEC, flags=re.MULTILINE))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 def test_the_package_gives_every_output_of(case):
-    (verdict,) = judge([case], adapter.answer_all([case])).verdicts
+    (verdict,) = judge([case], builtin.answer_all([case])).verdicts
     assert (verdict.status, verdict.finding.fault, verdict.declined) == ("passed", None, [])
 
 
 def test_the_files_are_what_the_oracle_gives_today():
-    generated = {f"spec/{name}": text for name, text in generate().items()}
+    topics = sweep(["probability", "metrics", "refusals"], TOPICS)
+    generated = {f"spec/{name}": text for name, text in generate(topics).items()}
     stale = [name for name, text in generated.items() if (ROOT / name).read_text("utf-8") != text]
     assert not stale, "run: python3 -m tests.conformance.generator"
     on_disk = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("spec/cases/*")}
-    assert on_disk <= set(generated)
+    assert on_disk == {f"spec/cases/{topic}.json" for topic in TOPICS}
 
 
 def test_the_package_carries_all_of_spec():
     paths = [path for path in ROOT.glob("spec/**/*.*") if "__pycache__" not in path.parts]
     on_disk = {path.relative_to(ROOT / "spec").as_posix(): path for path in paths}
-    assert suite.files() == {name: path.read_text("utf-8") for name, path in on_disk.items()}
+    assert fixed.files() == {name: path.read_text("utf-8") for name, path in on_disk.items()}
 
 
 def test_expected_values_never_come_from_the_package():
@@ -54,7 +60,7 @@ def test_the_cases_follow_the_schema():
     need(find_spec("jsonschema"), "jsonschema is not installed")
     from jsonschema import Draft202012Validator
 
-    files = suite.files()
+    files = fixed.files()
     validator = Draft202012Validator(json.loads(files["case.schema.json"]))
     validator.check_schema(validator.schema)
     topics = [json.loads(text) for name, text in files.items() if name.startswith("cases/")]
@@ -88,7 +94,7 @@ def test_the_specification_names_everything_that_a_case_uses():
     used |= {name for case in CASES for name in case.input.get("params", ())}
     used |= {case.expect["error"] for case in CASES if "error" in case.expect}
     assert {name for name in used | set(MISTAKES) if f"`{name}`" not in SPEC} == set()
-    assert {case.op for case in CASES} == set(OPERATIONS)
+    assert {case.op for case in CASES} == {*MODELS, *OPERATIONS}
 
 
 @pytest.mark.parametrize("op", MODELS)
@@ -101,22 +107,23 @@ def test_the_specification_lists_every_parameter_of(op):
     }
 
 
-@pytest.mark.parametrize("op", [*MODELS, *reference.OPERATIONS])
+@pytest.mark.parametrize("op", [*MODELS, *answers.OPERATIONS])
 def test_the_reference_gives_the_oracles_answers_for(op):
-    for case in CASES:
-        if case.op == op and ("output" in case.expect or op in MODELS):
-            answer = reference.answer(op, case.input, case.want, Decimal)
-            assert compare(case, answer, case.expect).fault is None, case.id
+    for case in [case for case in CASES if case.op == op][:: sweep(3, 1)]:
+        if "output" in case.expect or op in MODELS:
+            kind = Fraction if "knn" in case.subject else Decimal  # Only Fractions keep every tie.
+            answer = answers.exact_answer(op, case.input, case.want, kind)
+            assert not differ(case, answer, case.expect), case.id
 
 
 def test_a_retired_id_is_not_used_again():
-    assert {case.id for case in CASES}.isdisjoint(suite.RETIRED)
+    assert {case.id for case in CASES}.isdisjoint(RETIRED)
 
 
 def test_the_example_of_the_protocol_is_real():
     request, answer = re.search(r"```json\n(.*)\n(.*)\n```", SPEC).groups()
     assert request in [case.request() for case in CASES]
-    assert json.loads(adapter.respond(request.encode())) == json.loads(answer)
+    assert json.loads(builtin.respond(request.encode())) == json.loads(answer)
 
 
 def test_a_request_holds_the_question_only():

@@ -5,11 +5,13 @@ import struct
 
 import pytest
 
-from discrim_ref.conformance import suite
-from discrim_ref.conformance.answers import Transcript
-from discrim_ref.conformance.checker import Plan, Report, examine
+from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.checker import CheckOptions, examine
+from discrim_ref.conformance.protocol import LEVELS, Answer, Transcript
+from discrim_ref.conformance.report.report import Report
+from tests.needs import sweep
 
-CASES = suite.load()
+CASES = fixed.load()
 LDA = [case for case in CASES if case.op == "lda"]
 
 
@@ -21,8 +23,8 @@ def answers(change, cases=LDA):
 
 
 def outcome(change, **options):
-    transcript = Transcript({answer["id"]: answer for answer in answers(change)})
-    return Report(examine(lambda _: transcript, Plan(CASES, only=["lda"], **options)))
+    transcript = Transcript({answer["id"]: Answer.from_json(answer) for answer in answers(change)})
+    return Report(examine(lambda _: transcript, CheckOptions(CASES, only=["lda"], **options)))
 
 
 def each_float(function):
@@ -52,7 +54,7 @@ def last_line(report):
         ([], ["formulas right", "keeps its digits", "same conventions"]),
         (["numerical"], ["formulas right", "loses digits at hard scales", "same conventions"]),
         (["convention"], ["formulas right", "keeps its digits", "other conventions"]),
-        (suite.LEVELS, ["formulas wrong", "hard scales not judged", "conventions not judged"]),
+        (LEVELS, ["formulas wrong", "hard scales not judged", "conventions not judged"]),
     ],
 )
 def test_the_last_line_has_a_verdict_for_each_level(levels, phrases):
@@ -144,7 +146,10 @@ def test_show_prints_the_whole_case_and_its_steps(check, results):
         assert part in text
 
 
-@pytest.mark.parametrize("case", {(c.op, "error" in c.expect): c.id for c in CASES}.values())
+KINDS = list({(case.op, "error" in case.expect): case.id for case in CASES}.values())
+
+
+@pytest.mark.parametrize("case", KINDS[:: sweep(4, 1)])
 def test_every_kind_of_case_can_be_shown(check, case):
     status, text = check("--show", case)
     assert status == 0 and ("Worked steps" in text or "The rule, from SPEC" in text)
@@ -157,3 +162,9 @@ def test_results_from_powershell(check, tmp_path):
     assert "--encoding utf-16" in check(*given)[1]
     assert check(*given, "--encoding", "utf-16")[0] == 0
     assert check(*given, "--encoding", "utf-17")[0] == 2
+
+
+@pytest.mark.parametrize("key", [{"broken": None}, {"is_value_error": True}, {"kind": "output"}])
+def test_a_file_of_crashes_fails_every_case_whatever_other_keys_it_has(report, results, key):
+    result = report(*results(*({"id": case.id, "crash": "x", **key} for case in CASES)))
+    assert (result["passed"], result["failed"]) == (0, len(CASES))

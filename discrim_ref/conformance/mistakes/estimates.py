@@ -10,27 +10,27 @@ from ...maths import estimates, naive_bayes
 from ...maths.arithmetic import Labels, Matrix, Number, Vector, size, sqrt
 from ...maths.linalg import dot, minus, transpose, weighted_sum
 from ...models.reference import Exact
-from ..reference.fits import Job, Outputs
-from ..steps import Function, Steps, replaced
-from .mistake import Mistake, knowing_the_job, with_params
+from ..exact.fits import Job, LazyOutputs
+from .mistake import Mistake, during_fit, with_params
+from .steps import Function, Steps, replaced
 
 Groups = Collection[Matrix]
-NORMAL = "lda qda rda naive-bayes"
-CLASSIFIERS = f"{NORMAL} logistic knn counting"
+GAUSSIAN = "lda qda rda naive-bayes"
+CLASSIFIERS = f"{GAUSSIAN} logistic knn counting"
 USUAL_RIDGES = [1e-6, 1e-4, 1e-3, 1e-2, 1e-5, 1e-8]
 OTHER_RIDGES = [1e-7, 1e-9, 1e-10, 1, 0.1, *(n / 10**e for n in (2, 3, 5) for e in (1, 2, 3, 4))]
 
 
-def in_order_of_appearance(right: Function, exact: Exact, job: Job) -> Outputs:
+def in_order_of_appearance(right: Function, exact: Exact, job: Job) -> LazyOutputs:
     """Number the classes as they come, and fit to the numbers."""
     classes = list(dict.fromkeys(job.y))
-    number, params, more = classes.index, dict(job.params), dict(job.more)
+    number, params, extra = classes.index, dict(job.params), dict(job.extra)
     if isinstance(params.get("priors"), dict):
         params["priors"] = [params["priors"][label] for label in classes]
-    if "positive" in more:
-        more["positive"] = number(more["positive"])
-    more["pair"] = list(map(number, more.get("pair", ())))
-    found = right(exact, job._replace(y=list(map(number, job.y)), params=params, more=more))
+    if "positive" in extra:
+        extra["positive"] = number(extra["positive"])
+    extra["pair"] = list(map(number, extra.get("pair", ())))
+    found = right(exact, job._replace(y=list(map(number, job.y)), params=params, extra=extra))
 
     def named(output: str) -> Callable[[], Labels]:
         return lambda: [classes[k] for k in found[output]()]
@@ -38,7 +38,7 @@ def in_order_of_appearance(right: Function, exact: Exact, job: Job) -> Outputs:
     return {**found, **{output: named(output) for output in ("classes", "predict", "thresholded")}}
 
 
-def as_positions(right: Function, exact: Exact, job: Job) -> Outputs:
+def as_positions(right: Function, exact: Exact, job: Job) -> LazyOutputs:
     found = right(exact, job)
     return {**found, "predict": lambda: list(map(found["classes"]().index, found["predict"]()))}
 
@@ -59,16 +59,16 @@ def by_given_priors(exact: Exact, job: Job) -> Steps:
     return pooled(lambda counts: priors or estimates.class_priors(counts))
 
 
-def shown_by_given_priors(right: Function, exact: Exact, job: Job) -> Outputs:
+def shown_by_given_priors(right: Function, exact: Exact, job: Job) -> LazyOutputs:
     """As scikit-learn: given priors weight the covariance that is shown, not the one used."""
-    found: Outputs = right(exact, job)
+    found: LazyOutputs = right(exact, job)
     if job.params.get("priors") and "covariance" in found:
         with replaced(by_given_priors(exact, job)):
             return {**found, "covariance": right(exact, job)["covariance"]}
     return found
 
 
-def about(centre: Callable[[Matrix], Vector]) -> Steps:
+def centred_on(centre: Callable[[Matrix], Vector]) -> Steps:
     """Measure every row's deviation from one point, and not from its class's mean."""
 
     def fit(right: Function, X: Matrix, y: Labels) -> Any:
@@ -82,7 +82,7 @@ def about(centre: Callable[[Matrix], Vector]) -> Steps:
 def every_class(shared: Callable[[Groups], Matrix]) -> Steps:
     """Take this for the pooled covariance, and in QDA for each class's own."""
 
-    in_qda = knowing_the_job(lambda _, job: {"qda.fit": pooled_for_each} if job.op == "qda" else {})
+    in_qda = during_fit(lambda _, job: {"qda.fit": pooled_for_each} if job.op == "qda" else {})
     return {"estimates.pooled_covariance": lambda _, groups: shared(groups), **in_qda}
 
 
@@ -91,7 +91,7 @@ def pooled_for_each(right: Function, X: Matrix, y: Labels) -> Any:
     return right(X, y)._replace(covariances=[estimates.pooled_covariance(groups)] * len(groups))
 
 
-def entries(change: Callable[[Number, bool], Number]) -> Steps:
+def covariance_entries(change: Callable[[Number, bool], Number]) -> Steps:
     """Change each entry of each covariance. `change` is told whether it is on the diagonal."""
 
     def changed(S: Matrix) -> Matrix:
@@ -120,7 +120,7 @@ def naive_variances(change: Callable[[Number, Matrix, Matrix], Number]) -> Steps
 
 
 def ridge(epsilon: float) -> Steps:
-    return entries(lambda v, on_diagonal: v + type(v)(epsilon) * on_diagonal)
+    return covariance_entries(lambda v, on_diagonal: v + type(v)(epsilon) if on_diagonal else v)
 
 
 def as_scikit_learn_smooths(variance: Number, rows: Matrix, X: Matrix) -> Number:
@@ -160,21 +160,21 @@ MISTAKES = [
         {"fits.fitted": as_positions},
     ),
     Mistake(
-        "equal-priors", "3.1", NORMAL,
+        "equal-priors", "3.1", GAUSSIAN,
         "equal priors instead of the class shares",
         "With no priors given, every class gets 1 / K, or log(prior) is left out.",
         "Use n_k / n, and add its logarithm to each score.",
         {"estimates.class_priors": lambda right, counts: right([n_k / n_k for n_k in counts])},
     ),
     Mistake(
-        "given-priors-ignored", "3.1", NORMAL,
+        "given-priors-ignored", "3.1", GAUSSIAN,
         "ignoring the priors that were given",
         "The parameter priors is accepted, and the fit goes on without it.",
         "Estimate the priors only when none are given.",
         with_params(lambda _: {"priors": None}),
     ),
     Mistake(
-        "divide-by-n", "3.2", NORMAL,
+        "divide-by-n", "3.2", GAUSSIAN,
         "dividing by n instead of n - K",
         "The covariances are the maximum-likelihood ones: over n pooled, n_k per class.",
         "Divide by n - K and n_k - 1; otherwise the posteriors are too confident.",
@@ -182,7 +182,7 @@ MISTAKES = [
             "estimates.mean_products": lambda right, rows, divisor: right(rows, len(rows)),
             **naive_variances(lambda v, rows, _: v * (len(rows) - 1) / len(rows)),
         },
-        instead_of="divisor",
+        group="divisor",
     ),
     Mistake(
         "divide-by-n-minus-1", "3.2", "lda rda",
@@ -190,7 +190,7 @@ MISTAKES = [
         "The pooled covariance treats the centred rows as one sample with one mean.",
         "Each of the K class means uses up a degree of freedom: divide by n - K.",
         {"estimates.mean_products": lambda right, rows, divisor: right(rows, len(rows) - 1)},
-        instead_of="divisor",
+        group="divisor",
     ),
     Mistake(
         "undivided-scatter", "3.2", "lda qda rda",
@@ -198,7 +198,7 @@ MISTAKES = [
         "The products of the deviations are added up, and never divided.",
         "Divide the pooled sum by n - K, and a class's own by n_k - 1.",
         {"estimates.mean_products": lambda right, rows, divisor: right(rows, 1)},
-        instead_of="divisor",
+        group="divisor",
     ),
     Mistake(
         "unweighted-pooling", "3.2", "lda rda",
@@ -206,17 +206,17 @@ MISTAKES = [
         "A small class counts as much as a large one in the pooled covariance.",
         "Weight class k by (n_k - 1) / (n - K).",
         pooled(lambda counts: [n_k / n_k / len(counts) for n_k in counts]),
-        instead_of="pooling",
+        group="pooling",
     ),
     Mistake(
         "prior-weighted-pooling", "3.2", "lda rda",
         "pooling the class covariances by the priors",
         "A prior says how common a class is, not how well its covariance is known.",
         "Weight class k by (n_k - 1) / (n - K), whatever the priors are.",
-        knowing_the_job(by_given_priors),
+        during_fit(by_given_priors),
         pooled(lambda counts: [n_k / sum(counts) for n_k in counts]),
         {"fits.fitted": shown_by_given_priors},
-        instead_of="pooling",
+        group="pooling",
     ),
     Mistake(
         "count-weighted-pooling", "3.2", "lda rda",
@@ -224,7 +224,7 @@ MISTAKES = [
         "The weights n_k / (n - K) add up to more than 1, so the pooled covariance is too large.",
         "Weight class k by (n_k - 1) / (n - K).",
         pooled(lambda counts: [n_k / (sum(counts) - len(counts)) for n_k in counts]),
-        instead_of="pooling",
+        group="pooling",
     ),
     Mistake(
         "summed-covariances", "3.2", "lda rda",
@@ -232,7 +232,7 @@ MISTAKES = [
         "Their sum is about K times the pooled covariance.",
         "Take their average, with the weight (n_k - 1) / (n - K) for class k.",
         pooled(lambda counts: [1] * len(counts)),
-        instead_of="pooling",
+        group="pooling",
     ),
     Mistake(
         "one-class-covariance", "3.2", "lda qda rda",
@@ -241,7 +241,7 @@ MISTAKES = [
         "LDA pools all the classes' covariances; QDA keeps one for each.",
         every_class(lambda groups: estimates.covariance(list(groups)[-1])),
         every_class(lambda groups: estimates.covariance(next(iter(groups)))),
-        instead_of="pooling",
+        group="pooling",
     ),
     Mistake(
         "total-covariance", "3.2", "lda qda rda",
@@ -249,7 +249,7 @@ MISTAKES = [
         "It includes the spread between the classes, so the posteriors are too flat.",
         "Measure each row from its own class's mean; to pool, divide by n - K.",
         every_class(lambda groups: estimates.covariance([x for rows in groups for x in rows])),
-        instead_of="pooling",
+        group="pooling",
     ),
     Mistake(
         "pooled-covariance-in-qda", "3.2", "qda",
@@ -257,7 +257,7 @@ MISTAKES = [
         "With one covariance for all, this is LDA.",
         "Estimate a covariance from each class's own rows, and use it in that class's score.",
         {"qda.fit": pooled_for_each},
-        instead_of="pooling",
+        group="pooling",
     ),
     Mistake(
         "class-covariances-in-lda", "3.2", "lda",
@@ -265,33 +265,33 @@ MISTAKES = [
         "With a covariance of its own for each class, this is QDA.",
         "Pool them into one, with the weight (n_k - 1) / (n - K) for class k.",
         {"fits.fitted": lambda right, exact, job: right(exact, job._replace(op="qda"))},
-        instead_of="pooling",
+        group="pooling",
     ),
     Mistake(
         "grand-mean", "3.2", "lda qda rda",
         "deviations from the mean of all the rows",
         "The covariance then includes the spread between the classes.",
         "Subtract from each row the mean of its own class.",
-        about(estimates.mean),
-        instead_of="centre",
+        centred_on(estimates.mean),
+        group="centre",
     ),
     Mistake(
         "mean-not-subtracted", "3.2", "lda qda rda",
         "a covariance of rows that were never centred",
         "The products are of the raw values, so they grow with the distance from zero.",
         "Subtract from each row the mean of its own class, and then multiply.",
-        about(lambda X: [0] * len(X[0])),
-        instead_of="centre",
+        centred_on(lambda X: [0] * len(X[0])),
+        group="centre",
     ),
     Mistake(
         "diagonal-covariance", "3.2", "lda qda rda",
         "a covariance with only its diagonal",
         "The columns are taken to be uncorrelated, as in naive Bayes.",
         "Keep the products of different columns too, and invert the whole matrix.",
-        entries(lambda v, on_diagonal: v * on_diagonal),
+        covariance_entries(lambda v, on_diagonal: v if on_diagonal else type(v)(0)),
     ),
     Mistake(
-        "hidden-ridge", "3.2", NORMAL,
+        "hidden-ridge", "3.2", GAUSSIAN,
         "a constant added to every variance",
         "Adding a little to the diagonal makes the answers depend on the columns' units.",
         "Invert the covariance as it is, and refuse one that is singular.",
@@ -308,7 +308,7 @@ MISTAKES = [
             **naive_variances(lambda v, *_: sqrt(v)),
             "gaussian.normal_density": lambda right, x, mu, sigma: right(x, mu, sqrt(sigma)),
         },
-        instead_of="sigma",
+        group="sigma",
     ),
     Mistake(
         "variance-for-sd", "4.1", "naive-bayes normal",
@@ -319,7 +319,7 @@ MISTAKES = [
             **naive_variances(lambda v, *_: v * v),
             "gaussian.normal_density": lambda right, x, mu, sigma: right(x, mu, sigma * sigma),
         },
-        instead_of="sigma",
+        group="sigma",
     ),
     Mistake(
         "no-smoothing", "4.6", "naive-bayes",

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from ...models.reference import Exact
-from ..reference.fits import Job, Outputs
-from ..steps import Function, Steps, replaced
-from ..suite import Case, Json
+from ..exact.fits import Job, LazyOutputs
+from ..protocol import Case, Json
+from .steps import Function, Steps, replaced
 
-MOST_FORMS = 4  # With more, as for a ridge of any size, there is no one answer to allow.
+MAX_ALLOWED_FORMS = 4  # With more, as for a ridge of any size, there is no one answer to allow.
 
 
 class Mistake:
@@ -19,29 +19,29 @@ class Mistake:
         id: str,
         section: str,
         subjects: str,
-        habit: str,
+        summary: str,
         cause: str,
         cure: str,
         *forms: Steps,
         level: str = "core",
-        instead_of: str = "",
+        group: str = "",
         looks_like: str = "",
         minor: bool = False,
     ) -> None:
         self.id, self.section = id, section
         self.subjects = subjects.split()  # the operations, models and metrics that it can change
-        self.habit = habit  # completes "all match ..."
+        self.summary = summary  # completes "all match ..."
         self.explanation = cause, cure
         self.forms = forms  # the ways in which it is made, the commonest first
         self.level = level  # of the cases that show it; "numerical" ones are run on floats
-        self.instead_of = instead_of or id  # Two ways to do the same thing cannot both be taken.
+        self.group = group or id  # Mistakes of one group exclude each other.
         self.looks_like = looks_like  # the mistake to name, if the answers fit both
         self.minor = minor  # not worth naming beside a wrong formula
 
     @property
-    def exact(self) -> bool:
-        """Whether it has answers of its own, by which `--allow` can judge."""
-        return self.level != "numerical" and len(self.forms) <= MOST_FORMS
+    def can_be_allowed(self) -> bool:
+        """Whether it has exact answers of its own, by which `--allow` can judge."""
+        return self.level != "numerical" and len(self.forms) <= MAX_ALLOWED_FORMS
 
     def applies_to(self, case: Case) -> bool:
         model = case.input.get("model")  # of cross-validation or tuning
@@ -58,12 +58,12 @@ def with_params(change: Callable[[Json], Json]) -> Steps:
     return {"fits.fitted": fitted}
 
 
-def knowing_the_job(steps: Callable[[Exact, Job], Steps]) -> Steps:
-    """Replace steps of the fit by ones that need more than their arguments."""
+def during_fit(steps: Callable[[Exact, Job], Steps]) -> Steps:
+    """Replace steps during a fit only. The replacements may depend on what is being fitted."""
 
-    def fitted(right: Function, exact: Exact, job: Job) -> Outputs:
+    def fitted(right: Function, exact: Exact, job: Job) -> LazyOutputs:
         with replaced(steps(exact, job)):
-            found: Outputs = right(exact, job)
+            found: LazyOutputs = right(exact, job)
         return found
 
     return {"fits.fitted": fitted}

@@ -13,15 +13,15 @@ from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector, sqrt
 from ...maths.linalg import minus, transpose
 from ...maths.probability import TIE
 from ...models.reference import Exact
-from ..reference.fits import Job
-from ..steps import Function, Steps
-from .mistake import Mistake, knowing_the_job, with_params
+from ..exact.fits import Job
+from .mistake import Mistake, during_fit, with_params
+from .steps import Function, Steps, replaced
 
 KNN = "knn knn-regression"
 
 
-def noting(ties: list[bool]) -> Steps:
-    """No mistake: this notes whether each choice of neighbours, and each vote, was tied."""
+def recording_ties(ties: list[bool]) -> Steps:
+    """Not a mistake: this records whether each choice of neighbours, and each vote, was tied."""
 
     def shares(right: Function, d2: Vector, k: int) -> Any:
         ties.append(len(set(sorted(d2)[k - 1 : k + 1])) < min(2, len(d2) - k + 1))
@@ -70,7 +70,7 @@ def skipping_nearest(then: int) -> Steps:
     return {"knn.shares": shares}
 
 
-def listing(positions: Callable[[int], slice]) -> Steps:
+def listed_distances(positions: Callable[[int], slice]) -> Steps:
     """Show the distances of the rows that were taken: for each k, these of the sorted ones."""
 
     def fitted(right: Function, exact: Exact, job: Job) -> Any:
@@ -111,7 +111,7 @@ def all_tied_rows(right: Function, d2: Vector, k: int) -> Vector:
     return found
 
 
-def by_name(choose: Callable[[Labels], Label]) -> Steps:
+def vote_tie_to(choose: Callable[[Labels], Label]) -> Steps:
     """Settle a tied vote by the classes' names."""
 
     def winner(right: Function, votes: dict[Label, Number], y: Labels, d2: Vector) -> Label:
@@ -126,8 +126,12 @@ def scaled_by(squares: Callable[[Vector, Matrix], Vector]) -> Steps:
     def variances(right: Function, rows: Matrix) -> Vector:
         return squares(right(rows), rows)
 
-    in_a_fit = knowing_the_job(lambda *_: {"estimates.variances": variances})
-    return {**in_a_fit, "formulas.spreads": variances}
+    def standardize(right: Function, *args: Any, **given: Any) -> Any:
+        with replaced({"estimates.variances": variances}):
+            return right(*args, **given)
+
+    in_a_fit = during_fit(lambda *_: {"estimates.variances": variances})
+    return {**in_a_fit, "formulas.standardize": standardize}
 
 
 def queries_standardized(scales: Callable[[Matrix, Matrix], tuple[Vector, Vector]]) -> Steps:
@@ -161,7 +165,7 @@ MISTAKES = [
         "Of the rows tied at the k-th distance the earliest win, so shuffling matters.",
         "Let all the tied rows share the remaining places equally.",
         first_k(lambda i: i),
-        level="convention", instead_of="ties",
+        level="convention", group="ties",
     ),
     Mistake(
         "ties-by-last-row", "6.2", KNN,
@@ -169,7 +173,7 @@ MISTAKES = [
         "Of the rows tied at the k-th distance the latest win, so shuffling matters.",
         "Let all the tied rows share the remaining places equally.",
         first_k(lambda i: -i),
-        level="convention", instead_of="ties",
+        level="convention", group="ties",
     ),
     Mistake(
         "ties-by-label", "6.2", KNN,
@@ -177,7 +181,7 @@ MISTAKES = [
         "Sorting pairs of distance and label favours the first class, so renaming matters.",
         "Let all the tied rows share the remaining places equally.",
         {**first_k(lambda i: i), "fits.fitted": sorted_by_label},
-        level="convention", instead_of="ties",
+        level="convention", group="ties",
     ),
     Mistake(
         "all-tied-rows-vote", "6.2", KNN,
@@ -185,23 +189,23 @@ MISTAKES = [
         "More than k rows then vote, as in R's class::knn, and the nearer ones count for less.",
         "Let all the tied rows share the remaining places equally.",
         {"knn.shares": all_tied_rows},
-        level="convention", instead_of="ties",
+        level="convention", group="ties",
     ),
     Mistake(
         "vote-tie-to-first-class", "6.3", "knn",
         "giving a tied vote to the first class",
         "A tied vote is settled by the classes' names, so renaming them matters.",
         "Give it to the tied class with the nearest member first.",
-        by_name(min),
-        level="convention", instead_of="tied vote",
+        vote_tie_to(min),
+        level="convention", group="tied vote",
     ),
     Mistake(
         "vote-tie-to-last-class", "6.3", "knn",
         "giving a tied vote to the last class",
         "A tied vote is settled by the classes' names, so renaming them matters.",
         "Give it to the tied class with the nearest member first.",
-        by_name(max),
-        level="convention", instead_of="tied vote",
+        vote_tie_to(max),
+        level="convention", group="tied vote",
     ),
     Mistake(
         "manhattan-distance", "6.1", KNN,
@@ -209,7 +213,7 @@ MISTAKES = [
         "The absolute gaps are added up, as when the root is taken before the sum.",
         "Square the gaps, add them up, and only then take the root.",
         distance(lambda gaps: sum(map(abs, gaps)) ** 2),
-        instead_of="distance",
+        group="distance",
     ),
     Mistake(
         "summed-before-squaring", "6.1", KNN,
@@ -217,7 +221,7 @@ MISTAKES = [
         "Gaps of opposite signs cancel, so a far row can look near.",
         "Square each column's gap, and then add them up.",
         distance(lambda gaps: sum(gaps) ** 2),
-        instead_of="distance",
+        group="distance",
     ),
     Mistake(
         "last-column-left-out", "6.1", KNN,
@@ -225,44 +229,46 @@ MISTAKES = [
         "The loop over the columns stops one short, as if the last held the label.",
         "X holds predictors only: use every column.",
         distance(lambda gaps: sum(gap * gap for gap in [*gaps[:-1], 0 * gaps[-1]])),
-        instead_of="distance",
+        group="distance",
     ),
     Mistake(
         "k-plus-one", "6.2", KNN,
         "k + 1 neighbours",
         "One row too many has a say.",
         "Take the rows at positions 0 to k - 1 in the order of distance.",
-        other_k(+1, over_k=False), {**other_k(+1, over_k=False), **listing(lambda k: slice(k + 1))},
+        other_k(+1, over_k=False),
+        {**other_k(+1, over_k=False), **listed_distances(lambda k: slice(k + 1))},
         other_k(+1, over_k=True),
-        instead_of="neighbours",
+        group="neighbours",
     ),
     Mistake(
         "k-minus-one", "6.2", KNN,
         "k - 1 neighbours",
         "The k-th nearest row has no say.",
         "Take the rows at positions 0 to k - 1 in the order of distance.",
-        other_k(-1, over_k=False), {**other_k(-1, over_k=False), **listing(lambda k: slice(k - 1))},
+        other_k(-1, over_k=False),
+        {**other_k(-1, over_k=False), **listed_distances(lambda k: slice(k - 1))},
         other_k(-1, over_k=True),
-        instead_of="neighbours",
+        group="neighbours",
     ),
     Mistake(
         "nearest-row-skipped", "6.2", KNN,
         "skipping the nearest row",
         "The list of neighbours starts at the second, as if the first were the query itself.",
         "Take the rows at positions 0 to k - 1 in the order of distance.",
-        {**skipping_nearest(then=1), **listing(lambda k: slice(1, k + 1))},
+        {**skipping_nearest(then=1), **listed_distances(lambda k: slice(1, k + 1))},
         skipping_nearest(then=1),
-        {**skipping_nearest(then=0), **listing(lambda k: slice(1, k))},
-        instead_of="neighbours",
+        {**skipping_nearest(then=0), **listed_distances(lambda k: slice(1, k))},
+        group="neighbours",
     ),
     Mistake(
         "farthest-rows", "6.2", KNN,
         "the k farthest rows",
         "The rows are sorted by falling distance, or taken from the wrong end.",
         "Sort by rising distance, and take the first k.",
-        {"knn.shares": farthest, **listing(lambda k: slice(-1, -k - 1, -1))},
-        {"knn.shares": farthest, **listing(lambda k: slice(-k, None))},
-        instead_of="neighbours",
+        {"knn.shares": farthest, **listed_distances(lambda k: slice(-1, -k - 1, -1))},
+        {"knn.shares": farthest, **listed_distances(lambda k: slice(-k, None))},
+        group="neighbours",
     ),
     Mistake(
         "median-of-neighbours", "6.4", "knn-regression",
@@ -277,7 +283,7 @@ MISTAKES = [
         "The columns are scaled though the parameter standardize is false.",
         "Measure distances in the columns' own units, unless standardize is true.",
         with_params(lambda _: {"standardize": True}),
-        instead_of="standardize",
+        group="standardize",
     ),
     Mistake(
         "never-standardized", "6.5", KNN,
@@ -285,7 +291,7 @@ MISTAKES = [
         "Distances stay in the columns' own units, so the widest column decides.",
         "Divide each column, in the rows and the queries, by its standard deviation in training.",
         with_params(lambda _: {"standardize": False}),
-        instead_of="standardize",
+        group="standardize",
     ),
     Mistake(
         "scaling-by-variance", "6.5", f"{KNN} standardize",
@@ -294,7 +300,7 @@ MISTAKES = [
         "Divide by the standard deviation, which is the root of the variance.",
         scaled_by(lambda variances, _: [v * v for v in variances]),
         scaled_by(lambda variances, X: [(v * (len(X) - 1) / len(X)) ** 2 for v in variances]),
-        instead_of="spread",
+        group="spread",
     ),
     Mistake(
         "scaling-by-range", "6.5", KNN,
@@ -302,7 +308,7 @@ MISTAKES = [
         "Scaling to run from 0 to 1 lets the two most extreme rows set each column's weight.",
         "Divide by the standard deviation.",
         scaled_by(lambda _, X: [(max(column) - min(column)) ** 2 for column in transpose(X)]),
-        instead_of="spread",
+        group="spread",
     ),
     Mistake(
         "scaling-by-population-sd", "6.5", f"{KNN} standardize",
@@ -310,7 +316,7 @@ MISTAKES = [
         "All distances grow by the same factor, so the neighbours stay the same.",
         "Divide the sum of squares by n - 1 (in NumPy, ddof=1).",
         scaled_by(lambda variances, X: [v * (len(X) - 1) / len(X) for v in variances]),
-        level="convention", instead_of="spread",
+        level="convention", group="spread",
     ),
     Mistake(
         "scaling-by-the-queries", "6.5", KNN,
@@ -320,7 +326,7 @@ MISTAKES = [
         queries_standardized(lambda Q, X: (estimates.mean(Q), estimates.variances(Q))),
         queries_standardized(population_ratio),
         queries_standardized(lambda Q, X: (estimates.mean(Q), estimates.variances(X))),
-        instead_of="standardize",
+        group="standardize",
     ),
     Mistake(
         "queries-not-scaled", "6.5", KNN,
@@ -328,7 +334,7 @@ MISTAKES = [
         "Raw queries are compared with scaled rows.",
         "Keep the training rows' means and standard deviations, and apply those to the queries.",
         queries_standardized(lambda Q, X: ([0] * len(X[0]), [type(X[0][0])(1)] * len(X[0]))),
-        instead_of="standardize",
+        group="standardize",
     ),
     Mistake(
         "always-weighted", "6.6", KNN,
@@ -336,7 +342,7 @@ MISTAKES = [
         "Nearer neighbours count for more, though the weights are to be equal.",
         "Give each of the k rows the share 1 / k, unless weights is \"distance\".",
         with_params(lambda _: {"weights": "distance"}),
-        instead_of="weights",
+        group="weights",
     ),
     Mistake(
         "never-weighted", "6.6", KNN,
@@ -344,7 +350,7 @@ MISTAKES = [
         "Every neighbour counts the same, though the weights are to go by distance.",
         "Weight each neighbour by 1 / d, and divide by the sum of the weights.",
         with_params(lambda _: {"weights": "equal"}),
-        instead_of="weights",
+        group="weights",
     ),
     Mistake(
         "weights-by-squared-distance", "6.6", KNN,

@@ -6,16 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 from ...maths.arithmetic import Matrix, Number, Vector
-from ..steps import Function, Steps
 from .mistake import Mistake, with_params
+from .steps import Function, Steps
 
 
 def on_the_intercept(penalty: Callable[[Number], Number]) -> Steps:
     """Penalise the intercepts too, by an amount that is made from the ridge."""
 
     def added(R: Matrix, width: int, ridge: Number) -> Matrix:
-        extra = [penalty(ridge) * (i % width == 0) for i in range(len(R))]
-        return [[v + extra[i] * (i == j) for j, v in enumerate(row)] for i, row in enumerate(R)]
+        extra = [penalty(ridge) if i % width == 0 else 0 for i in range(len(R))]
+        return [[v + extra[i] if i == j else v for j, v in enumerate(r)] for i, r in enumerate(R)]
 
     def logistic(right: Function, fit: Any, ridge: Number) -> Matrix:
         return added(right(fit, ridge), len(fit.beta[0]), ridge)
@@ -46,7 +46,7 @@ MISTAKES = [
         "The fit is forced through the origin.",
         "Put a column of ones before the columns of X.",
         on_the_intercept(lambda _: 10**30),
-        instead_of="intercept",
+        group="intercept",
     ),
     Mistake(
         "penalised-intercept", "5.3", "logistic linear",
@@ -54,7 +54,7 @@ MISTAKES = [
         "The intercept is pulled towards 0, so shifting a column changes the answers.",
         "Leave the intercept out of the penalty.",
         on_the_intercept(lambda ridge: ridge),
-        instead_of="intercept",
+        group="intercept",
     ),
     Mistake(
         "penalty-by-default", "5.3", "logistic linear",
@@ -62,7 +62,7 @@ MISTAKES = [
         "The coefficients are shrunk, as by scikit-learn's default C = 1.",
         "Use no penalty unless ridge is above 0.",
         with_params(lambda params: {"ridge": params.get("ridge") or 1}),
-        instead_of="ridge",
+        group="ridge",
     ),
     Mistake(
         "ridge-doubled", "5.3", "logistic",
@@ -70,7 +70,7 @@ MISTAKES = [
         "The penalty is twice as strong as was asked.",
         "Add ridge / 2 times the sum of squares, whose gradient is ridge times the coefficients.",
         with_params(lambda params: {"ridge": 2 * params.get("ridge", 0)}),
-        instead_of="ridge",
+        group="ridge",
     ),
     Mistake(
         "ridge-on-the-mean-loss", "5.3", "logistic linear",
@@ -78,7 +78,7 @@ MISTAKES = [
         "The loss is divided by n and the penalty is not, so it is n times too strong.",
         "Add the penalty to the sum over the rows, or divide both by n.",
         {"fits.fitted": ridge_times_n},
-        instead_of="ridge",
+        group="ridge",
     ),
     Mistake(
         "residual-degrees-of-freedom", "5.5", "linear",

@@ -8,13 +8,9 @@ from typing import Any
 from ...maths import linalg, naive_bayes, qda
 from ...maths.arithmetic import Matrix, Number, Vector, exp, log, sqrt
 from ...maths.linalg import dot, times
-from ..steps import Function, Steps
-from .estimates import NORMAL
+from .estimates import GAUSSIAN
 from .mistake import Mistake
-
-
-def each_model(step: str, replacement: Function) -> Steps:
-    return {f"{method}.{step}": replacement for method in ("lda", "qda", "naive_bayes")}
+from .steps import Function, Steps
 
 
 def prior_term(term: Callable[[Number], Number]) -> Steps:
@@ -24,15 +20,15 @@ def prior_term(term: Callable[[Number], Number]) -> Steps:
         without = right(fit._replace(priors=[type(pi_k)(1) for pi_k in fit.priors]), x)
         return [score + term(pi_k) for score, pi_k in zip(without, fit.priors)]
 
-    return each_model("scores", scores)
+    return {f"{method}.scores": scores for method in ("lda", "qda", "naive_bayes")}
 
 
 def determinant_term(term: Callable[[Number], Number]) -> Steps:
     """Add this to each of QDA's scores, in place of −½ log|Σ_k|."""
 
     def scores(right: Function, fit: qda.Fit, x: Vector) -> Vector:
-        volumes = map(vars(qda)["determinant"], fit.covariances)
-        return [score + log(v) / 2 + term(v) for score, v in zip(right(fit, x), volumes)]
+        determinants = map(linalg.determinant, fit.covariances)
+        return [score + log(v) / 2 + term(v) for score, v in zip(right(fit, x), determinants)]
 
     return {"qda.scores": scores}
 
@@ -60,16 +56,16 @@ def of_normal_factors(extra: Callable[[naive_bayes.Normal, Number], Number]) -> 
     return {"naive_bayes.log_likelihood": log_likelihood}
 
 
-def without_volume(right: Function, deviation: Vector, L: Matrix) -> Number:
+def without_determinant(right: Function, deviation: Vector, L: Matrix) -> Number:
     return right(deviation, L) + sum(log(row[j]) for j, row in enumerate(L))
 
 
-def precision(change: Callable[[Matrix], Matrix]) -> Steps:
+def in_place_of_inverse(change: Callable[[Matrix], Matrix]) -> Steps:
     return {f"{method}.inverse": lambda _, A: change(A) for method in ("lda", "qda")}
 
 
 def from_scores(posteriors: Callable[[Vector], Vector]) -> Steps:
-    return each_model("softmax", lambda _, scores: posteriors(scores))
+    return {"probability.softmax": lambda _, scores: posteriors(scores)}
 
 
 def multiplied_out(right: Function, x: Vector, mu: Vector, sigma: Matrix) -> Number:
@@ -79,39 +75,39 @@ def multiplied_out(right: Function, x: Vector, mu: Vector, sigma: Matrix) -> Num
 
 MISTAKES = [
     Mistake(
-        "prior-left-out", "4.2", NORMAL,
+        "prior-left-out", "4.2", GAUSSIAN,
         "scores without the prior",
         "Every class is treated as equally likely, whatever the priors are.",
         "Add log(prior) to each class's score.",
         prior_term(lambda _: 0),
-        instead_of="prior", looks_like="equal-priors",
+        group="prior", looks_like="equal-priors",
     ),
     Mistake(
-        "prior-not-logged", "4.2", NORMAL,
+        "prior-not-logged", "4.2", GAUSSIAN,
         "adding the prior instead of its logarithm",
         "The other terms are logarithms, so the prior has too little effect.",
         "Add log(prior) to each class's score.",
         prior_term(lambda pi_k: pi_k),
-        instead_of="prior",
+        group="prior",
     ),
     Mistake(
-        "prior-in-base-10", "4.2", NORMAL,
+        "prior-in-base-10", "4.2", GAUSSIAN,
         "the prior's logarithm in base 10",
         "The other terms come from exp, so the prior has under half of its effect.",
         "Use the natural logarithm.",
         prior_term(lambda pi_k: log(pi_k) / log(type(pi_k)(10))),
-        instead_of="prior",
+        group="prior",
     ),
     Mistake(
-        "prior-subtracted", "4.2", NORMAL,
+        "prior-subtracted", "4.2", GAUSSIAN,
         "subtracting the log of the prior",
         "The rarer a class, the more it is favoured.",
         "Add log(prior): it is negative already.",
         prior_term(lambda pi_k: -log(pi_k)),
-        instead_of="prior",
+        group="prior",
     ),
     Mistake(
-        "no-half", "4.2", f"normal {NORMAL}",
+        "no-half", "4.2", f"normal {GAUSSIAN}",
         "scores without the factor 1/2",
         "The normal density's exponent is minus HALF of the squared distance.",
         "Halve mu' S^-1 mu in LDA; in QDA, halve both the squared distance and log|S_k|.",
@@ -121,24 +117,24 @@ MISTAKES = [
             "gaussian.exp": of_twice,
             **of_normal_factors(lambda f, x_j: -((x_j - f.mean) ** 2) / f.variance / 2),
         },
-        {"qda.squared_distance": doubled, **determinant_term(lambda volume: -log(volume))},
-        determinant_term(lambda volume: -log(volume)),
+        {"qda.squared_distance": doubled, **determinant_term(lambda det: -log(det))},
+        determinant_term(lambda det: -log(det)),
     ),
     Mistake(
         "no-inverse", "4.2", "lda qda rda",
         "the covariance where its inverse belongs",
         "Directions in which the rows vary most then count most, instead of least.",
         "Multiply by the inverse of the covariance, or solve with it.",
-        precision(lambda A: A),
-        instead_of="inverse",
+        in_place_of_inverse(lambda A: A),
+        group="inverse",
     ),
     Mistake(
         "entrywise-inverse", "4.2", "lda qda rda",
         "inverting the covariance entry by entry",
         "1 / S and S ** -1 take the reciprocal of each entry, which is right for one column only.",
         "Use the matrix inverse, or solve with the matrix.",
-        precision(lambda A: [[1 / entry for entry in row] for row in A]),
-        instead_of="inverse",
+        in_place_of_inverse(lambda A: [[1 / entry for entry in row] for row in A]),
+        group="inverse",
     ),
     Mistake(
         "no-log-determinant", "4.2", "qda rda",
@@ -146,35 +142,35 @@ MISTAKES = [
         "The term cancels in LDA, but not where each class has its own covariance.",
         "Subtract log|S_k| / 2 (for one predictor, log sigma_k), or wide classes win.",
         determinant_term(lambda _: 0),
-        instead_of="determinant",
+        group="determinant",
     ),
     Mistake(
         "determinant-not-logged", "4.2", "qda rda",
         "the determinant in place of its logarithm",
         "The score subtracts |S_k| / 2, which swamps the other terms or vanishes beside them.",
         "Subtract log|S_k| / 2.",
-        determinant_term(lambda volume: -volume / 2),
-        instead_of="determinant",
+        determinant_term(lambda det: -det / 2),
+        group="determinant",
     ),
     Mistake(
         "log-determinant-added", "4.2", "qda rda",
         "adding the log-determinant",
         "The sign is wrong, or the determinant is that of the inverse, so wide classes win.",
         "Subtract log|S_k| / 2, where S_k is the covariance itself.",
-        determinant_term(lambda volume: log(volume) / 2),
-        instead_of="determinant",
+        determinant_term(lambda det: log(det) / 2),
+        group="determinant",
     ),
     Mistake(
-        "no-sigma-factor", "4.1", f"normal multivariate-normal {NORMAL}",
+        "no-sigma-factor", "4.1", f"normal multivariate-normal {GAUSSIAN}",
         "a normal density without its factor 1 / sigma",
         "The density is divided by sqrt(2 pi) alone, so it does not integrate to 1.",
         "Divide by sigma too; with several predictors, by the root of the determinant.",
         {
             "gaussian.normal_density": lambda right, x, mu, sigma: right(x, mu, sigma) * sigma,
-            "gaussian.log_density": without_volume,
+            "gaussian.log_density": without_determinant,
             **of_normal_factors(lambda f, _: log(f.variance) / 2),
         },
-        instead_of="factor",
+        group="factor",
     ),
     Mistake(
         "sigma-under-the-root", "4.1", "normal naive-bayes",
@@ -185,32 +181,32 @@ MISTAKES = [
             "gaussian.normal_density": lambda right, x, mu, sd: right(x, mu, sd) * sqrt(sd),
             **of_normal_factors(lambda f, _: log(f.variance) / 4),
         },
-        instead_of="factor",
+        group="factor",
     ),
     Mistake(
-        "scores-not-exponentiated", "4.3", NORMAL,
+        "scores-not-exponentiated", "4.3", GAUSSIAN,
         "posteriors from the scores without exp",
         "The scores are logarithms, and are given as they are or divided by their sum.",
         "Take exp of each score, and then divide by the sum.",
         from_scores(lambda scores: [score / sum(scores) for score in scores]),
         from_scores(lambda scores: scores),
-        instead_of="posteriors",
+        group="posteriors",
     ),
     Mistake(
-        "posteriors-not-normalised", "4.3", NORMAL,
+        "posteriors-not-normalised", "4.3", GAUSSIAN,
         "posteriors that do not sum to 1",
         "They are the numerators of Bayes' rule.",
         "Divide each by the sum over the classes.",
         from_scores(lambda scores: list(map(exp, scores))),
         from_scores(lambda scores: [exp(score - max(scores)) for score in scores]),
-        instead_of="posteriors",
+        group="posteriors",
     ),
     Mistake(
-        "smallest-score-wins", "4.3", NORMAL,
+        "smallest-score-wins", "4.3", GAUSSIAN,
         "predicting the class with the smallest score",
         "That is the least probable class.",
         "Take the argmax of the scores.",
-        each_model("bayes_classifier", lambda right, scores: right([-s for s in scores])),
+        {"probability.bayes_classifier": lambda right, scores: right([-s for s in scores])},
     ),
     Mistake(
         "uncentred-scores", "4.3", "lda qda",

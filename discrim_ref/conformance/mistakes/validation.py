@@ -10,10 +10,10 @@ from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector, log, sqrt
 from ...maths.linalg import dot, minus
 from ...models.base import Model
 from ...models.reference import Exact
-from ..reference.fits import Job
-from ..steps import Function, Steps, replaced
-from ..suite import Json
-from .mistake import Mistake, knowing_the_job
+from ..exact.fits import Job
+from ..protocol import Json
+from .mistake import Mistake, during_fit
+from .steps import Function, Steps, replaced
 
 FOLDS = "cross-validate tune"
 RATES = "confusion sensitivity specificity precision f1 balanced_accuracy macro_f1"
@@ -67,7 +67,7 @@ def scales_of_all_rows(right: Function, exact: Exact, model: Model, X: Matrix, *
             return {}
         return {"estimates.variances": lambda variances, _: variances(exact(X))}
 
-    with replaced(knowing_the_job(in_each_fit)):
+    with replaced(during_fit(in_each_fit)):
         return right(exact, model, X=X, **more)
 
 
@@ -110,7 +110,7 @@ MISTAKES = [
         "Sensitivity is TP / (TP + FN), of the positive rows; specificity is TN / (TN + FP).",
         swapped("sensitivity", "specificity"),
         {"metrics.outcomes": lambda right, *args: metrics.Outcomes(*right(*args)[::-1])},
-        instead_of="rates",
+        group="rates",
     ),
     Mistake(
         "precision-recall-swapped", "7.1", RATES,
@@ -118,7 +118,7 @@ MISTAKES = [
         "False positives and false negatives have changed places.",
         "Sensitivity (recall) is TP / (TP + FN); precision is TP / (TP + FP).",
         swapped("sensitivity", "precision"),
-        instead_of="rates",
+        group="rates",
     ),
     Mistake(
         "matrix-transposed", "7.1", RATES,
@@ -163,7 +163,7 @@ MISTAKES = [
         "Each row is predicted by a model that has seen it, so the scores are too good.",
         "Fit a new model for each fold, on the other folds only.",
         trained_on(lambda others, fold: sorted(others + fold)),
-        instead_of="analysis set",
+        group="analysis set",
     ),
     Mistake(
         "scaling-outside-fold", "8.2", FOLDS,

@@ -28,11 +28,11 @@ def _topic_file(topic, cases):
     return f'{{\n "format": {FORMAT},\n "topic": "{topic}",\n "cases": [\n{listed}\n ]\n}}\n'
 
 
-def generate():
+def generate(names=TOPICS):
     """The text of each file of cases, by its path under spec/."""
-    hard, files = hard_cases(), {}
-    for topic in TOPICS:
+    files = {}
+    for topic in names:
         module = import_module(f"{topics.__name__}.{topic.replace('-', '_')}")
-        cases = [*module.cases(), *hard.get(topic, [])]
+        cases = [*module.cases(), *hard_cases(topic)]
         files[f"cases/{topic}.json"] = _topic_file(topic, cases)
     return files

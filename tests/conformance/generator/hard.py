@@ -50,13 +50,13 @@ KINDS = {
 
 
 def _case(given):
-    op, topic, section = OPERATIONS[given["model"]]
+    op, _, section = OPERATIONS[given["model"]]
     expect, refused = given["expect"], given["expect"].get("error")
     level, own_section = next(
         (kind for end, kind in KINDS.items() if given["id"].endswith(end)), (NUMERICAL, None)
     )
     if refused:
-        topic, level, own_section = "refusals", CONVENTION, REFUSAL_SECTIONS[refused]
+        level, own_section = CONVENTION, REFUSAL_SECTIONS[refused]
     want = [name for name in ("dropped", "proba", "log_proba", "predict") if name in expect]
     made = model(
         f"hard-{given['id']}",
@@ -72,13 +72,13 @@ def _case(given):
         **({"large_offset": True} if given["id"].endswith("da-timestamps") else {}),
     )
     assert made["expect"].get("output", made["expect"]) == expect, given["id"]
-    return topic, made
+    return made
 
 
-def hard_cases():
-    """The cases, by topic."""
+def _topic(given):
+    return "refusals" if "error" in given["expect"] else OPERATIONS[given["model"]][1]
+
+
+def hard_cases(topic):
     text = Path(__file__).with_name("hard_inputs.json").read_text(encoding="utf-8")
-    topics = {}
-    for topic, made in map(_case, json.loads(text)):
-        topics.setdefault(topic, []).append(made)
-    return topics
+    return [_case(given) for given in json.loads(text) if _topic(given) == topic]

@@ -9,6 +9,7 @@ import signal
 import sys
 import tempfile
 from decimal import Decimal
+from fractions import Fraction
 from importlib import import_module
 from importlib.util import cache_from_source
 from pathlib import Path
@@ -23,17 +24,18 @@ SECONDS, BYTES = 90, 2**31  # for one mutant; the whole suite needs far less of 
 
 def first_failure(cases):
     """The id of the first case that the package or its reference fails, or "" if none."""
-    adapter, compare, judge, reference = (
+    builtin, compare, judge, exact = (
         import_module(f"discrim_ref.conformance.{name}")
-        for name in ("adapter", "compare", "judge", "reference")
+        for name in ("implementations.builtin", "compare", "judge", "exact.answers")
     )
 
     def passes(case):
-        if "output" in case.expect and case.op in (*reference.MODELS, *reference.OPERATIONS):
-            answer = reference.answer(case.op, case.input, case.want, Decimal)
-            if compare.compare(case, answer, case.expect).fault:
+        if "output" in case.expect and case.op in (*exact.MODELS, *exact.OPERATIONS):
+            kind = Fraction if "knn" in case.subject else Decimal  # Only Fractions keep every tie.
+            answer = exact.exact_answer(case.op, case.input, case.want, kind)
+            if compare.differ(case, answer, case.expect):
                 return False
-        return judge.judge([case], adapter.answer_all([case])).ok
+        return judge.judge([case], builtin.answer_all([case])).verdicts[0].status == "passed"
 
     return next((case.id for case in cases if not passes(case)), "")
 
@@ -83,7 +85,7 @@ def listed_as_equivalent():
 
 
 def measure(package, options):
-    suite, modules = import_module("discrim_ref.conformance.suite"), options.modules
+    suite, modules = import_module("discrim_ref.conformance.cases.fixed"), options.modules
     cases, listed = suite.select(suite.load(), options.only, ()), listed_as_equivalent()
     if failure := in_a_fork(cases):
         sys.exit(f"the package fails {failure} before any mutation")

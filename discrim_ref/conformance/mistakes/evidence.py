@@ -1,0 +1,195 @@
+"""One answer as evidence for or against a set of mistakes."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from ..compare import MAX_DIGITS, compare, differ
+from ..judge import Verdict
+from ..protocol import BROKEN, CRASH, OUTPUT, Answer, Case, Json, encode, is_list, leaves
+from .catalogue import MISTAKES, Form, has_neighbours, meets_a_tie, mistaken_answer
+
+Forms = frozenset[Form]
+
+QUERIES_PER_FIT = 10  # So many searches for neighbours take about as long as one fit.
+# Between them, these two settle every tie among neighbours both ways.
+TIE_RULES = [
+    frozenset({("ties-by-row-order", 0), ("vote-tie-to-first-class", 0)}),
+    frozenset({("ties-by-last-row", 0), ("vote-tie-to-last-class", 0)}),
+]
+TIE_MISTAKES = {name for name, m in MISTAKES.items() if m.group in ("ties", "tied vote")}
+
+
+def clues(verdicts: Sequence[Verdict]) -> list[Clue]:
+    """The answers to questions that have one, each judged on the outputs that it gives."""
+    found = []
+    for verdict in verdicts:
+        case, answer = verdict.case, verdict.answer
+        if answer and answer.kind != BROKEN and OUTPUT in case.expect:
+            given = answer.outputs if answer.kind == OUTPUT else case.want
+            if want := [n for n in case.want if n in given and n not in verdict.declined]:
+                encoded = replace(answer, outputs=encode(answer.outputs))
+                found.append(Clue(replace(case, want=want), encoded))
+    return found
+
+
+class Clue:
+    """An answer, and what each set of mistakes would have answered to the same case."""
+
+    def __init__(self, case: Case, answer: Answer) -> None:
+        self.case, self.answer = case, answer
+        self.passes = self._matches(case.expect)
+        self._expected: dict[Forms, Json | None] = {}
+
+    @cached_property
+    def size(self) -> int:
+        """Roughly, the work of answering the case."""
+        given = self.case.input
+        cells = len(list(leaves([given.get("X", 0), given.get("queries", 0)])))
+        if has_neighbours(self.case):  # Each query visits every row.
+            cells *= 1 + len(given.get("queries", ())) // QUERIES_PER_FIT
+        folds = given.get("folds", [0])
+        fits = len(given["y"]) if folds == "loo" else len(set(leaves(folds)))
+        return cells * fits * len(list(leaves(given.get("grid", 0))))
+
+    @cached_property
+    def is_informative(self) -> bool:
+        """False for a crash, an overflow or a wrong shape, which say nothing about the formula."""
+        said, right = self.answer.outputs, self.case.expect[OUTPUT]
+        # No known mistake changes the shape of these.
+        fixed = {"predict", "proba", "probabilities"}.intersection(self.case.want)
+        if not said or any(_shape(said[name]) != _shape(right[name]) for name in fixed):
+            return False
+        given, expected = (json.dumps([v[name] for name in self.case.want]) for v in (said, right))
+        return all(word not in given or word in expected for word in ('NaN"', 'Infinity"', "null"))
+
+    @cached_property
+    def has_exact_ties(self) -> bool:
+        """Whether distances that tie on paper also tie in floats, however they are computed."""
+        given = self.case.input
+        cells = leaves([given.get("X", 0), given.get("queries", 0)])
+        plain = not given.get("params", {}).get("standardize")
+        return plain and all(isinstance(v, str) or v * 64 % 1 == 0 for v in cells)
+
+    def expected(self, forms: Forms) -> Json | None:
+        if forms not in self._expected:
+            self._expected[forms] = mistaken_answer(self.case, forms)
+        return self._expected[forms]
+
+    def _matches(self, expect: Json | None) -> bool:
+        return expect is not None and not compare(self.case, self.answer, expect).fault
+
+    def fits(self, forms: Forms, strictly: bool = False) -> bool:
+        """Whether these mistakes give this answer: by any rule for ties, unless `strictly`."""
+        if self._matches(self.expected(forms)):
+            return True
+        choices = [] if strictly or not self.is_informative else self._by_each_tie_rule(forms)
+        if not choices:
+            return False
+        outputs, said = [choice[OUTPUT] for choice in choices], self.answer.outputs
+        agreed = {n: _where_agreed([o[n] for o in outputs], said[n]) for n in self.case.want}
+        return self._matches({OUTPUT: agreed})
+
+    def fits_a_known_tie_rule(self, forms: Forms) -> bool:
+        return self.fits(forms, True) or any(map(self._matches, self._by_each_tie_rule(forms)))
+
+    def lacks_a_tie_rule(self, forms: Forms) -> bool:
+        """Whether distances tie here, and these mistakes do not say what is done about that."""
+        if any(MISTAKES[name].group == "ties" for name, _ in forms):
+            return False
+        rules = ("ties-by-row-order", "ties-by-last-row")
+        return any(self.is_changed(forms | {(rule, 0)}, forms) for rule in rules)
+
+    def _by_each_tie_rule(self, forms: Forms) -> list[Json]:
+        formulas = frozenset(form for form in forms if form[0] not in TIE_MISTAKES)
+        if not meets_a_tie(self.case, formulas):
+            return []
+        choices = [self.expected(formulas | rule) for rule in [frozenset(), *TIE_RULES]]
+        return [choice for choice in choices if choice]
+
+    def is_changed(self, forms: Forms, before: Forms) -> bool:
+        """Whether `forms` and `before` give different answers, at the case's tolerance."""
+        new, old = self.expected(forms), self.expected(before)
+        return bool(new and old and differ(self.case, new, old))
+
+    def matches_due_to(self, forms: Forms, form: Form) -> list[bool]:
+        """For each value of the answer that matches only because of `form`: whether it is proof.
+
+        A label or a share of a vote may be right by luck, but not several digits of an estimate.
+        """
+        new, old = self.expected(forms), self.expected(forms - {form})
+        if not (new and old):
+            return []
+        found = []
+        for name in self.case.want:
+            values = (leaves(v[name]) for v in (self.answer.outputs, new[OUTPUT], old[OUTPUT]))
+            for said, a, b in zip(*values):
+                if not all(isinstance(v, (int, float)) for v in (said, a, b)):
+                    if said == a != b:
+                        found.append(False)
+                    continue
+                tolerance = self.case.tolerance
+                margin = max(tolerance["absolute"], tolerance["relative"] * abs(a))
+                if abs(said - a) <= margin < abs(a - b):
+                    found.append(abs(a - b) > 100 * margin and not _is_share(a))
+        return found
+
+    def causes(self, forms: Forms, allowed: Forms) -> list[str]:
+        """Those of the mistakes, beyond the allowed ones, that make this answer wrong."""
+        if self.passes or forms == allowed:
+            return []
+        if self.expected(forms) is None:  # The mistaken calculation breaks down as well.
+            return [form[0] for form in sorted(forms - allowed) if self.expected(forms - {form})]
+        strictly = self.fits(forms, strictly=True)
+        if not strictly and (not self.fits(forms) or self.fits(allowed)):
+            return []
+        needed = forms
+        for form in sorted(forms - allowed, reverse=True):
+            if self.expected(needed - {form}) and self.fits(needed - {form}, strictly):
+                needed -= {form}
+        return [name for name, _ in sorted(needed - allowed)]
+
+    def digits(self, forms: Forms) -> float:
+        digits = compare(self.case, self.answer, self.expected(forms) or self.case.expect).digits
+        return MAX_DIGITS if digits is None else digits
+
+    def inaccurate_output(self, answer: Answer, forms: Forms, digits: int) -> str | None:
+        """The first output of an answer that has fewer correct digits than this, if any has."""
+        expect = self.expected(forms) or self.case.expect
+        finding = compare(self.case, answer, expect)
+        lost = finding.fault and (finding.digits or 0) < digits
+        return (finding.output or "all") if lost else None
+
+    def loses_digits_like(self, forms: Forms, form: Form, digits: int) -> bool:
+        """Whether adding `form` loses the digits of the same output as the answer does."""
+        mistaken = self.expected(forms | {form})
+        ours = self.inaccurate_output(Answer.from_json(mistaken or {CRASH: ""}), forms, digits)
+        theirs = self.inaccurate_output(self.answer, forms, digits)
+        return ours == theirs or bool(ours and theirs and "all" in (ours, theirs))
+
+
+def _is_share(x: float) -> bool:
+    """Whether x may be a ratio of small counts, as a share of a vote is."""
+    return 0 <= x <= 1 and any(abs(x * n - round(x * n)) < 1e-9 for n in range(7, 13))
+
+
+def _shape(value: Any) -> Any:
+    return list(map(_shape, value)) if isinstance(value, list) else None
+
+
+def _where_agreed(choices: Sequence[Any], otherwise: Any) -> Any:
+    """The values on which all the choices agree, and elsewhere those of `otherwise`.
+
+    >>> _where_agreed([["a", "a"], ["a", "b"]], ["c", "c"])
+    ['a', 'c']
+    """
+    first = choices[0]
+    if all(choice == first for choice in choices):
+        return first
+    if isinstance(first, list) and all(is_list(v, len(first)) for v in [*choices, otherwise]):
+        return [_where_agreed(items, item) for *items, item in zip(*choices, otherwise)]
+    return otherwise

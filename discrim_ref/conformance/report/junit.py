@@ -1,0 +1,83 @@
+"""Reports as JUnit XML, which most CI systems can show."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from ...data.files import check_output, chunks
+from ...errors import DiscrimError
+from ...text import printable
+from ..judge import EXPECTED, FAILED, PASSED, Verdict
+from ..mistakes.catalogue import MISTAKES
+from ..protocol import safe_text
+from .report import Report
+from .text import NOTHING_CHECKED
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+OPENINGS = tuple(
+    f'{DECLARATION}<{tag} name="discrim-ref"'.encode() for tag in ("testsuite", "testsuites")
+)
+TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def as_xml(runs: Sequence[tuple[str, Report, float]]) -> str:
+    """Each report comes with its file's name, and the seconds that it took."""
+    root = Element("testsuites", name="discrim-ref")
+    for path, report, seconds in runs:
+        name, run = path if len(runs) > 1 else "", report.run
+        suite = SubElement(root, "testsuite", name=safe_text(name) or "discrim-ref")
+        prefix = f"{safe_text(name)}." if name else ""  # GitLab shows equal names only once.
+        for verdict in run.verdicts:
+            _add_case(suite, prefix, verdict, report.causes(verdict))
+        problems = [
+            run.stopped or (NOTHING_CHECKED if report.checked_nothing else None),
+            *run.unchecked,
+        ]
+        if message := "; ".join(filter(None, problems)):
+            whole = SubElement(suite, "testcase", classname=f"{prefix}run", name="run")
+            SubElement(whole, "failure", message=message).text = message
+        for case in suite:  # Cases are asked all at once, so each gets an equal share.
+            case.set("time", f"{seconds / len(suite):.6f}")
+        _add_totals(suite, seconds)
+    _add_totals(root, sum(seconds for *_, seconds in runs))
+    top = root if len(runs) > 1 else root[0]
+    indent(top)
+    return f"{DECLARATION}{tostring(top, encoding='unicode')}\n"
+
+
+def _add_totals(element: Element, seconds: float) -> None:
+    for total, tag in TOTALS.items():
+        element.set(total, str(len(list(element.iter(tag)))))
+    element.set("time", f"{seconds:.3f}")
+
+
+def _add_case(suite: Element, prefix: str, verdict: Verdict, causes: Sequence[str]) -> None:
+    case, fault = verdict.case, verdict.finding.fault or ""
+    group = safe_text(f"{case.topic}.{case.level}")
+    element = SubElement(suite, "testcase", classname=prefix + group, name=safe_text(case.id))
+    if verdict.status == FAILED:
+        failure = SubElement(
+            element, "failure", message=fault, type=",".join(causes) or "unexplained"
+        )
+        lines = [
+            fault,  # GitLab shows the text, and not the attribute.
+            *(f"{name}: {' '.join(MISTAKES[name].explanation)}" for name in causes),
+            f"What the case is for (SPEC {case.section}): {case.why}",
+            safe_text(case.request(), 10_000),
+        ]
+        failure.text = "\n".join(map(printable, lines))
+    elif verdict.answer and verdict.status != PASSED:
+        reason = safe_text(verdict.answer.text or verdict.answer.message or "every output")
+        is_listed = verdict.status == EXPECTED
+        message = f"expected failure: {fault}" if is_listed else f"unsupported: {reason}"
+        SubElement(element, "skipped", message=message).text = message
+
+
+def require_replaceable(path: str, *inputs: str | None) -> None:
+    """Only an earlier report, or an empty file that is not an input, may be written over."""
+    check_output(path, *inputs)
+    start = next(chunks(path), b"") if os.path.exists(path) else b""
+    if start and not start.startswith(OPENINGS):
+        raise DiscrimError("bad-file", f"{path} exists and is not an earlier report; name another")

@@ -1,0 +1,128 @@
+"""A report as one screen of text."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ...text import printable
+from ..cases.case_files import as_file
+from ..judge import Verdict
+from ..mistakes.catalogue import MISTAKES
+from ..protocol import BROKEN, LEVELS, safe_text
+
+if TYPE_CHECKING:
+    from .report import Report
+
+NO_MISTAKE = "no known mistake fits"
+NOTHING_CHECKED = "No case passed or failed, and a run that checks nothing does not pass."
+WIDTH = 100
+MAX_EXPLAINED = 3  # Further diagnoses get one line each, so that the summary fits a screen.
+
+
+def as_text(report: Report) -> str:
+    run, answered = report.run, _any_answered(report.run.verdicts)
+    blocks = [
+        [line for note in run.notes for line in _wrapped(f"Note: {note}")],
+        _table(report) if answered else [],
+        list(_diagnoses(report)) if _any_answered(report.failures) else [],
+        _wrapped(report.precision_remark or ""),
+        _first_failure(report) if answered or not run.stopped else [],
+        _case_to_keep(run.shrunk) if run.shrunk else [],
+        list(_closing(report)),
+    ]
+    return "\n\n".join("\n".join(map(printable, block)) for block in blocks if block)
+
+
+def _any_answered(verdicts: Sequence[Verdict]) -> bool:
+    return any(verdict.answer and verdict.answer.kind != BROKEN for verdict in verdicts)
+
+
+def _table(report: Report) -> list[str]:
+    rows = [["passed/checked", *LEVELS, "unsupported", "digits: median", "worst"]]
+    for topic, counts in report.topics.items():
+        if counts.checked:
+            levels = [report.by_topic_and_level[topic, level] for level in LEVELS]
+            passes = [f"{c.passed}/{c.checked}" if c.checked else "-" for c in levels]
+            digits = [f"{d:.1f}" for d in counts.digits.values()] if counts.digits else ["-", "-"]
+            rows.append([topic, *passes, str(counts.unsupported or "-"), *digits])
+    first, *widths = (max(map(len, column)) for column in zip(*rows))
+    return ["  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows]
+
+
+def _diagnoses(report: Report) -> Iterator[str]:
+    failed = len(report.failures)
+    yield f"{failed} cases differ:" if failed > 1 else "1 case differs:"
+    for rank, (name, ids) in enumerate(report.diagnoses.items()):
+        mistake = MISTAKES[name]
+        count = "it" if failed == 1 else "all" if len(ids) == failed else len(ids)
+        verb = "match" if len(ids) > 1 else "matches"
+        yield f"  {name}: {count} {verb} {mistake.summary} (SPEC {mistake.section})"
+        if rank < MAX_EXPLAINED:
+            yield from (f"      {line}" for line in mistake.explanation)
+    if levels := [verdict.case.level for verdict in report.unexplained]:
+        counts = ", ".join(f"{levels.count(level)} {level}" for level in LEVELS if level in levels)
+        yield f"  {NO_MISTAKE}{' the rest' if report.diagnoses else ''} ({counts})"
+    if report.allowable:
+        names = [*sorted(report.run.allowed), *report.allowable]
+        yield f"If that is deliberate: --allow {','.join(names)}"
+
+
+def _first_failure(report: Report) -> list[str]:
+    first = report.first_failure
+    if first is None:
+        return []
+    case, finding, step = first.case, first.finding, ""
+    if not report.causes(first):  # Show what the diagnoses leave wrong.
+        left = first.under(report.run.allowed.union(report.allowable))
+        finding = left if left.fault else finding
+        if finding.output:
+            right = report.right_before(first)
+            before = "" if finding.output in right else ", ".join(right)
+            step = f"The first wrong step is {case.op}.{finding.output}"
+            step += f"; right before it: {before}." if before else "."
+    given = json.dumps(case.input, separators=(",", ":"))
+    return [
+        f"First failure: {case.id} ({case.level}, SPEC {case.section})",
+        *_wrapped(finding.fault or "", "  "),
+        *_wrapped(step, "  "),
+        *_wrapped(f"What the case is for (not a diagnosis): {case.why}", "  "),
+        f"  {case.op} {safe_text(given, WIDTH - 3 - len(case.op))}",
+        f"  --show {case.id} prints all of it, with the worked steps.",
+    ]
+
+
+def _case_to_keep(shrunk: Verdict) -> list[str]:
+    return [
+        f"{shrunk.case.id} was shrunk. To keep it, save the next line for --cases FILE:",
+        json.dumps(as_file("shrunk", [shrunk.case]), separators=(",", ":")),
+    ]
+
+
+def _closing(report: Report) -> Iterator[str]:
+    run, total = report.run, report.total
+    if never := [name for name in report.never_given if name.endswith((".predict", ".proba"))]:
+        yield from _wrapped(f"Never given, so not checked: {', '.join(never)}")
+    yield from _wrapped(run.stopped or "")
+    for gap in run.unchecked:
+        yield from _wrapped(f"Not passed: {gap}")
+    if report.checked_nothing:
+        yield NOTHING_CHECKED
+    if run.allowed:
+        yield from _wrapped(f"Allowed: {', '.join(sorted(run.allowed))}")
+    in_part = f" ({report.passed_in_part} on some outputs only)" if report.passed_in_part else ""
+    unanswered = f" ({report.unanswered} never answered)" if report.unanswered else ""
+    expected = f", {total.expected_failures} failed as expected" if total.expected_failures else ""
+    yield (
+        f"{'PASS' if report.ok else 'FAIL'}: {total.passed} passed{in_part}, "
+        f"{total.failed} failed{unanswered}, {total.unsupported} unsupported{expected}"
+    )
+    yield "; ".join(report.level_verdicts.values()) or "nothing checked"
+
+
+def _wrapped(text: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(
+        text, WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )

@@ -14,7 +14,7 @@ from functools import partial
 from glob import glob
 from time import monotonic
 
-from ..conformance.cases import case_files
+from ..conformance.cases import suite
 from ..conformance.cases.from_table import TableCases
 from ..conformance.checker import CheckOptions, all_cases, examine, names
 from ..conformance.implementations import builtin, results_file
@@ -147,7 +147,7 @@ def check_usage(args: Namespace, command: Sequence[str]) -> None:
 
 
 def options_of(args: Namespace) -> CheckOptions:
-    cases = all_cases() if args.cases is None else case_files.read(args.cases, args.encoding)
+    cases = all_cases() if args.cases is None else suite.read_cases(args.cases, args.encoding)
     options = CheckOptions(
         cases,
         only=args.only,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from ..conformance.cases.fixed import REQUESTS, export
+from ..conformance.cases.suite import REQUESTS, export
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,8 +8,8 @@ from typing import Any
 
 from ..errors import DiscrimError
 from ..inputs.parameters import refusal, whole
-from .cases import fixed
-from .cases.features import support
+from .cases import suite
+from .cases.fairness import support
 from .cases.from_table import TableCases
 from .cases.random_cases import random_cases, stand_in_cases
 from .cases.shrinking import shrink
@@ -50,7 +50,7 @@ class CheckOptions:
         levels = self.levels
         if levels and self.makes_new_cases:
             levels = [*levels, "core"]
-        check_required(self.required, fixed.select(self.cases, self.only, levels))
+        check_required(self.required, suite.select(self.cases, self.only, levels))
 
     @property
     def makes_new_cases(self) -> bool:
@@ -59,7 +59,7 @@ class CheckOptions:
 
 def all_cases() -> list[Case]:
     """The fixed cases, and a few drawn ones for any model that has none yet."""
-    cases = fixed.load()
+    cases = suite.load()
     return [*cases, *stand_in_cases(cases)]
 
 
@@ -73,9 +73,9 @@ def examine(ask: Ask, options: CheckOptions) -> Run:
         return replace(run, notes=[*run.notes, *notes])
 
     if not options.makes_new_cases:
-        return judged(fixed.select(options.cases, options.only, options.levels))
+        return judged(suite.select(options.cases, options.only, options.levels))
     # The fixed core cases show what the implementation supports.
-    core = fixed.select(options.cases, options.only, ["core"])
+    core = suite.select(options.cases, options.only, ["core"])
     trial = judge(core, ask(core))
     if trial.stopped:
         return trial

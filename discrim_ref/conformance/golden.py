@@ -12,8 +12,8 @@ from ..inputs.parameters import refusal
 from ..maths.exact import as_written, long_decimals
 from ..models.base import Model
 from ..text import count
-from .cases.case_files import as_file
 from .cases.from_table import as_case, case_input, evenly_spaced, json_rows
+from .cases.suite import as_file
 from .compare import compare_values
 from .exact.answers import exact_outputs
 from .implementations.builtin import engine_outputs

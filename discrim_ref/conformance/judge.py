@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..errors import DiscrimError
 from ..models import MODELS
-from .cases import fixed
+from .cases import suite
 from .compare import Finding, compare
 from .mistakes.catalogue import expectations
 from .protocol import (
@@ -128,7 +128,7 @@ def check_required(required: Collection[str], cases: Sequence[Case]) -> None:
     """Check the names of `--require`: lda.proba, or proba for every operation that has it."""
     for name in required:
         if not any(_asks_for(case, name) for case in cases):
-            full = {f"{case.op}.{output}" for case in fixed.load() for output in case.want}
+            full = {f"{case.op}.{output}" for case in suite.load() for output in case.want}
             known = full | {spelling.partition(".")[2] for spelling in full}
             if name not in known:
                 raise unknown("output", name, known)
@@ -188,7 +188,7 @@ def _misspelt_outputs(verdicts: Sequence[Verdict]) -> Iterator[str]:
         for name in answer.outputs
         if name not in case.want
     }
-    cases = [*(verdict.case for verdict in verdicts), *fixed.load()] if unwanted else []
+    cases = [*(verdict.case for verdict in verdicts), *suite.load()] if unwanted else []
     for op, name in list(unwanted)[:100]:
         known = {output for case in cases if case.op == op for output in case.want}
         if name not in known:

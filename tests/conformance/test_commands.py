@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from discrim_ref.cli.main import main
-from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.cases import suite
 from tests.conformance.test_homework import BY_N
 from tests.needs import sweep
 from tests.support import ROOT
@@ -42,7 +42,7 @@ def test_the_summary_names_the_mistake_and_fits_a_screen(check, homework):
     ],
 )
 def test_choosing_cases(report, arguments, chosen):
-    assert report(*arguments)["passed"] == sum(map(chosen, fixed.load())) > 0
+    assert report(*arguments)["passed"] == sum(map(chosen, suite.load())) > 0
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_export_then_answer_elsewhere_then_judge(report, tmp_path, capsys):
     (tmp_path / "answers").write_bytes(subprocess.check_output(template, input=requests))
     result = report("--results", tmp_path / "answers")
     assert result["ok"]
-    assert result["passed"] == sum(case.op == "bayes-rule" for case in fixed.load())
+    assert result["passed"] == sum(case.op == "bayes-rule" for case in suite.load())
 
 
 def test_export_keeps_a_users_changes(tmp_path, capsys):
@@ -165,7 +165,7 @@ def test_the_self_test_needs_only_the_package(tmp_path, place):
             archive.write(path, path.relative_to(copy))
     command = [sys.executable, "-I", "-S", "-B", "-c", SELF_TEST, place]
     text = subprocess.check_output(command, cwd=tmp_path, text=True)
-    assert f"PASS: {len(fixed.load())} passed, 0 failed, 0 unsupported" in text
+    assert f"PASS: {len(suite.load())} passed, 0 failed, 0 unsupported" in text
 
 
 def test_junit_has_what_gitlab_and_jenkins_read(check, results, tmp_path):

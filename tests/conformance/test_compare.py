@@ -4,11 +4,11 @@ import math
 
 import pytest
 
-from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.cases import suite
 from discrim_ref.conformance.compare import compare
 from discrim_ref.conformance.protocol import Answer
 
-CASES = {case.id: case for case in fixed.load()}
+CASES = {case.id: case for case in suite.load()}
 
 
 def finding(name, **answer):

@@ -8,12 +8,12 @@ from random import Random
 
 import pytest
 
-from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.cases import suite
 from discrim_ref.conformance.exact import answers as exact
 from discrim_ref.conformance.judge import judge
 from discrim_ref.conformance.mistakes.catalogue import MISTAKES, expectations
 from discrim_ref.conformance.mistakes.diagnose import diagnose
-from discrim_ref.conformance.mistakes.steps import replaced
+from discrim_ref.conformance.mistakes.mistake import replaced
 from discrim_ref.conformance.protocol import Answer, Transcript
 from discrim_ref.conformance.report.report import Report
 from discrim_ref.maths import estimates
@@ -26,7 +26,7 @@ from tests.conformance.student import Student
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
-CASES = fixed.load()
+CASES = suite.load()
 CORE = [case for case in CASES if case.level == "core"]
 PLAIN = "uncentred-scores"  # The student's LDA is the textbook's formula, so it always has this.
 IN_MODELS = [

@@ -13,7 +13,7 @@ import pytest
 from discrim_ref import LDA, QDA, DiscrimError, KNNClassifier
 from discrim_ref.cli.main import main
 from discrim_ref.conformance.golden import golden
-from discrim_ref.conformance.mistakes import steps
+from discrim_ref.conformance.mistakes import mistake
 from discrim_ref.models import MODELS, model_class
 from discrim_ref.models.base import Classifier
 from tests.conformance.generator.operations import answer as oracle_answer
@@ -84,6 +84,6 @@ def test_standardised_distances_that_tie_on_paper_tie_in_a_large_table():
 
 
 def test_maths_is_never_patched(monkeypatch):
-    monkeypatch.setattr(steps, "_dispatcher", None)
+    monkeypatch.setattr(mistake, "_dispatcher", None)
     X, y = [[1, 1], [2, 4], [7, 2], [9, 3]], list("aabb")
     assert golden(LDA(), X, y).outputs["predict"] == y

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.cases import suite
 from discrim_ref.conformance.mistakes.catalogue import MISTAKES, mistaken_answer
 from discrim_ref.conformance.mistakes.evidence import Clue
 from discrim_ref.conformance.protocol import Answer, encode
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 DIFFERENT = ("rda-standardized", "hard-rda-more-columns-than-rows")
 CASES = [
     case
-    for case in sorted(fixed.load(), key=lambda case: len(case.request()))
+    for case in sorted(suite.load(), key=lambda case: len(case.request()))
     if "output" in case.expect and case.id not in DIFFERENT
     if "unbiased" not in case.input.get("params", ())
 ]
@@ -56,7 +56,7 @@ def test_only_those_mistakes_have_several_forms():
 
 
 def test_a_bug_in_a_form_is_not_taken_for_a_calculation_that_breaks_down(monkeypatch):
-    (case,) = fixed.select(CASES, ["slide-cars-posterior"], [])
+    (case,) = suite.select(CASES, ["slide-cars-posterior"], [])
     bug = {"estimates.mean_products": lambda right: right}
     monkeypatch.setattr(MISTAKES["divide-by-n"], "forms", [{}, bug])
     with pytest.raises(TypeError):

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from discrim_ref.conformance.cases import fixed
-from discrim_ref.conformance.cases.features import features
+from discrim_ref.conformance.cases import suite
+from discrim_ref.conformance.cases.fairness import features
 from discrim_ref.conformance.cases.random_cases import random_cases
 from discrim_ref.conformance.compare import compare
 from discrim_ref.conformance.protocol import Answer
@@ -21,7 +21,7 @@ ONLY_IN_WIDE_TABLES = (
 
 def drawn(n, level="core", ops=None):
     support = {}
-    for case in fixed.select(fixed.load(), ops or [], ["core"]):
+    for case in suite.select(suite.load(), ops or [], ["core"]):
         subject = case.op, case.subject
         support[subject] = features(subject[1], case.input).union(support.get(subject, ()))
     return random_cases(support, n, 1, [level])

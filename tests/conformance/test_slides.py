@@ -7,9 +7,9 @@ from operator import getitem
 
 import pytest
 
-from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.cases import suite
 
-CASES = {case.id: case for case in fixed.load()}
+CASES = {case.id: case for case in suite.load()}
 PRINTED = [(case, entry) for case in CASES.values() for entry in case.printed]
 
 

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.cases import suite
 from discrim_ref.conformance.compare import differ
 from discrim_ref.conformance.exact import answers
 from discrim_ref.conformance.implementations import builtin
@@ -22,7 +22,7 @@ from tests.conformance.generator.pack import TOPICS
 from tests.conformance.generator.samples import ROOT
 from tests.needs import need, sweep
 
-CASES = fixed.load()
+CASES = suite.load()
 SPEC = (ROOT / "spec" / "SPEC.md").read_text(encoding="utf-8")
 SECTIONS = set(re.findall(r"^##+ ([\d.]+) ", SPEC, flags=re.MULTILINE))
 
@@ -45,7 +45,7 @@ def test_the_files_are_what_the_oracle_gives_today():
 def test_the_package_carries_all_of_spec():
     paths = [path for path in ROOT.glob("spec/**/*.*") if "__pycache__" not in path.parts]
     on_disk = {path.relative_to(ROOT / "spec").as_posix(): path for path in paths}
-    assert fixed.files() == {name: path.read_text("utf-8") for name, path in on_disk.items()}
+    assert suite.files() == {name: path.read_text("utf-8") for name, path in on_disk.items()}
 
 
 def test_expected_values_never_come_from_the_package():
@@ -60,7 +60,7 @@ def test_the_cases_follow_the_schema():
     need(find_spec("jsonschema"), "jsonschema is not installed")
     from jsonschema import Draft202012Validator
 
-    files = fixed.files()
+    files = suite.files()
     validator = Draft202012Validator(json.loads(files["case.schema.json"]))
     validator.check_schema(validator.schema)
     topics = [json.loads(text) for name, text in files.items() if name.startswith("cases/")]

@@ -5,13 +5,13 @@ import struct
 
 import pytest
 
-from discrim_ref.conformance.cases import fixed
+from discrim_ref.conformance.cases import suite
 from discrim_ref.conformance.checker import CheckOptions, examine
 from discrim_ref.conformance.protocol import LEVELS, Answer, Transcript
 from discrim_ref.conformance.report.report import Report
 from tests.needs import sweep
 
-CASES = fixed.load()
+CASES = suite.load()
 LDA = [case for case in CASES if case.op == "lda"]
 
 

@@ -13,10 +13,18 @@ from ...models import MODELS, model_class
 from ...models.base import Model, Regressor
 from ..exact.answers import exact_outputs
 from ..protocol import Case, Json, encode
-from .difficulty import Difficulty, difficulty, far_from_ties, without_ties
-from .features import Support, features, row_count_parameter, stated_params
-from .fixed import section_of
+from .fairness import (
+    Difficulty,
+    Support,
+    difficulty,
+    far_from_ties,
+    features,
+    row_count_parameter,
+    stated_params,
+    without_ties,
+)
 from .random_cases import HARD_TOLERANCE, portable_outputs
+from .suite import section_of
 
 MIN_QUERIES, MAX_QUERIES = 20, 100
 MAX_DISTANCES = 35_000  # rows × queries, for neighbours: a diagnosis computes them many times

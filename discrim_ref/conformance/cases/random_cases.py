@@ -20,9 +20,17 @@ from ..exact.answers import exact_outputs
 from ..implementations.builtin import engine_outputs
 from ..protocol import OUTPUTS, PREDICTIONS, Case, Json, encode, numbers_in
 from . import random_inputs
-from .difficulty import Difficulty, difficulty, far_from_ties, without_ties
-from .features import MANY_CLASSES, TEXT, Subject, Support
-from .fixed import outputs_of, section_of
+from .fairness import (
+    MANY_CLASSES,
+    TEXT,
+    Difficulty,
+    Subject,
+    Support,
+    difficulty,
+    far_from_ties,
+    without_ties,
+)
+from .suite import outputs_of, section_of
 
 LIMITS = {
     "core": Difficulty(inflation=15, offset=10, scale=6, exponent=60),

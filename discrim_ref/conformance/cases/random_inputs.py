@@ -10,7 +10,7 @@ from ...inputs.parameters import Parameter
 from ...models import model_class
 from ...models.base import Classifier
 from ..protocol import Json
-from .features import MANY_CLASSES, TEXT, row_count_parameter
+from .fairness import MANY_CLASSES, TEXT, row_count_parameter
 
 MAX_COEFFICIENTS = 12  # of an iterative fit, whose exact answer is slow
 

@@ -9,7 +9,7 @@ from typing import Any
 from ...models import MODELS
 from ..judge import FAILED, Verdict, verdict_on
 from ..protocol import Ask, Json
-from .features import row_count_parameter
+from .fairness import row_count_parameter
 from .random_cases import with_exact_answer, with_wanted_outputs
 
 BY_ROW = ("X", "y", "folds", "actual", "predicted", "scores", "proba")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ...models import model_class
 from ...models.base import Classifier
-from ..cases.features import stated_params
+from ..cases.fairness import stated_params
 from ..protocol import OUTPUTS, Json
 
 # The outputs that someone else's class can give.

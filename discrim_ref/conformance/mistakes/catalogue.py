@@ -24,8 +24,7 @@ from ..exact.answers import exact_answer
 from ..exact.fits import Job
 from ..protocol import Case, Json, unknown
 from . import estimates, neighbours, regression, scores, validation
-from .mistake import Mistake
-from .steps import Function, replaced, unreplaced
+from .mistake import Function, Mistake, replaced, unreplaced
 
 Form = tuple[str, int]  # a mistake's id, and which of its forms
 

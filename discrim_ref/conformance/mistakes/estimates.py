@@ -11,8 +11,7 @@ from ...maths.arithmetic import Labels, Matrix, Number, Vector, size, sqrt
 from ...maths.linalg import dot, minus, transpose, weighted_sum
 from ...models.reference import Exact
 from ..exact.fits import Job, LazyOutputs
-from .mistake import Mistake, during_fit, with_params
-from .steps import Function, Steps, replaced
+from .mistake import Function, Mistake, Steps, during_fit, replaced, with_params
 
 Groups = Collection[Matrix]
 GAUSSIAN = "lda qda rda naive-bayes"

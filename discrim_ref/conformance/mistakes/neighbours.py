@@ -14,8 +14,7 @@ from ...maths.linalg import minus, transpose
 from ...maths.probability import TIE
 from ...models.reference import Exact
 from ..exact.fits import Job
-from .mistake import Mistake, during_fit, with_params
-from .steps import Function, Steps, replaced
+from .mistake import Function, Mistake, Steps, during_fit, replaced, with_params
 
 KNN = "knn knn-regression"
 

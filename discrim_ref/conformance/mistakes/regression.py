@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...maths.arithmetic import Matrix, Number, Vector
-from .mistake import Mistake, with_params
-from .steps import Function, Steps
+from .mistake import Function, Mistake, Steps, with_params
 
 
 def on_the_intercept(penalty: Callable[[Number], Number]) -> Steps:

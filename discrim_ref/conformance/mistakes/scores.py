@@ -9,8 +9,7 @@ from ...maths import linalg, naive_bayes, qda
 from ...maths.arithmetic import Matrix, Number, Vector, exp, log, sqrt
 from ...maths.linalg import dot, times
 from .estimates import GAUSSIAN
-from .mistake import Mistake
-from .steps import Function, Steps
+from .mistake import Function, Mistake, Steps
 
 
 def prior_term(term: Callable[[Number], Number]) -> Steps:

@@ -12,8 +12,7 @@ from ...models.base import Model
 from ...models.reference import Exact
 from ..exact.fits import Job
 from ..protocol import Json
-from .mistake import Mistake, during_fit
-from .steps import Function, Steps, replaced
+from .mistake import Function, Mistake, Steps, during_fit, replaced
 
 FOLDS = "cross-validate tune"
 RATES = "confusion sensitivity specificity precision f1 balanced_accuracy macro_f1"

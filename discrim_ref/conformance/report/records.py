@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...models import MODELS
-from ..cases.case_files import as_file
+from ..cases.suite import as_file
 from ..protocol import FORMAT, LEVELS, Json
 from .text import NO_MISTAKE
 

@@ -13,7 +13,7 @@ from ...errors import DiscrimError
 from ...models import MODELS, model_class
 from ...teach.explain import explain, explain_cv, explain_tune
 from ...text import printable
-from ..cases import fixed
+from ..cases import suite
 from ..judge import Run, Verdict
 from ..mistakes.catalogue import expectations
 from ..protocol import OUTPUT, OUTPUTS, UNSUPPORTED, Case, unknown
@@ -90,5 +90,5 @@ def _steps(case: Case, fault: str) -> str:
             job: Any = explain_tune if "grid" in given else explain_cv
             return f"{heading}:\n\n{job(model, **given)}"
     rule = rf"^### ({re.escape(case.section)} .*?)\n*(?=^#|\Z)"
-    found = re.search(rule, fixed.files()["SPEC.md"], re.MULTILINE | re.DOTALL)
+    found = re.search(rule, suite.files()["SPEC.md"], re.MULTILINE | re.DOTALL)
     return f"The rule, from SPEC {found[1]}" if found else ""

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ...text import printable
-from ..cases.case_files import as_file
+from ..cases.suite import as_file
 from ..judge import Verdict
 from ..mistakes.catalogue import MISTAKES
 from ..protocol import BROKEN, LEVELS, safe_text

@@ -85,7 +85,7 @@ def listed_as_equivalent():
 
 
 def measure(package, options):
-    suite, modules = import_module("discrim_ref.conformance.cases.fixed"), options.modules
+    suite, modules = import_module("discrim_ref.conformance.cases.suite"), options.modules
     cases, listed = suite.select(suite.load(), options.only, ()), listed_as_equivalent()
     if failure := in_a_fork(cases):
         sys.exit(f"the package fails {failure} before any mutation")

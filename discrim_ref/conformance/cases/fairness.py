@@ -1,18 +1,61 @@
-"""How much a new case asks of floating point, so that right code is never failed for rounding."""
+"""What a new case may fairly ask: only supported features, and nothing that rounding decides."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...maths import estimates, linalg
 from ...maths.arithmetic import Matrix
+from ...models import model_class
+from ...models.base import Model
 from ..implementations.builtin import engine_outputs
-from ..protocol import Json, numbers_in
-from .features import row_count_parameter
+from ..protocol import UNSUPPORTED, Json, numbers_in
 
+if TYPE_CHECKING:
+    from ..judge import Verdict
+
+Subject = tuple[str, str]  # an operation, and the model that it fits (or the operation again)
+Support = dict[Subject, frozenset[str]]
+MANY_CLASSES, TEXT = "three or more classes", "text columns"
 TIE_MARGIN = 1e-3  # A near tie is a smaller gap in probability, or relative gap in distance.
+
+
+def features(model: str, given: Json) -> frozenset[str]:
+    """What an input calls for that an implementation may lack: its parameters, and so on."""
+    labels = {label for label in given.get("y", ()) if not isinstance(label, float)}
+    has = {
+        MANY_CLASSES: len(labels) > 2,
+        TEXT: any(isinstance(x, str) for row in given.get("X", [])[:1] for x in row),
+    }
+    params = stated_params(given["params"], model_class(model)) if "params" in given else {}
+    named = [*params, *(name for name in has if has[name])]
+    if "folds" in given:
+        named.append("loo" if given["folds"] == "loo" else "folds")
+    return frozenset(named)
+
+
+def support(verdicts: Sequence[Verdict]) -> Support:
+    """The features of the cases that were answered, rightly or not."""
+    found: Support = {}
+    for case, _, status, _ in verdicts:
+        if status != UNSUPPORTED:
+            subject = case.op, case.subject
+            found[subject] = features(case.subject, case.input).union(found.get(subject, ()))
+    return found
+
+
+def stated_params(params: Json, model: type[Model]) -> Json:
+    """The parameters that differ from their defaults, or whose default is arbitrary, as k's is."""
+    usual = {name: p.default for name, p in model.parameters.items() if not p.always_noted}
+    return {n: value for n, value in params.items() if n not in usual or value != usual[n]}
+
+
+def row_count_parameter(model: str) -> str | None:
+    """The name of the parameter that is a number of training rows, as k is, if there is one."""
+    return next((name for name, p in model_class(model).parameters.items() if p.counts_rows), None)
 
 
 class Difficulty(NamedTuple):

@@ -59,9 +59,8 @@ def working(q: QuerySheet) -> None:
     start_scores(q, "delta_k(x) = log(pi_k) + sum_j(log(f_kj))")
     q.say("Within a class the columns are taken to be independent, so their logs add up.")
     for k, log_f in logs.items():
-        score_line(
-            q, k, fill("log({}) + {}", q.fit.priors[k], sum_of("{}", log_f, total=sum(log_f)))
-        )
+        total = sum_of("{}", log_f, total=sum(log_f))
+        score_line(q, k, fill("log({}) + {}", q.fit.priors[k], total))
     posteriors_step(q)
     decision_step(q)
 

@@ -51,8 +51,8 @@ def posteriors_step(q: QuerySheet, s: str = "delta") -> None:
     q.step("Posteriors", *top_and_total, posterior, by=[q.method.posteriors])
     if s == "delta":
         q.say(
-            "This is Bayes' rule: exp(delta_k) is prior times density, but for a factor that all "
-            "classes share. That factor cancels, and so does the top score."
+            "This is Bayes' rule: exp(delta_k) is prior times density, apart from a factor that "
+            "all classes share. That factor cancels, and so does the top score."
         )
     scores = q.answer["scores"]
     top = max(scores)

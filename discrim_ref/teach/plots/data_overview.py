@@ -78,11 +78,8 @@ def diagonal_cell(area: Area, unit: str) -> str:
 def columns_note(data: PlotData, chosen: Sequence[int], asked_for: Any) -> str:
     if asked_for is not None or len(chosen) == len(data.names):
         return ""
-    which = (
-        f"the measurements {data.selection_reason}"
-        if data.selection_reason
-        else "the first measurements"
-    )
+    reason = data.selection_reason
+    which = f"the measurements {reason}" if reason else "the first measurements"
     if data.count_non_binary() <= len(chosen):
         which = "the others have only one or two values"
     return f"{len(chosen)} of the {data.predictors} are shown: {which}."

@@ -105,9 +105,8 @@ def density_panel(model: Any, x: Axis, rows: Sequence[Sequence[float]], panels: 
         sampled += xs
     top = 1.14 * max(height for curve in curves for _, height in curve) or 1.0
     rug = min(0.035 * (len(rows) + 1), 0.25) * top if rows else 0.0
-    chart = Chart(
-        x, axis_with_rug("prior × density", top, rug), panel_size(panels), model_title(model)
-    )
+    y = axis_with_rug("prior × density", top, rug)
+    chart = Chart(x, y, panel_size(panels), model_title(model))
     for k, curve in enumerate(curves):
         chart.shade([(x.low, 0), *curve, (x.high, 0)], style(k))
         chart.line(curve, style(k).colour)
@@ -169,9 +168,8 @@ def logistic_curve(
     every_class = len(data.classes) > 2 and threshold is None and positive is None
     threshold = parameters.share("threshold", 0.5 if threshold is None else threshold)
     k = parameters.positive_class(positive, data.classes)
-    (model,) = checked_models(
-        [LogisticRegression() if model is None else model], Classifier, "QDA()"
-    )
+    model = LogisticRegression() if model is None else model
+    (model,) = checked_models([model], Classifier, "QDA()")
     model = fitted(model, data.frame([j]), data.y)
     x, rows = data.axis(j), data.sample.values(data.columns[j])
     xs = x.steps(400)

@@ -55,10 +55,8 @@ def roc(
         chart.ring(operating_point)
         area = metrics.auc(is_positive, ranks)
         keys.append(marker_key(style(k), f"{shorten(label, 300)}: AUC {area:.4f}"))
-    keys += [
-        LegendKey(ring(0, 0), "as predicted"),
-        line_key(INK, "guessing", stroke_dasharray=DASHED),
-    ]
+    keys.append(LegendKey(ring(0, 0), "as predicted"))
+    keys.append(line_key(INK, "guessing", stroke_dasharray=DASHED))
     notes = [f"{count(len(y), 'row')}."]
     if len(model.labels_) > 2:
         notes.append("Each curve is one class against the rest, so its ring can lie off it.")

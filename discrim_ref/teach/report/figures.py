@@ -23,7 +23,7 @@ CAPTIONS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
     plots.folds: (
         "The folds",
         "Each bar is one round: the model is fitted on the analysis set and scored on the "
-        "assessment set, while the test rows wait. The scores are the chosen model's.",
+        "assessment set. The test rows are not used. The scores are the chosen model's.",
     ),
     plots.tuning_curve: (
         "The tuning curve",
@@ -32,8 +32,8 @@ CAPTIONS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
     ),
     plots.confusion: (
         "The confusion matrix",
-        "The diagonal counts the rows that were called right; every other cell is one kind of "
-        "mistake.",
+        "The diagonal counts the rows that were classified correctly; every other cell is one "
+        "kind of mistake.",
     ),
     plots.roc: (
         "The ROC curve",
@@ -57,11 +57,11 @@ CAPTIONS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
     plots.box_plots: (
         "The box plots",
         "A box holds the middle half of a class, split at the median. Boxes that lie apart mark "
-        "a useful predictor; boxes of unequal length speak for QDA over LDA.",
+        "a useful predictor; boxes of unequal length favour QDA over LDA.",
     ),
     plots.regions: (
         "The decision regions",
-        "A new row gets the class of the tint it lands on. LDA's classes share one ellipse, so "
+        "A new row gets the class of the region it lies in. LDA's classes share one ellipse, so "
         "its borders are straight; QDA's have their own, so they curve; KNN's follow the rows.",
     ),
     plots.densities: (
@@ -71,7 +71,7 @@ CAPTIONS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
     ),
     plots.logistic_curve: (
         "The logistic curve",
-        "A curve is a class's fitted probability, and the prediction changes at each upright "
+        "A curve is a class's fitted probability, and the prediction changes at each vertical "
         "dashed line. The markers are the rows, with a line for each class.",
     ),
     plots.bias_variance: (

@@ -13,13 +13,12 @@ from ...data.dataset import Dataset
 from ...data.files import write_atomically
 from ...errors import DiscrimError
 from ...inputs import parameters
-from ...models import titles
 from ...models.base import Model
 from ...models.discriminant.lda import LDA
 from ...models.discriminant.qda import QDA
 from ...models.regression.linear import LinearRegression
 from ...models.regression.logistic import LogisticRegression
-from ...models.titles import model_title
+from ...models.titles import model_title, threshold_line
 from ...selection.compare import Comparison, compare, footnotes
 from ...selection.cross_validate import ranking
 from ...selection.evaluate import class_blocks, score_rows
@@ -46,10 +45,8 @@ class Report:
 
     def _repr_html_(self) -> str:
         """In a frame, so that the page's style and the notebook's leave each other alone."""
-        size = "width:100%;height:720px;border:0"
-        return (
-            f'<iframe sandbox title="Report" style="{size}" srcdoc="{escape(self.html)}"></iframe>'
-        )
+        attributes = 'sandbox title="Report" style="width:100%;height:720px;border:0"'
+        return f'<iframe {attributes} srcdoc="{escape(self.html)}"></iframe>'
 
     def __repr__(self) -> str:
         return f"<Report on {printable(self.title)}: {self.comparison.chosen.title} chosen>"
@@ -90,7 +87,7 @@ def report(
 
 def body(study: Study, title: str, notes: Sequence[str]) -> str:
     parts = [header(study, title, notes)]
-    steps = choice_section, test_section, data_section, models_section, estimates_section
+    steps = choice_section, testing_section, data_section, models_section, estimates_section
     for i, step in enumerate(steps):
         if study.progress:
             study.progress("drawing", i / len(steps))
@@ -125,7 +122,7 @@ def choice_section(study: Study) -> str:
         f"{count(len(comparison.train_rows), 'training row')}. "
         f"{'Lower' if best.scoring.lower_is_better else 'Higher'} is better, and a gap smaller "
         "than the standard errors may be luck. The last line ignores the predictors. "
-        + titles.threshold_line(best.threshold, best.positive)
+        + threshold_line(best.threshold, best.positive)
     )
     lines = [([e.title], e.result) for e in [*comparison.entries, comparison.baseline]]
     folds, *tunings = figures.of_validation(study)
@@ -138,7 +135,7 @@ def choice_section(study: Study) -> str:
     )
 
 
-def test_section(study: Study) -> str:
+def testing_section(study: Study) -> str:
     chosen, test = study.comparison.chosen, study.comparison.test
     introduction = (
         f"{chosen.title}, fitted on the training rows and scored once on "
@@ -148,7 +145,7 @@ def test_section(study: Study) -> str:
     scores = block_html(Block("", score_rows({"test": test})), "The test scores")
     tables = [scores, *[block_html(block, "Each class's rates") for block in by_class]]
     drawn = list(figures.of_test(study))
-    if study.regression:  # whose one figure leaves room for the table beside it
+    if study.regression:  # its one figure leaves room for the table beside it
         tables, drawn = [], drawn + tables
     return section("The test", introduction, tag("div", tables, "row"), tag("div", drawn, "row"))
 
@@ -184,8 +181,8 @@ def estimates_section(study: Study) -> str:
 
 def models_of(study: Study) -> list[Model]:
     """The lectures' models that could be assessed, and whichever model was chosen."""
-    default = (LDA, QDA, LogisticRegression, LinearRegression)
-    models = [model for kind in default for model in study.best(kind)]
+    kinds = (LDA, QDA, LogisticRegression, LinearRegression)
+    models = [model for kind in kinds for model in study.best(kind)]
     return [model.copy() for model in dict.fromkeys([*models, study.comparison.chosen.model])]
 
 

@@ -27,8 +27,7 @@ class Study:
         self.width = self.X.coded_width()
 
     def best(self, kind: type[Model]) -> list[Model]:
-        """The best of this class's lines in the comparison, if it has any."""
-        entries = [
-            e for e in self.comparison.entries if type(e.model) is kind and not e.result.error
-        ]
-        return [entry.model for entry in sorted(entries, key=lambda e: loss(e.result))[:1]]
+        """The best model of this class in the comparison, as a list of one or of none."""
+        assessed = [entry for entry in self.comparison.entries if not entry.result.error]
+        ranked = sorted(assessed, key=lambda entry: loss(entry.result))
+        return [entry.model for entry in ranked if type(entry.model) is kind][:1]

@@ -156,11 +156,10 @@ class FormulaWriter(ast.NodeVisitor):
 
     def visit_Call(self, node: ast.Call) -> Piece:
         name, argument = ast.unparse(node.func), self.inside(node.args[0])
+        if name == "sqrt" and is_long(argument):
+            return rf"{bracketed(argument)}^{{1/2}}", POWER
         if name == "sqrt":
-            root = (
-                rf"{bracketed(argument)}^{{1/2}}" if is_long(argument) else rf"\sqrt{{{argument}}}"
-            )
-            return root, POWER
+            return rf"\sqrt{{{argument}}}", POWER
         if name == "abs":
             return rf"\left\lvert {argument}\right\rvert", ATOM
         if name.startswith(("sum_", "max_", "argmax_")):

@@ -54,9 +54,8 @@ class Axis(NamedTuple):
         return options[-max(ranked)[-1]][1]
 
     def _subsets(self) -> list[tuple[bool, Ticks]]:
-        return [
-            (True, Ticks(self.fixed_ticks[::n])) for n in (*range(1, 30), len(self.fixed_ticks))
-        ]
+        strides = [*range(1, 30), len(self.fixed_ticks)]
+        return [(True, Ticks(self.fixed_ticks[::n])) for n in strides]
 
     def _round_options(self) -> list[tuple[bool, Ticks]]:
         low, high = Decimal(self.at(self.tickless_share)), Decimal(self.high)

@@ -59,11 +59,8 @@ def shorten(value: object, room: float) -> str:
     if fitting_length(text, room) == len(text):
         return text
     half = (room - width("…")) / 2
-    return (
-        text[: fitting_length(text, half)]
-        + "…"
-        + text[len(text) - fitting_length(text[::-1], half) :]
-    )
+    head, tail = fitting_length(text, half), fitting_length(text[::-1], half)
+    return text[:head] + "…" + text[len(text) - tail :]
 
 
 def shorten_all(values: Iterable[object], room: float) -> list[str]:

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from discrim_ref import LDA, QDA, RDA, KNNClassifier, KNNRegressor, load_dataset
+from discrim_ref.models import MODELS, model_class
 from discrim_ref.selection.metrics import METRICS
 from discrim_ref.teach.explain import explain_cv, explain_tune
 from tests.needs import sweep
@@ -41,6 +42,13 @@ def test_each_metric_fold_by_fold(metric):
     result = check(explain_cv(*problem, metric=metric))
     assert values(result, "Scores", "score") == pytest.approx(SCORES[metric])
     assert all(b["working"] for b in step(result, "Scores")["blocks"] if b["kind"] == "line")
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_model_is_cross_validated_by_maths(name):
+    x, y = [0, 0, 0, 1] * 2 + [0, 1, 1, 1] * 2, [0] * 8 + [1] * 8
+    result = check(explain_cv(model_class(name)(), x, y, ([0] * 4 + [1] * 4) * 2))
+    assert ".maths." in step(result, "Held-out predictions")["functions"][0]
 
 
 def test_the_sets_the_predictions_and_the_mean():

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
 from decimal import Decimal
 from functools import cache, partial
 from itertools import groupby
@@ -64,30 +63,29 @@ def explain_cv(
         scores = scores_of(result)
         sheet.assessment(scores)
     title = f"Cross-validation of {model_title(result.model)}, step by step"
-    return Explanation(title, sheet.steps, outcome(scores.result))
+    return Explanation(title, sheet.steps, outcome(result))
 
 
 class Scores(NamedTuple):
     """A cross-validation as it is shown: by `maths` if `exact`, and otherwise by the engine."""
 
-    result: CrossValidation  # with these scores and predictions, as floats
+    result: CrossValidation  # which holds the same scores and predictions, as floats
     exact: ExactCrossValidation | None
     by_fold: Sequence[Vector]  # for each repeat
     predictions: Sequence[Any]
 
 
 def scores_of(result: CrossValidation, candidates: int = 1) -> Scores:
-    """Repeat a result by `maths`, if there is time to do that for so many candidates."""
+    """Overwrite a result with that of `maths`, if there is time to do so for so many candidates."""
     model, plan = result.model, result.plan
     kind = is_builtin(model) and size_limit.for_cross_validation(model, plan, candidates)
     if kind:
         with suppress(NotImplementedError):  # the model has no reference
             exact = ExactCrossValidation(model, result.scoring, result.threshold, kind)
-            redone = copy(result)
-            redone.scores = [float(score) for scores in exact.scores for score in scores]
-            redone.mean, redone.standard_error = float(exact.mean), float(exact.standard_error)
-            redone.predictions = exact.predictions if plan.classes else as_floats(exact.predictions)
-            return Scores(redone, exact, exact.scores, exact.predictions)
+            result.scores = [float(score) for scores in exact.scores for score in scores]
+            result.mean, result.standard_error = float(exact.mean), float(exact.standard_error)
+            result.predictions = exact.predictions if plan.classes else as_floats(exact.predictions)
+            return Scores(result, exact, exact.scores, exact.predictions)
     F, scores = len(plan.rows), list(map(cache(as_fraction), result.scores))
     by_fold = [scores[start : start + F] for start in range(0, len(scores), F)]
     predictions = result.predictions if plan.classes else as_written(result.predictions, Decimal)

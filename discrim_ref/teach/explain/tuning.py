@@ -46,16 +46,15 @@ def explain_tune(
     tuning = tune(model, grid, X, y, folds, seed, metric, rule, **options)
     with long_decimals():
         sheet = FoldSheet(tuning.best, lines, exact)
-        tried = tuning.results
-        scores = {i: scores_of(r, len(tried)) for i, (_, r) in enumerate(tried) if not r.error}
+        results = tuning.results
+        scores = {i: scores_of(r, len(results)) for i, (_, r) in enumerate(results) if not r.error}
         all_exact = all(candidate.exact for candidate in scores.values())
-        results = [(p, scores[i].result if i in scores else r) for i, (p, r) in enumerate(tried)]
         best, chosen = choose(results, "best"), choose(results, rule)
         sheet.step("Candidates", by=[maths.cross_validate if all_exact else tune])
         if not all_exact:
             sheet.say(NOT_RUN)
         candidates_table(sheet, results, best, chosen)
-        of_best = scores[best] if scores[best].exact else scores_of(tried[best][1])
+        of_best = scores[best] if scores[best].exact else scores_of(results[best][1])
         mean, error = sheet.assessment(of_best, ", for the candidate with the best mean")
         choice_step(sheet, results, best, mean, error, rule)
         params, result = results[chosen]

@@ -37,13 +37,14 @@ CASES = {
     "rda": lambda: d.explain(d.RDA(0.5, 0.25, standardize=True), X2, Y, [6, 4]),
     "naive-bayes": partial(d.explain, d.NaiveBayes(), WET, Y, [6, "wet"]),
     "logistic": partial(d.explain, d.LogisticRegression(1, standardize=True), X1[FEW], Y[FEW], 8),
-    "logistic, three": partial(d.explain, d.LogisticRegression(), X1, THREE, 8),
     "linear": partial(d.explain, d.LinearRegression(), X2, NUMBERS, [6, 4]),
     "knn": partial(d.explain, d.KNNClassifier(3, True, "distance"), X2, Y, [6, 4]),
     "knn-regression": partial(d.explain, d.KNNRegressor(3), X2, NUMBERS, [6, 4]),
     "cv": partial(d.explain_cv, d.KNNClassifier(1), X1, Y, 3, repeats=2),
     "tune": partial(d.explain_tune, d.KNNRegressor(), {"k": [1, 2]}, X1, NUMBERS, FOLDS),
 }
+if sweep(False, True):
+    CASES["logistic, three"] = partial(d.explain, d.LogisticRegression(), X1, THREE, 8)
 for name, metric in METRICS.items():
     problem = (d.KNNRegressor(1), X1, NUMBERS) if metric.regression else (d.LDA(), X1, Y)
     CASES[name] = partial(d.explain_cv, *problem, FOLDS, metric=name)

@@ -80,9 +80,9 @@ def test_what_cannot_be_drawn_is_said():
         report(load_dataset("purchases")).html
     )
     assert "The box plots cannot be drawn" in report(*nothing_varies()[:2]).html
-    K, n = sweep((41, 82), (50, 400))
-    many = report(*blobs("ab", range(K), n), folds=2, k=[1])
-    assert f"{K} classes are more than the 40 that a plot can show" in many.html
+    for K in sweep([], [50]):
+        many = report(*blobs("ab", range(K), 400), folds=2, k=[1])
+        assert f"{K} classes are more than the 40 that a plot can show" in many.html
 
 
 def test_a_wide_table_says_which_columns_are_shown():

@@ -78,7 +78,7 @@ def test_a_report_is_legible_everywhere_and_asks_for_nothing(browser, pages, nam
 
 
 @pytest.mark.parametrize(
-    "name", sweep(["hostile"], ["hostile", "long_names", "odd_units", "penguins"])
+    "name", sweep(["fuel"], ["hostile", "long_names", "odd_units", "penguins"])
 )
 def test_a_report_is_legible_with_only_dejavu(with_dejavu, pages, name):
     with_dejavu.open(pages / f"{name}.html")

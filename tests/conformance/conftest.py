@@ -1,10 +1,16 @@
+import io
 import json
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
 
 from discrim_ref.cli.main import main
+from discrim_ref.conformance.implementations import homework as runner
+from discrim_ref.conformance.implementations.class_names import find_classes
+from discrim_ref.conformance.implementations.classes import UserClasses
+from tests.needs import sweep
 
 
 @pytest.fixture
@@ -69,3 +75,20 @@ def homework(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Except in a long run, `--python` starts no process: for tests of the judging alone."""
+
+    def ask(path, other_names, timeout, cases):
+        with monkeypatch.context() as patch:  # Loading a file changes all of these.
+            patch.chdir(".")
+            patch.setattr(sys, "path", list(sys.path))
+            patch.setattr(sys, "argv", [])
+            patch.setattr(sys, "stdin", io.StringIO())
+            with redirect_stdout(io.StringIO()):
+                namespace, _ = runner.load(path)
+        return UserClasses(find_classes(namespace, other_names)[0])(cases)
+
+    monkeypatch.setattr(runner, "ask", sweep(ask, runner.ask))

@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from tests.needs import sweep
 from tests.support import ROOT
 
 OWN = "--", sys.executable, "-m", "discrim_ref", "adapter"
@@ -20,17 +21,18 @@ def in_the_repository(monkeypatch):
 
 
 def test_our_own_adapter_passes_through_the_protocol(report):
-    result = report(*OWN)
-    assert result["passed"] == report()["passed"] >= 200
+    some = sweep(["--only", "2,7,refusals"], [])
+    result = report(*some, *OWN)
+    assert result["passed"] == report(*some)["passed"] >= sweep(100, 200)
     assert (result["failed"], result["unsupported"], result["diagnoses"]) == (0, 0, [])
 
 
 @pytest.mark.parametrize(
     ("source", "verdict"),
     [
-        ("time.sleep(60)", "gave no answer within 1 s"),
-        ("while True: print()", "gave no answer within 1 s"),
-        ("while True: print('log', file=sys.stderr)", "gave no answer within 1 s"),
+        ("time.sleep(60)", "gave no answer within 0.3 s"),
+        ("while True: print()", "gave no answer within 0.3 s"),
+        ("while True: print('log', file=sys.stderr)", "gave no answer within 0.3 s"),
         ("pass", "exited with status 0 without answering"),
         ("import no_such_module", "No module named 'no_such_module'"),
         ("os.kill(os.getpid(), 9)", "died of signal 9"),
@@ -48,7 +50,7 @@ def test_our_own_adapter_passes_through_the_protocol(report):
 )
 def test_a_broken_adapter_gets_a_verdict(check, script, source, verdict):
     start = time.monotonic()
-    status, text = check("--timeout", 1 if "within" in verdict else 20, *script(source))
+    status, text = check("--timeout", 0.3 if "within" in verdict else 20, *script(source))
     assert status == 1
     assert verdict in " ".join(text.split())
     assert text.isascii() and len(text) < 1000

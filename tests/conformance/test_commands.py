@@ -19,8 +19,15 @@ WRONG = {"id": "determinant-two-swaps", "output": {"determinant": -40}}
 BOTH = "--only", "determinant-*-swap*"
 
 
+@pytest.mark.usefixtures("in_process")
 def test_the_summary_names_the_mistake_and_fits_a_screen(check, homework):
-    given = "--level", "core", "--python", homework("with_lists", BY_N)
+    given = (
+        "--level",
+        "core",
+        *sweep(["--only", "lda"], []),
+        "--python",
+        homework("with_lists", BY_N),
+    )
     status, text = check(*given)
     assert status == 1
     assert "divide-by-n: all match dividing by n instead of n - K (SPEC 3.2)" in text
@@ -65,6 +72,7 @@ def test_bad_options(check, arguments, message):
     assert message in text
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_deviation_in_one_model_only_is_named_but_not_offered_as_a_convention(check, homework):
     in_lda_only = BY_N[0], "divisor = len(D) - (len(classes) == 1)"
     _, text = check("--level", "core", "--python", homework("with_lists", in_lda_only))

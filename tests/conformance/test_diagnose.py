@@ -74,7 +74,7 @@ def failed(run):
     return {verdict.case.id for verdict in run.having("failed")}
 
 
-@pytest.mark.parametrize("single", [False, True], ids=["float64", "float32"])
+@pytest.mark.parametrize("single", sample([False, True], 2))
 def test_right_code_passes_core_and_is_accused_of_nothing(single):
     run = hand_in(CORE, single=single)
     assert not failed(run) and not run.unchecked and len(run.having("passed")) > 170
@@ -89,7 +89,7 @@ def test_float32_at_full_precision_is_no_mistake():
     assert diagnose(judge(cases, Transcript(answers))) == {}
 
 
-@pytest.mark.parametrize(("name", "op"), sample(IN_MODELS, 13))
+@pytest.mark.parametrize(("name", "op"), sample(IN_MODELS, 25))
 def test_probabilities_and_predictions_are_enough_to_name(name, op):
     outputs = ["proba", "predict"] + ["standard_errors"] * (name == "residual-degrees-of-freedom")
     run = hand_in(of(op, cases=CORE), name, outputs=outputs, single=True)
@@ -99,7 +99,7 @@ def test_probabilities_and_predictions_are_enough_to_name(name, op):
     assert len(failed(run) - set(diagnoses[name])) <= 1  # It may overflow, or meet `unbiased`.
 
 
-@pytest.mark.parametrize("name", sample(sorted(set(MISTAKES) - dict(IN_MODELS).keys()), 6))
+@pytest.mark.parametrize("name", sample(sorted(set(MISTAKES) - dict(IN_MODELS).keys()), 13))
 def test_every_other_mistake_is_named(name):
     cases = [case for case in CASES if MISTAKES[name].applies_to(case)]
     cases = [case for case in cases if case.input.get("model", "knn") in ("knn", "lda", "linear")]
@@ -139,7 +139,7 @@ def test_without_priors_to_give_a_prior_left_out_is_equal_priors():
             "knn manhattan-distance k-plus-one",
             "knn k-minus-one ties-by-row-order vote-tie-to-first-class",
         ],
-        6,
+        7,
     ),
 )
 def test_mistakes_made_together_are_all_named(made):
@@ -148,7 +148,7 @@ def test_mistakes_made_together_are_all_named(made):
 
 
 @pytest.mark.parametrize(
-    ("op", "name"), sample([(op, n) for op in UNKNOWN for n in UNKNOWN[op].split()], 8)
+    ("op", "name"), sample([(op, n) for op in UNKNOWN for n in UNKNOWN[op].split()], 16)
 )
 def test_a_mistake_that_is_not_in_the_catalogue_gets_no_name(op, name):
     assert name not in MISTAKES
@@ -227,7 +227,7 @@ def test_allowing_one_mistake_hides_no_other():
     assert list(diagnose(run)) == ["no-half"]
 
 
-@pytest.mark.parametrize(("op", "name"), [("lda", "divide-by-n"), ("knn", "k-plus-one")])
+@pytest.mark.parametrize(("op", "name"), sample([("lda", "divide-by-n"), ("knn", "k-plus-one")], 2))
 def test_allowing_what_is_not_done_invents_no_mistake(op, name):
     run = hand_in(of(op, cases=CORE), allow=[name])
     assert failed(run) and diagnose(run) == {}
@@ -235,7 +235,7 @@ def test_allowing_what_is_not_done_invents_no_mistake(op, name):
 
 def test_no_core_case_depends_on_a_convention():
     ties = [name for name, m in MISTAKES.items() if m.group in ("ties", "tied vote")]
-    cases = [case for case in CORE if MISTAKES[ties[0]].applies_to(case)]
+    cases = sample([case for case in CORE if MISTAKES[ties[0]].applies_to(case)], 6)
     assert [
         (c.id, name) for c in cases for name in ties if expectations(c, [name]) != [c.expect]
     ] == []

@@ -17,7 +17,7 @@ from discrim_ref.cli.main import main
 from discrim_ref.conformance.checker import check as check_classes
 from discrim_ref.conformance.implementations.class_names import likely_model
 from discrim_ref.conformance.implementations.homework import load
-from tests.needs import need
+from tests.needs import need, sweep
 from tests.support import ROOT
 
 CORE = "--level", "core"
@@ -66,8 +66,9 @@ def test_right_homework_passes_whatever_its_style(report, homework, source):
         ("with_lists", BY_N, "divide-by-n"),
         ("with_lists", (" / math.sqrt(det)", ""), "no-log-determinant"),
         ("with_numpy", ("(n - len(self.classes_))", "(n - 1)"), "divide-by-n-minus-1"),
-    ],
+    ][sweep(2, 0) :],
 )
+@pytest.mark.usefixtures("in_process")
 def test_a_mistake_is_named(report, homework, source, change, name):
     need(source == "with_lists" or find_spec("numpy"), "NumPy is not installed")
     assert report(*CORE, "--python", homework(source, change))["diagnoses"] == [name]
@@ -96,7 +97,7 @@ def test_a_mistake_is_named(report, homework, source, change, name):
         (("import math", "while True: pass"), "still running after 1 s (line 2)"),
         (("import math", "import math)"), "SyntaxError"),
         (("KNNClassifier", "MyKNN"), "add --class knn=MyKNN"),
-    ],
+    ][:: sweep(3, 1)],
 )
 def test_homework_that_does_not_work_fails_with_the_reason(check, homework, change, words):
     path = homework(KNN, change)
@@ -136,7 +137,20 @@ def test_several_files_give_marks_in_which_names_stay_text(homework, tmp_path, m
     homework("with_lists", BY_N, name=names[1])
     homework("import random\nrandom.seed(0)\n" + KNN, name=names[2])
     homework("import os; os.write(1, b'noise'); os._exit(0)", name=names[3])
-    assert main(["check", *CORE, "--junit", "all.xml", "--python", *names]) == 1
+    assert (
+        main(
+            [
+                "check",
+                *CORE,
+                *sweep(["--only", "*-one-column"], []),
+                "--junit",
+                "all.xml",
+                "--python",
+                *names,
+            ]
+        )
+        == 1
+    )
     printed = capsys.readouterr()
     rows = list(csv.DictReader(io.StringIO(printed.out)))
     assert [row["file"] for row in rows] == ["'=1+1.py", *names[1:]]
@@ -149,6 +163,7 @@ def test_several_files_give_marks_in_which_names_stay_text(homework, tmp_path, m
     assert [one["ok"] for one in json.loads(capsys.readouterr().out)] == [True, False]
 
 
+@pytest.mark.usefixtures("in_process")
 def test_the_columns_of_the_marks_and_what_each_holds(capsys, homework):
     """Spreadsheets refer to the columns by position. The counts are those of the JSON report."""
     given = "--only", "knn,lda-iris", "--python"
@@ -228,10 +243,10 @@ def test_the_library_call(capsys):
     report = check_classes(right, level="core")
     assert report and report.to_dict()["passed"] > 3 and "formulas right" in repr(report)
     assert capsys.readouterr().out == ""
-    assert not check_classes({"knn": wrong}, level="core")
+    assert not check_classes({"knn": wrong}, level="core", only=sweep("*-one-column", ()))
     assert not check_classes(right, level="core", require="knn.proba")
     assert check_classes(right, random=5).to_dict()["passed"] == 5
-    X, y = [[i * i % 37, i] for i in range(30)], ["a", "b", "b"] * 10
+    X, y = [[i * i % 37, i] for i in range(sweep(15, 30))], ["a", "b", "b"] * sweep(5, 10)
     assert check_classes(right, X=X, y=y) and not check_classes(wrong, X=X, y=y)
 
 

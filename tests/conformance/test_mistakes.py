@@ -22,37 +22,36 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 DIFFERENT = ("rda-standardized", "hard-rda-more-columns-than-rows")
 CASES = [
     case
-    for case in sorted(suite.load(), key=lambda case: len(case.request()))
+    for case in sorted(suite.load(), key=lambda case: ("model" in case.input, len(case.request())))
     if "output" in case.expect and case.id not in DIFFERENT
     if "unbiased" not in case.input.get("params", ())
 ]
 FORMS = [(name, i) for name, mistake in MISTAKES.items() for i in range(len(mistake.forms))]
+# The others have one form each, which test_diagnose.py tests.
+FORMS = [(name, i) for name, i in FORMS if i or MISTAKES[name].level == "core"]
 
 
 def cases_that_show(name, form):
-    """For each operation, the smallest cases that the student gets wrong by this mistake."""
+    """The cases that the student gets wrong: in a quick run, the smallest of each operation."""
     mistake, student, counts = MISTAKES[name], Student(name, form=form), Counter()
     for case in CASES:
         if case.level == mistake.level and mistake.applies_to(case):
-            if counts[case.op] >= sweep(1, len(CASES)):
+            is_covered = counts[case.op] or (counts and case.subject != case.op)
+            if is_covered and sweep(True, False):
                 continue
             said = encode(student.answer(json.loads(case.request())))
             clue = Clue(case, Answer.from_json(said))
-            if clue.is_informative and not clue.passes:
+            if clue.is_informative and not clue.passes and clue.expected(frozenset({(name, form)})):
                 counts[case.op] += 1
                 yield clue
 
 
-@pytest.mark.parametrize(("name", "form"), [f for f in FORMS if MISTAKES[f[0]].level == "core"])
+@pytest.mark.parametrize(("name", "form"), FORMS)
 def test_a_form_gives_the_students_answers(name, form):
     forms = frozenset({(name, form)})
-    clues = [clue for clue in cases_that_show(name, form) if clue.expected(forms)]
+    clues = list(cases_that_show(name, form))
     assert clues
     assert [clue.case.id for clue in clues if not clue.fits(forms)] == []
-
-
-def test_only_those_mistakes_have_several_forms():
-    assert {MISTAKES[name].level for name, form in FORMS if form} == {"core"}
 
 
 def test_a_bug_in_a_form_is_not_taken_for_a_calculation_that_breaks_down(monkeypatch):

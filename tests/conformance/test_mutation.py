@@ -5,6 +5,7 @@ import sys
 
 from tests.conformance.generator.samples import ROOT
 from tests.conformance.mutation.mutants import mutants
+from tests.needs import sweep
 
 
 def test_each_mutant_makes_one_change_and_none_to_annotations():
@@ -17,4 +18,5 @@ def test_each_mutant_makes_one_change_and_none_to_annotations():
 
 def test_the_suite_catches_the_mutants_of_one_module():
     command = [sys.executable, "-m", "tests.conformance.mutation", "lda", "--only", "4.2"]
+    command += sweep(["--share", "0.25"], [])
     assert ", 0 missed" in subprocess.check_output(command, cwd=ROOT, text=True)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from discrim_ref.conformance.cases import suite
+from discrim_ref.conformance.cases import shrinking, suite
 from discrim_ref.conformance.cases.fairness import features
 from discrim_ref.conformance.cases.random_cases import random_cases
 from discrim_ref.conformance.compare import compare
@@ -12,6 +12,8 @@ from discrim_ref.conformance.protocol import Answer
 from tests.conformance.generator.operations import answer as oracle_answer
 from tests.conformance.test_homework import BY_N
 from tests.needs import sweep
+
+pytestmark = pytest.mark.usefixtures("in_process")
 
 ONLY_IN_WIDE_TABLES = (
     "columns = list(zip(*D))",
@@ -29,7 +31,7 @@ def drawn(n, level="core", ops=None):
 
 @pytest.mark.parametrize("level", ["core", "numerical"])
 def test_the_answers_are_the_oracles(level):
-    for case in drawn(24 if level == "core" else sweep(3, 8), level):
+    for case in drawn(sweep(4, 24) if level == "core" else sweep(2, 8), level):
         if case.subject != "logistic":  # slow in the oracle's fractions
             theirs = oracle_answer(case.op, case.input, case.want)
             found = compare(case, Answer.from_json(theirs), case.expect)
@@ -44,15 +46,15 @@ def test_the_shapes_vary():
 
 @pytest.mark.parametrize("level", ["core", "numerical"])
 def test_this_package_passes(report, level):
-    n = sweep(9, 30)
+    n = sweep(4, 30)
     result = report("--random", n, "--seed", 2, "--level", level)
     assert (result["ok"], result["passed"], list(result["levels"])) == (True, n, [level])
 
 
 def test_plain_floats_pass(report, homework):
-    result = report("--random", sweep(8, 80), "--python", homework("with_lists"))
+    result = report("--random", sweep(4, 80), "--python", homework("with_lists"))
     assert (result["passed"], list(result["topics"])) == (
-        sweep(8, 80),
+        sweep(4, 80),
         ["lda", "qda", "knn", "knn-regression"],
     )
 
@@ -60,7 +62,7 @@ def test_plain_floats_pass(report, homework):
 def test_a_failure_is_shrunk_to_a_case_that_can_be_kept(check, report, homework, tmp_path):
     wrong = "--python", homework("with_lists", ONLY_IN_WIDE_TABLES, name="wrong.py")
     assert report("--level", "core", "--only", "lda", *wrong)["ok"]
-    result = report("--random", 8, "--only", "lda", *wrong)
+    result = report("--random", sweep(4, 8), "--only", "lda", *wrong)
     (case,) = result["shrunk"]["cases"]
     assert result["failures"][0]["input"] == case["input"]
     assert len(case["input"]["X"][0]) == 5 and len(case["input"]["X"]) < 16
@@ -71,7 +73,8 @@ def test_a_failure_is_shrunk_to_a_case_that_can_be_kept(check, report, homework,
     assert check("--cases", kept, "--python", homework("with_lists"))[0] == 0
 
 
-def test_a_one_pass_variance_fails_only_at_hard_scales(report, homework):
+def test_a_one_pass_variance_fails_only_at_hard_scales(report, homework, monkeypatch):
+    monkeypatch.setattr(shrinking, "MAX_ROUNDS", sweep(1, shrinking.MAX_ROUNDS))
     one_pass = (
         "sum(u * v for u, v in zip(a, b)) / divisor for b in columns] for a in columns]",
         "sum(sum(x[a] * x[b] for x in self.groups[c]) - len(self.groups[c]) * self.means[c][a]"
@@ -84,7 +87,7 @@ def test_a_one_pass_variance_fails_only_at_hard_scales(report, homework):
     assert not report("--level", "numerical", *given, homework("with_lists", one_pass))["ok"]
 
 
-@pytest.mark.parametrize("table", sweep(["iris", "fuel"], ["iris", "wine", "mpg", "fuel"]))
+@pytest.mark.parametrize("table", sweep(["fuel"], ["iris", "wine", "mpg", "fuel"]))
 def test_right_code_passes_on_a_table(report, homework, table):
     result = report("--data", table, "--python", homework("with_lists"))
     assert result["ok"] and result["passed"] == (1 if table == "fuel" else 3)
@@ -96,8 +99,16 @@ def test_a_mistake_is_named_on_a_table_with_text_and_a_redundant_column(report, 
         for i in range(40)
     ]
     (tmp_path / "t.csv").write_text("\n".join(["a,b,twice,text,kind", *rows]))
-    given = "--data", tmp_path / "t.csv", "--target", "kind", "--only", "lda,qda", "--python"
-    assert report(*given, homework("with_lists"))["passed"] == 2
+    given = (
+        "--data",
+        tmp_path / "t.csv",
+        "--target",
+        "kind",
+        "--only",
+        sweep("lda", "lda,qda"),
+        "--python",
+    )
+    assert report(*given, homework("with_lists"))["passed"] == sweep(1, 2)
     assert report(*given, homework("with_lists", BY_N))["diagnoses"] == ["divide-by-n"]
 
 

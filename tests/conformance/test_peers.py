@@ -51,12 +51,12 @@ def test_mass_does_not(report):
     assert result["levels"]["core"]["passed"] > sweep(10, 80)
 
 
+@pytest.mark.skipif(sweep(True, False), reason="only with DISCRIM_REF_LONG=1")
 def test_scikit_learn_passes_random_cases_with_its_divisor_allowed(report):
     need_scikit_learn()
     adapter = "--", sys.executable, ADAPTERS / "scikit_learn.py"
-    n, only = sweep((3, ["--only", "lda,qda,knn"]), (26, []))
-    result = report("--timeout", 120, "--random", n, *only, "--allow", "divide-by-n", *adapter)
-    assert (result["passed"], result["failures"]) == (n, [])
+    result = report("--timeout", 120, "--random", 26, "--allow", "divide-by-n", *adapter)
+    assert (result["passed"], result["failures"]) == (26, [])
 
 
 TEMPLATES = {  # For each template: its command, its table of operations, and a noisy addition.

@@ -109,7 +109,7 @@ def test_the_specification_lists_every_parameter_of(op):
 
 @pytest.mark.parametrize("op", [*MODELS, *answers.OPERATIONS])
 def test_the_reference_gives_the_oracles_answers_for(op):
-    for case in [case for case in CASES if case.op == op][:: sweep(3, 1)]:
+    for case in [case for case in CASES if case.op == op][:: sweep(5, 1)]:
         if "output" in case.expect or op in MODELS:
             kind = Fraction if "knn" in case.subject else Decimal  # Only Fractions keep every tie.
             answer = answers.exact_answer(op, case.input, case.want, kind)

@@ -6,7 +6,6 @@ nist/ holds two one-way ANOVA sets of NIST's Statistical Reference Datasets (pub
 import json
 from fractions import Fraction
 from pathlib import Path
-from random import Random
 
 import pytest
 
@@ -74,13 +73,13 @@ def test_the_library_call_is_exact_and_leaves_the_model_alone():
     assert refusal.value.code == "too-few-rows"
 
 
-def test_standardised_distances_that_tie_on_paper_tie_in_a_large_table():
-    """The columns have one variance, so whole numbers tie often, as 1 + 49 does with 25 + 25."""
-    values = [i % 23 for i in range(70)]
-    X = [list(row) for row in zip(values, Random(0).sample(values, 70), values[::-1])]
-    y, params = ["abc"[i % 3] for i in range(70)], {"k": 3, "standardize": True}
-    found = golden(KNNClassifier(**params), X, y, X).to_dict()["cases"][0]
-    assert found["expect"] == oracle_answer("knn", found["input"], found["want"])
+@pytest.mark.parametrize("n", range(52, 58))
+def test_standardised_distances_that_tie_on_paper_tie_in_a_large_table(n):
+    """The columns have one variance, and 5² + 0² = 3² + 4², so four rows share the one place."""
+    X = [[5, 0], [0, 5], [3, 4], [4, 3], *([i, i] for i in range(9, n + 5))]
+    y = ["a", "a"] + ["b"] * (n - 2)
+    found = golden(KNNClassifier(k=1, standardize=True), X, y, [[0, 0]])
+    assert found.outputs["proba"] == [[0.5, 0.5]]
 
 
 def test_maths_is_never_patched(monkeypatch):

@@ -1,7 +1,6 @@
 """Each form of each mistake gives the answers of a student who really makes it."""
 
 import json
-from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -32,17 +31,15 @@ FORMS = [(name, i) for name, i in FORMS if i or MISTAKES[name].level == "core"]
 
 
 def cases_that_show(name, form):
-    """The cases that the student gets wrong: in a quick run, the smallest of each operation."""
-    mistake, student, counts = MISTAKES[name], Student(name, form=form), Counter()
+    """The cases that the student gets wrong: in a quick run, the smallest of each kind."""
+    mistake, student, seen = MISTAKES[name], Student(name, form=form), set()
     for case in CASES:
-        if case.level == mistake.level and mistake.applies_to(case):
-            is_covered = counts[case.op] or (counts and case.subject != case.op)
-            if is_covered and sweep(True, False):
-                continue
-            said = encode(student.answer(json.loads(case.request())))
-            clue = Clue(case, Answer.from_json(said))
+        kind = case.op, *case.want
+        is_covered = kind in seen or (seen and case.subject != case.op)
+        if case.level == mistake.level and mistake.applies_to(case) and sweep(not is_covered, True):
+            clue = Clue(case, Answer.from_json(encode(student.answer(json.loads(case.request())))))
             if clue.is_informative and not clue.passes and clue.expected(frozenset({(name, form)})):
-                counts[case.op] += 1
+                seen.add(kind)
                 yield clue
 
 

@@ -243,7 +243,7 @@ def test_the_library_call(capsys):
     report = check_classes(right, level="core")
     assert report and report.to_dict()["passed"] > 3 and "formulas right" in repr(report)
     assert capsys.readouterr().out == ""
-    assert not check_classes({"knn": wrong}, level="core", only=sweep("knn-vote-majority", ()))
+    assert not check_classes({"knn": wrong}, level="core")
     assert not check_classes(right, level="core", require="knn.proba")
     assert check_classes(right, random=5).to_dict()["passed"] == 5
     X, y = [[i * i % 37, i] for i in range(sweep(15, 30))], ["a", "b", "b"] * sweep(5, 10)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from itertools import repeat, zip_longest
 from math import dist, fsum, hypot, log, sqrt
-from operator import mul, sub
+from operator import mul, sub, truediv
 
 from ..maths import linalg as plain
 
@@ -60,24 +60,28 @@ class Products:
     aᵀb = 1 − ‖a − b‖² / 2, with an error of about 1e-16 × ‖a‖ ‖b‖.
     """
 
-    def __init__(self, vectors: Matrix) -> None:
+    def __init__(self, vectors: Matrix, min_length: int = LONG) -> None:
         self.vectors = vectors
-        self.by_distance = DIST_IS_FASTER and bool(vectors) and len(vectors[0]) >= LONG
-        self.units = list(map(normalised, vectors)) if self.by_distance else []
+        self.by_distance = DIST_IS_FASTER and bool(vectors) and len(vectors[0]) >= min_length
+        if self.by_distance:
+            self.units, self.lengths = zip(*map(normalised, vectors))
 
     def times(self, v: Vector) -> list[float]:
         """The dot product of each with v."""
         if not self.by_distance:
             return [dot(a, v) for a in self.vectors]
         b, s = normalised(v)
-        return [r * s * (1 - dist(a, b) ** 2 / 2) for a, r in self.units]
+        half = s / 2
+        distances = map(dist, self.units, repeat(b))
+        return [r * (s - half * d * d) for r, d in zip(self.lengths, distances)]
 
     def gram(self) -> list[list[float]]:
         """The dot product of each with every other."""
         if self.by_distance:
+            pairs = list(zip(self.units, self.lengths))
             lower = [
-                [r * s * (1 - dist(a, b) ** 2 / 2) for b, s in self.units[:i]] + [r * r]
-                for i, (a, r) in enumerate(self.units)
+                [r * s * (1 - dist(a, b) ** 2 / 2) for b, s in pairs[:i]] + [r * r]
+                for i, (a, r) in enumerate(pairs)
             ]
         else:
             lower = [[dot(a, b) for b in self.vectors[: i + 1]] for i, a in enumerate(self.vectors)]
@@ -87,7 +91,7 @@ class Products:
 def normalised(v: Vector) -> tuple[Vector, float]:
     """v as a unit vector and a length."""
     length = hypot(*v)
-    return tuple([x / length for x in v] if length else v), length
+    return tuple(map(truediv, v, repeat(length or 1.0))), length
 
 
 def gram(columns: Matrix) -> list[list[float]]:

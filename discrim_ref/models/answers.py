@@ -65,7 +65,7 @@ class Answers:
         return Answers(
             list(pick(self.predictions, rows)),
             self.classes,
-            lambda: list(pick(self.probabilities, rows)),
+            lambda: list(pick(self.probabilities, rows if self.classes else ())),
             lambda: [pick(column, rows) for column in self.log_columns()],
         )
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from math import fsum, inf
 from typing import Any
 
-from ..blocks import Block, shows_itself
+from ..blocks import CHOSEN, Block, shows_itself
 from ..errors import DiscrimError, listing
 from ..fast.metrics import mean_and_standard_error
 from ..inputs import parameters
@@ -254,7 +254,7 @@ def ranking(
 ) -> Block:
     """A row for each result that has a score, after its labels."""
     rows = [
-        [*labels, result.mean_and_error, "<- chosen" if result is best else ""]
+        [*labels, result.mean_and_error, CHOSEN if result is best else ""]
         for labels, result in labelled
         if not result.error
     ]

@@ -153,7 +153,7 @@ TABLE = [
         by_row=log_losses,
     ),
     macro_metric("balanced_accuracy", "balanced accuracy", "sensitivity"),
-    macro_metric("macro_f1", "macro_metric F1", "f1"),
+    macro_metric("macro_f1", "macro F1", "f1"),
     regression_metric(
         "rmse",
         "RMSE",

@@ -1,10 +1,11 @@
 """What holds for every model as a Python object, whatever it computes."""
 
+import pickle
 from copy import deepcopy
 
 import pytest
 
-from discrim_ref import LDA, QDA, KNNClassifier, NaiveBayes
+from discrim_ref import LDA, QDA, KNNClassifier, NaiveBayes, cross_validate
 from discrim_ref.inputs.parameters import Parameter, share
 from discrim_ref.models import MODELS
 from tests.support import assert_close, make, refused
@@ -76,3 +77,10 @@ def test_given_lists_follow_the_classes_as_written():
         assert_close(model.predict_proba([4])[0][1], 0.7518525, 1e-7)
     assert QDA.given(priors, means, [1, 4]).covariances_ == [[[4]], [[1]]]
     refused("bad-parameter", "two orders", QDA.given, priors, {"no": 0, "yes": 10}, [1, 4])
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_cross_validation_can_be_pickled(name):
+    result = cross_validate(make(name), X * 3, Y * 3, [0] * 6 + [1] * 6 + [2] * 6)
+    copy = pickle.loads(pickle.dumps(result))
+    assert (copy.predictions, copy.probabilities) == (result.predictions, result.probabilities)

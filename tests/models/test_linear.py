@@ -147,3 +147,10 @@ def test_the_reference_has_the_digits_for_a_tiny_ridge():
     X, y = [[1, 0], [0, 1]] * 3, [1, 3] * 3
     estimates, _ = exactly(LinearRegression(1e-100, True).fit(X, y), X, y, X, "predict")
     assert_close([estimates["intercept"], *estimates["coef"]], [2, -1, 1])
+
+
+def test_the_reference_standardises_with_those_digits_too():
+    """y = 2 + x but for noise that x does not explain, and the copies share the slope equally."""
+    X, y = [[x, 2 * x, 3 * x] for x in (1, 1, 2, 2, 7, 7)], [2, 4, 3, 5, 8, 10]
+    estimates, _ = exactly(LinearRegression(1e-100, True).fit(X, y), X, y, X, "predict")
+    assert_close(estimates["coef"], [1 / 3, 1 / 6, 1 / 9])

@@ -163,7 +163,7 @@ def totals(neighbourhood: Neighbourhood, ks: Sequence[int], width: int) -> list[
 
 
 def winners(neighbourhood: Neighbourhood, ks: Sequence[int], width: int) -> list[int]:
-    """The class with the max_k votes for each k in rising order. A tie goes to the nearest."""
+    """The class with the most votes for each k in rising order. A tie goes to the nearest."""
     if neighbourhood.weights is None:
         by_k = unweighted_winners(neighbourhood.tallies, ks[-1])
         return by_k[: len(ks)] if len(ks) == ks[-1] else [by_k[k - 1] for k in ks]

@@ -8,14 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import compress, repeat
 from math import hypot, sqrt
 from operator import mul
 
-from ..linalg import Matrix, Vector, add_multiples, gram, quick_dot
+from ..linalg import Matrix, Products, Vector, add_multiples, gram, quick_dot
 
 MOSTLY_ZERO = 0.15  # the share of cells that are not 0, under which a list of rows is quicker
+MANY_COLUMNS = 5  # with fewer, plain sums are quicker than `Products`
 MAX_SKEW = 10  # above this, a few outliers make up most of a column's sum of squares
+MAX_PRODUCTS_SKEW = 100  # above this, `Products` would lose the other rows' digits
 
 
 class Design:
@@ -48,7 +50,11 @@ class Design:
     def times(self, theta: Vector) -> list[float]:
         """Zθ"""
         slopes = [theta[j] for j in self.dense]
-        eta = add_multiples([float(theta[0])] * self.n, slopes, list(self.dense.values()))
+        if self._by_products:
+            columns, rows = self._by_products
+            eta = rows.times([theta[0] * sqrt(self.n), *map(mul, slopes, columns.lengths)])
+        else:
+            eta = add_multiples([float(theta[0])] * self.n, slopes, list(self.dense.values()))
         for i, j, value in self.sparse_cells:
             eta[i] += value * theta[j]
         return eta
@@ -56,8 +62,12 @@ class Design:
     def transposed_times(self, r: Vector) -> list[float]:
         """Zᵀr"""
         result = [float(sum(r))] + [0.0] * len(self.columns)
-        for j, values in self.dense.items():
-            result[j] = quick_dot(values, r)
+        if self._by_products:
+            products = self._by_products[0].times(r)
+        else:
+            products = [quick_dot(column, r) for column in self.dense.values()]
+        for j, product in zip(self.dense, products):
+            result[j] = product
         for i, j, value in self.sparse_cells:
             result[j] += value * r[i]
         return result
@@ -87,6 +97,17 @@ class Design:
         """Whether a few outliers make up most of some column's sum of squares."""
         sparse = [values for _, values in self.sparse.values()]
         return any(skew(values) > MAX_SKEW for values in [*self.dense.values(), *sparse])
+
+    @cached_property
+    def _by_products(self) -> tuple[Products, Products] | None:
+        """The dense columns; and Z's dense rows, once every column is scaled to length 1."""
+        dense = list(self.dense.values())
+        if len(dense) < MANY_COLUMNS or any(skew(c) > MAX_PRODUCTS_SKEW for c in dense):
+            return None
+        columns = Products(dense)
+        if not columns.by_distance:
+            return None
+        return columns, Products(list(zip(repeat(1 / sqrt(self.n)), *columns.units)), min_length=0)
 
     @cached_property
     def squared(self) -> Design:

@@ -192,9 +192,9 @@ class LinearRegression(Regression, Regressor):
         return linear_shortcuts(candidates, folds)
 
     def _reference(self, X: Matrix, y: Sequence[float], exact: Exact) -> Reference:
-        columns, y = ExactColumns(self, exact, X), exact(y)
-        X = list(map(columns.row, X))
         with self._enough_digits():
+            columns, y = ExactColumns(self, exact, X), exact(y)
+            X = list(map(columns.row, X))
             fit, errors = least_squares.fit(X, y, exact(self.params_["ridge"])), None
         if self.standard_errors_:
             errors = columns.widened(least_squares.standard_errors(fit, X, y), dropped=None)

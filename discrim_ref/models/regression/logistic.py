@@ -253,9 +253,9 @@ class LogisticRegression(Regression, ScoringClassifier):
     def _reference(self, X: Matrix, y: Sequence[Label], exact: Exact) -> Reference:
         from ...maths import logistic
 
-        columns, ridge = ExactColumns(self, exact, X), exact(self.params_["ridge"])
-        X = list(map(columns.row, X))
         with self._enough_digits():
+            columns, ridge = ExactColumns(self, exact, X), exact(self.params_["ridge"])
+            X = list(map(columns.row, X))
             fit = logistic.fit(X, y, ridge, start=columns.beta(self._functions))
             entries = logistic.standard_errors(fit, X, ridge) if self._errors else []
         errors, rows = None, in_rows(entries, len(fit.beta[0]))

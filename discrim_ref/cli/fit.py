@@ -8,7 +8,7 @@ from typing import Any
 from ..data.dataset import Dataset
 from ..errors import listing
 from ..inputs.frame import Frame, pick
-from ..inputs.limits import MOST_CELLS
+from ..inputs.limits import MAX_CELLS
 from ..models.base import Classifier, Model
 from ..selection.evaluate import evaluate, evaluation_blocks
 from ..selection.groups import grouping
@@ -90,7 +90,7 @@ def estimates_json(model: Model) -> dict[str, Any]:
 def answers_json(model: Model, X: Frame) -> dict[str, Any]:
     """Each row's prediction and, unless they are over the limit of cells, its probabilities."""
     answers = model.answers(X)
-    shown = 0 < len(answers.classes) * len(X) <= MOST_CELLS
+    shown = 0 < len(answers.classes) * len(X) <= MAX_CELLS
     return {
         "predictions": answers.predictions,
         "probabilities": answers.probabilities if shown else None,

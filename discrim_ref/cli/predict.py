@@ -88,10 +88,7 @@ def set_decision(model: Model, args: Namespace) -> list[Any]:
         options.refuse_decision(args)
         return []
     positive = options.label_of(args.positive, model.labels_)
-    model.set_threshold(
-        model.threshold_ if args.threshold is None else args.threshold,
-        model.positive_ if positive is None else positive,
-    )
+    model.set_threshold(*model.decision(args.threshold, positive))
     if model.threshold_ is not None:
         notice(f"predicting {model.positive_} where its probability exceeds {model.threshold_:g}")
     return model.labels_
@@ -103,9 +100,9 @@ def answer_rows(model: Model, data: Dataset) -> list[Any]:
     if data.rows:
         try:
             answers = model.answers(data.X)
+            probabilities = answers.probabilities or [[]] * len(data.rows)
         except DiscrimError as error:
             raise with_line_number(error, model, data) from None
-        probabilities = answers.probabilities or [[]] * len(data.rows)
         for i, prediction, shares in zip(data.rows, answers.predictions, probabilities):
             rows[i] = [prediction, *shares]
     return rows

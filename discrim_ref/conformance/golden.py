@@ -14,10 +14,8 @@ from ..models.base import Model
 from ..text import count
 from .cases.from_table import as_case, case_input, evenly_spaced, json_rows
 from .cases.suite import as_file
-from .compare import compare_values
 from .exact.answers import exact_outputs
-from .implementations.builtin import engine_outputs
-from .protocol import OUTPUTS, Json, encode
+from .protocol import OUTPUTS, Json
 
 DIGITS = 15
 DEFAULT_QUERIES = 10
@@ -59,8 +57,6 @@ class Golden:
         if not fitted.dropped_:
             want.remove("dropped")
         found = exact_outputs(fitted.name, given, want)
-        if "distances" in found and _splits_a_tie(fitted.name, given, found):
-            found = exact_outputs(fitted.name, given, want, Fraction)
         self.outputs = {name: value for name, value in found.items() if value is not None}
 
     def to_dict(self) -> Json:
@@ -76,19 +72,6 @@ class Golden:
 
     def __repr__(self) -> str:
         return as_text(self.blocks())
-
-
-def _splits_a_tie(op: str, given: Json, exact: Json) -> bool:
-    """Whether Decimals have parted two standardised distances that are equal on paper.
-
-    The engine keeps such ties, so it then predicts something else.
-    """
-    engine = engine_outputs(op, given, ["proba", "predict"])
-    ours, tolerance = (
-        encode({name: exact[name] for name in engine}),
-        {"relative": 1e-9, "absolute": 0},
-    )
-    return any(finding.fault for finding in compare_values("", engine, ours, tolerance))
 
 
 def tables(exact: Json, columns: Sequence[str], queries: Sequence[str]) -> Iterator[Block]:

@@ -24,25 +24,16 @@ def log_posteriors(scores: Sequence[float]) -> list[float]:
 
 def largest(by_class: Matrix) -> list[float]:
     """Each row's top score."""
-    if len(by_class) > 5:
-        return list(map(max, zip(*by_class)))
-    top = list(by_class[0])
-    for scores in by_class[1:]:
-        top = [t if t > s else s for t, s in zip(top, scores)]
-    return top
+    if len(by_class) == 2:
+        return [a if a > b else b for a, b in zip(*by_class)]
+    return list(map(max, zip(*by_class)))
 
 
 def choices(by_class: Matrix) -> list[int]:
     """`bayes_classifier` of every row."""
     if len(by_class) == 2:
         return [1 if b - a > TIE else 0 for a, b in zip(*by_class)]
-    if len(by_class) > 5:
-        return list(map(bayes_classifier, zip(*by_class)))
-    top = largest(by_class)
-    chosen = [len(by_class) - 1] * len(top)
-    for k in reversed(range(len(by_class) - 1)):
-        chosen = [c if t - s > TIE else k for c, t, s in zip(chosen, top, by_class[k])]
-    return chosen
+    return list(map(bayes_classifier, zip(*by_class)))
 
 
 def totals(columns: Matrix) -> list[float]:

@@ -6,16 +6,16 @@ from collections.abc import Sized
 
 from ..errors import DiscrimError
 
-MOST_PREDICTORS = 1_000
-MOST_CLASSES = 1_000
-MOST_CELLS = 20_000_000
+MAX_PREDICTORS = 1_000
+MAX_CLASSES = 1_000
+MAX_CELLS = 20_000_000
 LARGEST = 1e100  # its square, summed over any table, still fits in a float
 
 
 def check_predictors(count: int, advice: str = "use fewer columns") -> None:
     """For a calculation that holds a number for every pair of predictors."""
-    if count > MOST_PREDICTORS:
-        problem = f"{count:,} predictors are over the limit of {MOST_PREDICTORS:,}; {advice}"
+    if count > MAX_PREDICTORS:
+        problem = f"{count:,} predictors are over the limit of {MAX_PREDICTORS:,}; {advice}"
         raise DiscrimError("too-large", problem)
 
 
@@ -25,17 +25,17 @@ def check_size(rows: int, predictors: int, advice: str = "use fewer columns") ->
 
 
 def check_cells(cells: int, what: str, advice: str) -> None:
-    if cells > MOST_CELLS:
+    if cells > MAX_CELLS:
         raise DiscrimError(
-            "too-large", f"{what} are over the limit of {MOST_CELLS:,} cells; {advice}"
+            "too-large", f"{what} are over the limit of {MAX_CELLS:,} cells; {advice}"
         )
 
 
 def check_classes(count: int) -> None:
-    if count > MOST_CLASSES:
+    if count > MAX_CLASSES:
         raise DiscrimError(
             "too-large",
-            f"{count:,} classes are over the limit of {MOST_CLASSES:,}; "
+            f"{count:,} classes are over the limit of {MAX_CLASSES:,}; "
             "if the target is a measurement, use linear or KNN regression",
         )
 

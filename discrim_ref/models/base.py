@@ -186,6 +186,17 @@ class Model(scikit_learn.Estimator):
         """Whether the estimates were stated, as by `LDA.given`, and not learned from rows."""
         return False
 
+    @property
+    def stored_rows(self) -> int:
+        """How many training rows a prediction goes through. Most models keep only estimates."""
+        return 0
+
+    def decision(self, threshold: Any, positive: Label) -> tuple[float | None, Label]:
+        """A classifier's threshold and positive class: those asked for, or else its own."""
+        if (threshold, positive) != (None, None):
+            raise DiscrimError("bad-parameter", "regression has no threshold and no positive class")
+        return None, None
+
     def class_normals(self) -> list[tuple[Vector, Matrix]]:
         """Each class's mean and covariance, if the model takes the classes to be normal."""
         return []
@@ -348,6 +359,10 @@ class Classifier(Model):
         """The sorted classes."""
         return self._attribute(list(self.labels_))
 
+    def decision(self, threshold: Any, positive: Label) -> tuple[float | None, Label]:
+        threshold = self.threshold_ if threshold is None else share("threshold", threshold)
+        return threshold, self.positive_ if positive is None else positive
+
     def set_threshold(self: C, threshold: float | None, positive: Label = None) -> C:
         """Make this cut-off the fitted model's own, so that it is used and saved from now on."""
         self.require_fit()
@@ -366,9 +381,9 @@ class Classifier(Model):
             answers: Answers = ChunkedAnswers(self.labels_, self._answers, rows)
         else:
             answers = self._answers(rows)
+        threshold, positive = self.decision(threshold, positive)
         k = self.positive_index(positive)
-        threshold = self.threshold_ if threshold is None else threshold
-        return answers if threshold is None else answers.cut_off(share("threshold", threshold), k)
+        return answers if threshold is None else answers.cut_off(threshold, k)
 
     def predict_proba(self, X: Any) -> list[list[float]]:
         """For each row, the probability of each of `classes_`."""

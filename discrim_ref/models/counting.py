@@ -113,6 +113,10 @@ class CountingBayes(Classifier):
     def priors_(self) -> list[float]:
         return class_priors(self.fit_.sizes)
 
+    @property
+    def stored_rows(self) -> int:
+        return sum(self.fit_.sizes)
+
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
         self.labels_ = checks.classes_of(y)
         matches: dict[Row, dict[int, int]] = {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal, getcontext
 from functools import cache, partial
 from math import inf
 from typing import Any, ClassVar, NamedTuple
@@ -15,6 +16,7 @@ from ..inputs import checks, parameters
 from ..inputs.frame import Frame, pick
 from ..inputs.parameters import STANDARDIZE, Parameter
 from ..maths.arithmetic import Label, Matrix, log
+from ..maths.exact import context
 from ..text import figure
 from .answers import Answers
 from .base import Classifier, Contender, Model, Regressor
@@ -60,6 +62,7 @@ class KNN(Model):
         "weighted by {value}",
     )
     every_level = True  # so that all levels of a text column are equally far apart
+    max_exact_predictors = 1000
     saved_fields: ClassVar = {"rows": numbers("n", "p"), "y": labels("n")}
 
     fit_: Fit
@@ -79,6 +82,10 @@ class KNN(Model):
         """What each column is divided by: 1, or its standard deviation (0 if it is ignored)."""
         constant = 0.0 if self.params_["standardize"] else 1.0
         return [s if s < inf else constant for s in self.fit_.search.metric.divisors]
+
+    @property
+    def stored_rows(self) -> int:
+        return len(self.fit_.y)
 
     def kneighbors(self, X: Any) -> list[list[Neighbour]]:
         """For each row of X: who voted, nearest first. A tie for last place gives more than k."""
@@ -109,13 +116,14 @@ class KNN(Model):
         def answer(query: Sequence[float]) -> dict[str, Any]:
             x = exact(query)
             if standardize:
-                d2 = [knn.standardized_distance(row, x, variances) for row in X]
+                d2 = keeping_ties([knn.standardized_distance(row, x, variances) for row in X])
             else:
                 d2 = [knn.squared_distance(row, x) for row in X]
             shares = knn.shares(d2, k)
             if self.params_["weights"] == "distance":
                 shares = knn.by_distance(shares, d2)
-            found = {"distances": list(map(arithmetic.sqrt, sorted(d2)[:k])), "shares": shares}
+            nearest = list(map(arithmetic.sqrt, sorted(d2)[:k]))
+            found = {"squared_distances": d2, "distances": nearest, "shares": shares}
             if not classes:
                 return {**found, "predict": knn.average(targets, shares)}
             votes = knn.vote(y, shares)
@@ -172,7 +180,6 @@ class KNNClassifier(KNN, Classifier):
 
     name, title = "knn", "KNN"
     aliases = ("knn", "neighb")
-    max_exact_predictors = 1000
 
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
         self.labels_ = checks.classes_of(y)
@@ -188,10 +195,15 @@ class KNNRegressor(KNN, Regressor):
 
     name, title = "knn-regression", "KNN regression"
     aliases = ("knn", "neighb")
-    max_exact_predictors = 1000
 
     def _fit(self, X: Frame, y: Sequence[float]) -> None:
         self._learn(X, y, [])
+
+
+def keeping_ties(d2: list[Any]) -> list[Any]:
+    """Sums of quotients that are equal on paper differ in the last digits of a Decimal."""
+    shorter = context(getcontext().prec * 3 // 4)
+    return [shorter.plus(d) if isinstance(d, Decimal) else d for d in d2]
 
 
 def answers_for(k: int, every_k: EveryK, classes: Sequence[Label]) -> Answers:

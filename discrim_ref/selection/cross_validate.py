@@ -16,7 +16,7 @@ from ..inputs import parameters
 from ..maths.arithmetic import Label
 from ..maths.metrics import confusion_matrix
 from ..models.answers import Answers
-from ..models.base import Classifier, Model
+from ..models.base import Model
 from ..models.folds import HeldOut
 from ..models.titles import heading, threshold_line
 from .evaluate import Evaluation, class_blocks
@@ -145,27 +145,20 @@ def cross_validate(
     >>> cross_validate(LDA(), iris.X, iris.y, folds="loo")
     <CrossValidation: accuracy 0.98 +/- 0.011 over 150 folds>
     """
-    threshold, positive = decision_of(model, threshold, positive)
     model = as_model(model, X, y, metric)
+    threshold, positive = model.decision(threshold, positive)
     plan = Plan(model, X, y, folds, seed, groups, repeats)
-    result = validate(model, Scoring(plan, metric, positive, threshold), model.title, progress)
+    scoring = Scoring(plan, metric, positive, threshold)
+    result = validate(model.copy(), scoring, model.title, progress)
     plan.finish()
     if result.error:
         raise result.error
     return result
 
 
-def decision_of(model: Any, threshold: float | None, positive: Label) -> tuple[float | None, Label]:
-    """The threshold and positive class that were asked for, or else those set on the model."""
-    if isinstance(model, Classifier):
-        threshold = model.threshold_ if threshold is None else threshold
-        positive = model.positive_ if positive is None else positive
-    return threshold, positive
-
-
 def as_model(model: Any, X: Any, y: Any, metric: Any) -> Model:
     if isinstance(model, Model):
-        return model.copy()
+        return model
     from .user_models import wrap
 
     return wrap(model, X, y, metric)

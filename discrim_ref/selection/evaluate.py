@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..blocks import Block, shows_itself
-from ..errors import DiscrimError
 from ..fast.metrics import from_totals
 from ..inputs import checks, parameters
 from ..inputs.limits import check_classes
@@ -82,6 +81,7 @@ def evaluate(
     if not isinstance(model, Model):
         raise parameters.refusal("model", "one of this package's, such as LDA()", model)
     model.require_fit()
+    threshold, positive = model.decision(threshold, positive)
     X = as_table(X)
     y = model.checked_targets(y, len(X))
     if isinstance(model, Classifier):
@@ -93,8 +93,6 @@ def evaluate(
             classes
         )
         confusion = maths.confusion_matrix(y, answers.predictions, classes)
-    elif (threshold, positive) != (None, None):
-        raise DiscrimError("bad-parameter", "regression has no threshold and no positive class")
     else:
         answers, confusion, positive = model.answers(X), {}, None
     metrics = {m.name: m for m in [*metrics_for(not confusion), find_metric(metric, not confusion)]}

@@ -36,8 +36,7 @@ RANKING_DIGITS = 30  # Rounded to this many, probabilities that are equal on pap
 class ExactCrossValidation:
     """One model, cross-validated by its reference on the folds of `scoring.plan`.
 
-    `kind` is Fraction or Decimal. Without `refit`, `maths` does not fit each fold's rows, but
-    starts from the engine's estimates for that fold.
+    `kind` is Fraction or Decimal.
     """
 
     scores: list[Vector]  # for each repeat, each fold's score
@@ -51,10 +50,9 @@ class ExactCrossValidation:
         scoring: Scoring,
         threshold: float | None = None,
         kind: Any = Fraction,
-        refit: bool = True,
     ) -> None:
         self.model, self.scoring, self.threshold = model, scoring, threshold
-        self.kind, self.refit, self.classes = kind, refit, scoring.plan.classes
+        self.kind, self.classes = kind, scoring.plan.classes
         with long_decimals():
             runs = [self.validate(folds) for folds in scoring.plan.repeats]
             self.scores, self.outputs = [scores for scores, _ in runs], runs[0][1]
@@ -90,7 +88,7 @@ class ExactCrossValidation:
         return [over_all_classes(outputs, known, self.classes) for outputs in found]
 
     def fit_and_answer(self, model: Model, X: Frame, y: Labels, queries: Frame) -> list[Outputs]:
-        reference = model.fit(X, y).reference(X if self.refit else None, y, self.kind)
+        reference = model.fit(X, y).reference(X, y, self.kind)
         return list(map(reference.answer, queries))
 
     def decided(self, outputs: Sequence[Outputs]) -> list[Any]:

@@ -16,7 +16,7 @@ from ..maths.cross_validation import smoothest_within
 from ..models.base import Classifier, Model
 from ..models.titles import heading, params_text, threshold_line, value_text
 from ..text import count
-from .cross_validate import CrossValidation, as_model, decision_of, ranking, validate_each
+from .cross_validate import CrossValidation, as_model, ranking, validate_each
 from .plan import Plan, Progress, Scoring
 
 Params = dict[str, Any]
@@ -86,9 +86,9 @@ def tune(
     """
     parameters.one_of("rule", rule, RULES)
     lists = value_lists(grid)
-    own_threshold, positive = decision_of(model, threshold, positive)
-    threshold = threshold if "threshold" in lists else own_threshold
     model = as_model(model, X, y, metric)
+    own_threshold, positive = model.decision(threshold, positive)
+    threshold = threshold if "threshold" in lists else own_threshold
     plan = Plan(model, X, y, folds, seed, groups, repeats)
     scoring = Scoring(plan, metric, positive, threshold)
     found = dict(along_grid(model, lists, scoring, model.title, progress))

@@ -38,9 +38,8 @@ def shrink(failure: Verdict, ask: Ask, allowed: frozenset[str]) -> Verdict:
             if not (answer and failure.answer and answer.kind == failure.answer.kind):
                 continue
             case = with_exact_answer(replace(candidate, id=name))
-            if (
-                case and case.input == candidate.input
-            ):  # They differ if a query has come near a tie.
+            # The inputs differ if a query has come near a tie.
+            if case and case.input == candidate.input:
                 verdict = verdict_on(case, answer, allowed)
                 if verdict.status == FAILED:
                     failure = verdict

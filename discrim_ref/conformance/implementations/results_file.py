@@ -9,8 +9,6 @@ from ...data.files import chunks
 from ...errors import DiscrimError, quote
 from ..protocol import ProtocolError, Transcript, parse, unknown
 
-RETIRED = ("refuse-three-class-logistic",)  # withdrawn ids, which a user's files may still hold
-
 
 def read_text(path: str, encoding: str | None = None) -> str:
     try:
@@ -53,5 +51,5 @@ def read_expected_failures(path: str, ids: Collection[str]) -> set[str]:
 
 
 def _require_known(name: str, ids: Collection[str], where: str) -> None:
-    if name not in ids and name not in RETIRED:
+    if name not in ids:
         raise DiscrimError("bad-file", f"{where}: {unknown('case', name, ids)}")

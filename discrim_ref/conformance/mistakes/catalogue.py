@@ -13,11 +13,8 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from itertools import product
-from typing import Any
 
 from ...errors import DiscrimError
-from ...maths.arithmetic import Number
-from ...maths.exact import context
 from ...models.base import Model
 from ..compare import differ
 from ..exact.answers import exact_answer
@@ -112,7 +109,7 @@ def _answer(request: str, forms: frozenset[Form], kind: type) -> tuple[Json | No
     ties: list[bool] = []
     first = {"fits.checked_fit": _fit_once, **neighbours.recording_ties(ties)}
     try:
-        with replaced(first, *steps, {"knn.standardized_distance": _keeping_ties}):
+        with replaced(first, *steps):
             found = exact_answer(op, given, want, kind)
     except (ArithmeticError, LookupError, ValueError):
         return None, False
@@ -123,13 +120,6 @@ def _answer(request: str, forms: frozenset[Form], kind: type) -> tuple[Json | No
     return found if len(found.get("output", ())) == len(want) else None, any(ties)
 
 
-def _keeping_ties(right: Function, *args: Any) -> Number:
-    """Equal sums of quotients differ in the last of a Decimal's 80 digits, but not in 60."""
-    d2 = right(*args)
-    return _SIXTY_DIGITS.plus(d2) if isinstance(d2, Decimal) else d2
-
-
-_SIXTY_DIGITS = context(60)
 _FITS: dict[str, Model] = {}
 
 

@@ -49,7 +49,7 @@ def require_rows(counts: Sequence[int], pooling: float, least: int = 2) -> None:
 
 
 def examine(
-    groups: Groups, stored: Sequence[Storage], settings: Settings, known: Collection[int] = ()
+    groups: Groups, stored: Sequence[Storage], settings: Settings
 ) -> tuple[list[Refined], list[int]]:
     """The summaries to work from, and the columns to drop  (SPEC 3.4)
 
@@ -62,14 +62,13 @@ def examine(
     if settings.shrinkage:
         constant = [j for j, unit in enumerate(sphere_variances(plain, settings)) if not unit]
         return [Refined(s, ()) for s in plain], constant
-    within = analyse_columns(groups, stored, sum(counts) - len(counts), known)
+    within = analyse_columns(groups, stored, sum(counts) - len(counts))
     first, *others = [s.mean for s in groups.summaries]
     gaps = [mu.minus(first) for mu in others] if within.dependencies else []
     separating = [
         dependency.column
         for dependency in within.dependencies
-        if dependency.column not in known
-        and not all(holds_between(dependency, gap, within) for gap in gaps)
+        if not all(holds_between(dependency, gap, within) for gap in gaps)
     ]
     if settings.pooling == 0:
         require_rows(counts, 0, len(within.kept) + (2 if separating else 1))
@@ -81,7 +80,7 @@ def examine(
     refined = []
     for k, summary in enumerate(plain):  # in QDA, each class has dependencies of its own
         alone = groups.only(k, summary)
-        own = analyse_columns(alone, stored, summary.n - 1, known)
+        own = analyse_columns(alone, stored, summary.n - 1)
         if not set(own.kept) <= set(within.kept):
             alone = groups.only(k, summary)
             own = analyse_columns(alone, stored, summary.n - 1, within.dropped)

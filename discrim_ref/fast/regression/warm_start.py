@@ -18,16 +18,13 @@ from .newton import Newton
 NEAR_TIE = 1e-9  # far above the difference between two converged searches
 
 
-def from_intercepts(likelihood: Likelihood) -> Newton:
-    """From the fit with intercepts alone."""
-    counts, width = [likelihood.y.count(k) for k in range(likelihood.K)], likelihood.design.width
-    theta = [0.0] * likelihood.size
-    theta[::width] = [log(n_k / counts[0]) for n_k in counts[1:]]
-    return Newton(likelihood, theta)
-
-
-def resumed(last: Newton, likelihood: Likelihood) -> Newton:
-    """From where a search over the same rows, with another ridge, ended."""
+def resumed(last: Newton | None, likelihood: Likelihood) -> Newton:
+    """From where the search at the last ridge ended, or else from the intercepts' own fit."""
+    if last is None:
+        first, *others = map(likelihood.y.count, range(likelihood.K))
+        theta = [0.0] * likelihood.size
+        theta[:: likelihood.design.width] = [log(n_k / first) for n_k in others]
+        return Newton(likelihood, theta)
     search = Newton(likelihood, last.theta, last.eta)
     search.hessian = last.hessian
     search.solve = last.hessian.rescaled(likelihood, likelihood.diagonal(search.eta))

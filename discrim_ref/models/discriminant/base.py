@@ -12,7 +12,7 @@ from ...fast.linalg import Matrix, Vector
 from ...fast.summaries import pool
 from ...inputs import checks, parameters
 from ...inputs.frame import Frame
-from ...inputs.limits import MOST_CELLS, MOST_PREDICTORS, check_predictors
+from ...inputs.limits import MAX_CELLS, MAX_PREDICTORS, check_predictors
 from ...inputs.parameters import Parameter
 from ...maths.arithmetic import Label
 from ...maths.estimates import blend, class_priors, shrink, variances
@@ -121,7 +121,7 @@ class Discriminant(Fitting):
 
     def _fits_in_json(self) -> bool:
         p = len(self.predictors_)
-        return p <= MOST_PREDICTORS and len(self.labels_) * p * p <= MOST_CELLS
+        return p <= MAX_PREDICTORS and len(self.labels_) * p * p <= MAX_CELLS
 
     def estimate_tables(self) -> list[Block]:
         priors = priors_table(self.labels_, self.priors_)

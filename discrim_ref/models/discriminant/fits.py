@@ -14,7 +14,7 @@ from ...fast.gaussian.fit import Refined, Settings, covariances, gaussians, requ
 from ...fast.gaussian.scores import Gaussians
 from ...fast.linalg import Matrix, Vector
 from ...fast.summaries import Mean, Summary, pool, summarise
-from ...inputs.limits import LARGEST, MOST_PREDICTORS, check_cells, check_classes, check_predictors
+from ...inputs.limits import LARGEST, MAX_PREDICTORS, check_cells, check_classes, check_predictors
 from ...maths.arithmetic import Label
 from ..reference import Exact
 from ..saved_state import (
@@ -209,7 +209,7 @@ class Given(Fit):
 
 def is_wide(settings: Settings, n: int, p: int) -> bool:
     """Whether a fit to n rows of p predictors is made in the span of the rows."""
-    return bool(settings.shrinkage) and n < p and n <= MOST_PREDICTORS
+    return bool(settings.shrinkage) and n < p and n <= MAX_PREDICTORS
 
 
 def summarised(groups: Mapping[Label, Matrix]) -> dict[Label, Summary]:
@@ -219,9 +219,9 @@ def summarised(groups: Mapping[Label, Matrix]) -> dict[Label, Summary]:
     return {label: summarise(group) for label, group in groups.items()}
 
 
-def check_summary_size(K: int, p: int, n: int = MOST_PREDICTORS + 1) -> None:
+def check_summary_size(K: int, p: int, n: int = MAX_PREDICTORS + 1) -> None:
     check_classes(K)
-    if n <= MOST_PREDICTORS:
+    if n <= MAX_PREDICTORS:
         check_predictors(p, "use fewer columns, or RDA with shrinkage")
     check_predictors(p)
     check_cells(K * p * p, f"{K:,} covariances of {p:,} predictors", "use fewer columns")

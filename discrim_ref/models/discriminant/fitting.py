@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -63,18 +63,15 @@ class Fitting(ScoringClassifier):
         summaries: Mapping[Label, Summary],
         rows: Callable[[], Mapping[Label, Matrix]],
         stored: Sequence[Storage],
-        known: Collection[int] = (),
     ) -> None:
-        """`rows` is called only if a column is nearly dependent. `known` columns are redundant."""
+        """`rows` is called only if a column is nearly dependent."""
         self.labels_ = labels = checks.classes_of(list(summaries))
         groups = Groups([summaries[label] for label in labels], lambda: [rows()[k] for k in labels])
-        self._fit_groups(groups, stored, known)
+        self._fit_groups(groups, stored)
 
-    def _fit_groups(
-        self, groups: Groups, stored: Sequence[Storage], known: Collection[int] = ()
-    ) -> None:
+    def _fit_groups(self, groups: Groups, stored: Sequence[Storage]) -> None:
         def fit(priors: Vector) -> Fit:
-            refined, dropped = examine(groups, stored, self._settings(), known)
+            refined, dropped = examine(groups, stored, self._settings())
             refined = [Refined(recentred(summary), steps) for summary, steps in refined]
             stepped = any(r.steps for r in refined)
             summaries = list(map(recentred, plain)) if stepped else [r.summary for r in refined]

@@ -14,7 +14,7 @@ from ...fast.linalg import Matrix
 from ...fast.summaries import Summary, all_but_each, merge
 from ...inputs import checks
 from ...inputs.frame import Frame, pick
-from ...inputs.limits import MOST_CELLS
+from ...inputs.limits import MAX_CELLS
 from ...maths.arithmetic import Label
 from ..answers import ScoredAnswers
 from ..folds import Folds, Part
@@ -37,7 +37,7 @@ def shortcuts(candidates: Sequence[Fitting], folds: Folds) -> Iterator[Iterable[
             yield from wide_parts()[wide.index(model)]
         elif not shrinkage and (part := by_downdating(model, folds)):
             yield part
-        else:
+        elif not folds.given.gaps:  # else each fold fills the table with medians of its own
             yield from by_merging(model, folds)
 
     return map(parts, candidates, [own.shrinkage for own in settings])
@@ -53,40 +53,26 @@ def by_merging(model: Fitting, folds: Folds) -> Iterator[Part]:
     by_fold = analysis_summaries(model, folds)
     if F * K * (p + 3) ** 2 <= MAX_SHARED_CELLS:
         by_fold = folds.shared("class summaries", partial(list, by_fold))
-    redundant: Sequence[int] = ()
     for f, summaries in enumerate(by_fold):
         if f not in folds.absent:
             fitted = model.for_columns(folds.coded(model))
             rows = cache(partial(analysis_set, model, folds, f))
-            fitted._fit_summaries(summaries, rows, stored, redundant)
-            needed_rows = rows.cache_info().currsize
-            if fitted.dropped_ and needed_rows and not folds.given.gaps:
-                redundant = folds.shared("redundant", partial(always_redundant, model, folds))
+            fitted._fit_summaries(summaries, rows, stored)
             yield Part(folds.rows[f], fitted._answers(folds.assessed(model, f)), fitted.dropped_)
 
 
 def analysis_summaries(model: Fitting, folds: Folds) -> Iterable[Mapping[Label, Summary]]:
-    """Of each analysis set. Where missing cells are filled, every fold has a table of its own."""
-    numbers = range(len(folds.rows))
-    if folds.given.gaps:
-        yield from (summarised(analysis_set(model, folds, f)) for f in numbers)
-    else:
-        own = (checks.columns_by_class(folds.assessed(model, f), folds.actual[f]) for f in numbers)
-        yield from all_but_each(merge, list(map(summarised, own)), {})
-
-
-def always_redundant(model: Fitting, folds: Folds) -> Sequence[int]:
-    """A column that is redundant over all the rows is so in every fold, and needs no examining."""
-    try:
-        return model.copy().fit(folds.coded(model), folds.y).dropped_
-    except DiscrimError:
-        return ()
+    own = (
+        summarised(checks.columns_by_class(folds.assessed(model, f), y))
+        for f, y in enumerate(folds.actual)
+    )
+    yield from all_but_each(merge, list(own), {})
 
 
 def by_downdating(model: Fitting, folds: Folds) -> Part | None:
     """Leave-one-out from one fit to all the rows, for every row where that keeps its digits."""
     n = len(folds.y)
-    if not folds.leaves_one_out or folds.given.gaps or n * len(folds.classes) > MOST_CELLS:
+    if not folds.leaves_one_out or folds.given.gaps or n * len(folds.classes) > MAX_CELLS:
         return None
     from ...fast.gaussian.leave_one_out import left_out_scores
 

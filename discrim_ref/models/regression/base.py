@@ -13,7 +13,7 @@ from ...fast.regression.basis import LinearFunctions
 from ...fast.summaries import standard_deviation
 from ...inputs import checks, parameters
 from ...inputs.frame import Frame
-from ...inputs.limits import MOST_PREDICTORS, check_predictors
+from ...inputs.limits import MAX_PREDICTORS, check_predictors
 from ...inputs.parameters import Parameter
 from ...maths.arithmetic import Number
 from ...text import figure
@@ -80,7 +80,7 @@ class Regression(Model):
 def check_columns(X: Frame, ridge: float) -> None:
     """With a ridge, the size of the problem is the smaller of the rows and the columns."""
     checks.check_squarable(X)
-    if len(X) > MOST_PREDICTORS:
+    if len(X) > MAX_PREDICTORS:
         check_predictors(len(X.columns))
     elif not ridge:
         check_predictors(len(X.columns), "use fewer columns, or a ridge")

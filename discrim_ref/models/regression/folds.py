@@ -135,64 +135,34 @@ def linear_parts(designs: Designs, ridge: float) -> Iterator[Part]:
 
 
 def logistic_shortcuts(candidates: Sequence[Model], folds: Folds) -> Iterator[Iterator[Part]]:
-    paths: dict[Designs, RidgePath] = {}
-    for designs, ridge in with_designs(candidates, folds):
-        if designs not in paths:
-            paths[designs] = RidgePath(designs)
-        yield paths[designs].parts(ridge)
+    """The fit to all the rows starts from that at the last ridge, and each fold starts from it."""
+    y, K = class_numbers(folds.classes, folds.y), len(folds.classes)
+    last: dict[Designs, Newton] = {}
 
-
-class RidgePath:
-    """The fits at one ridge after another.
-
-    The fit to all the rows starts from that at the last ridge. Each fold starts from the fit to
-    all the rows, and from its Hessian.
-    """
-
-    def __init__(self, designs: Designs) -> None:
-        self.designs, self.folds = designs, designs.folds
-        self.y, self.K = class_numbers(self.folds.classes, self.folds.y), len(self.folds.classes)
-        self.last: dict[int | None, Newton] = {}  # for each fold, and under None for all the rows
-
-    def parts(self, ridge: float) -> Iterator[Part]:
-        try:
-            start = self._fit_all_rows(ridge) if self.designs.has_whole else None
-        except (Separated, NoMaximum, TooManyCoefficients):
-            return
-        for f in self.folds.with_every_class():
-            with suppress(NoMaximum, Singular, TooManyCoefficients):
-                if part := self._fit_fold(f, ridge, start):
-                    yield part
-
-    def _fit_all_rows(self, ridge: float) -> AllRows:
-        designs, basis = self.designs, self.designs.whole
+    def fit_all_rows(designs: Designs, ridge: float) -> AllRows:
+        basis = designs.whole
         if not ridge:
-            check_single_columns(designs.X.columns, self.y, basis.kept)
-        likelihood = Likelihood(basis.design, self.y, self.K, basis.penalty(ridge, designs.scales))
-        start = AllRows(self._resumed(likelihood, ridge, None), len(self.folds.rows))
-        self.last[None] = start.search
+            check_single_columns(designs.X.columns, y, basis.kept)
+        likelihood = Likelihood(basis.design, y, K, basis.penalty(ridge, designs.scales))
+        check_size(likelihood, ridge)
+        start = AllRows(warm_start.resumed(last.pop(designs, None), likelihood), len(folds.rows))
+        last[designs] = start.search
         return start
 
-    def _fit_fold(self, f: int, ridge: float, start: AllRows | None) -> Part | None:
-        designs, rows = self.designs, self.folds.rows[f]
-        basis, scales, held = designs.fold(f)
-        fold = Likelihood(basis.design, self.y, self.K, basis.penalty(ridge, scales), rows)
-        if start and (designs.shares_basis or basis.matches(designs.whole)):
-            scores = warm_start.held_out_scores(start.without(fold, held))
-        elif ridge:
-            search = self._resumed(fold, ridge, f)
-            scores = warm_start.held_out_scores(search)
-            if designs.caches_folds:
-                self.last[f] = search
-        else:
-            return None
-        if warm_start.has_near_tie(scores):
-            return None
-        return Part(rows, ScoredAnswers(self.folds.classes, Frame(scores)), basis.dropped)
+    def parts(designs: Designs, ridge: float) -> Iterator[Part]:
+        if not designs.has_whole:
+            return
+        try:
+            start = fit_all_rows(designs, ridge)
+        except (Separated, NoMaximum, TooManyCoefficients):
+            return
+        for f in folds.with_every_class():
+            (basis, scales, held), rows = designs.fold(f), folds.rows[f]
+            if designs.shares_basis or basis.matches(designs.whole):
+                fold = Likelihood(basis.design, y, K, basis.penalty(ridge, scales), rows)
+                with suppress(NoMaximum, Singular):
+                    scores = warm_start.held_out_scores(start.without(fold, held))
+                    if not warm_start.has_near_tie(scores):
+                        yield Part(rows, ScoredAnswers(folds.classes, Frame(scores)), basis.dropped)
 
-    def _resumed(self, likelihood: Likelihood, ridge: float, f: int | None) -> Newton:
-        """A search from where the last one for fold f, or for all the rows, ended."""
-        check_size(likelihood, ridge)
-        if f in self.last:
-            return warm_start.resumed(self.last.pop(f), likelihood)
-        return warm_start.from_intercepts(likelihood)
+    return starmap(parts, with_designs(candidates, folds))

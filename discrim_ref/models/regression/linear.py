@@ -15,7 +15,7 @@ from ...fast.regression.basis import Basis, penalised
 from ...fast.regression.least_squares import solve
 from ...fast.summaries import spread
 from ...inputs.frame import Frame
-from ...inputs.limits import MOST_PREDICTORS
+from ...inputs.limits import MAX_PREDICTORS
 from ...maths import least_squares
 from ...text import count, figure
 from ..answers import Answers
@@ -178,7 +178,7 @@ class LinearRegression(Regression, Regressor):
     def contenders(cls, X: Frame, y: Sequence[float]) -> list[Contender]:
         """Least squares if there are enough rows for it, and a tuned ridge if they are few."""
         p, lines = X.coded_width(), []
-        if p + 1 < len(X) and p <= MOST_PREDICTORS:
+        if p + 1 < len(X) and p <= MAX_PREDICTORS:
             lines.append(Contender(cls(), {}))
         if not lines or len(X) < AMPLE_ROWS * p:
             ridges = likely_ridges(X, 0.0005, 20)

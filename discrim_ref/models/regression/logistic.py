@@ -70,7 +70,7 @@ class LogisticRegression(Regression, ScoringClassifier):
 
     name, title = "logistic", "Logistic regression"
     aliases = ("logistic",)
-    max_exact_cells, max_exact_predictors = 1000, 100
+    max_exact_cells, max_exact_predictors = 2000, 100
     tolerance, iterative = 1e-6, True
     saved_fields: ClassVar = {
         **LINE_FIELDS,

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from heapq import nsmallest
 from itertools import groupby
-from typing import Any
 
 from ...maths import estimates, knn
 from ...maths.arithmetic import Number, Vector, sqrt
@@ -74,8 +73,8 @@ def distances(q: QuerySheet, names: RowNames) -> Vector:
     """Add the steps up to the distances, and return every row's squared distance."""
     (X, _), k, standardize = q.fit, q.model.params_["k"], q.model.params_["standardize"]
     variances = scaling(q) if standardize else [1] * len(q.x)
-    function: Any = knn.standardized_distance if standardize else knn.squared_distance
-    d2 = [function(row, q.x, variances) if standardize else function(row, q.x) for row in X]
+    function = knn.standardized_distance if standardize else knn.squared_distance
+    d2: Vector = q.answer["squared_distances"]
     template = "({} - {})^2 / {}" if standardize else "({} - {})^2"
     formula = f"d_i = sqrt(sum_j({template.format('x_ij', 'x_j', 's_j^2')}))"
     q.step("Distances to the nearest training rows", formula, by=[function])

@@ -83,7 +83,9 @@ def explain(
         X, y = model.training_data(X, y)
         fitted.fit(X, y)
     fitted.require_fit()
-    set_decision(fitted, model, threshold, positive)
+    decision = model.decision(threshold, positive)
+    if isinstance(fitted, Classifier):
+        fitted.set_threshold(*decision)
     with long_decimals():
         q = QuerySheet(fitted, at, X, () if X is None else y, lines, exact)
         q.new_row_step()
@@ -118,17 +120,6 @@ def entries(name: str, value: Any, index: Sequence[int] = ()) -> Iterator[list[A
             yield from entries(name, entry, [*index, i])
     elif value is not None:
         yield [f"{name}{index}" if index else name, value]
-
-
-def set_decision(fitted: Model, given: Any, threshold: float | None, positive: Label) -> None:
-    """The cut-off that was asked for, or else the one that the given model has."""
-    if isinstance(fitted, Classifier):
-        fitted.set_threshold(
-            given.threshold_ if threshold is None else threshold,
-            given.positive_ if positive is None else positive,
-        )
-    elif (threshold, positive) != (None, None):
-        raise DiscrimError("bad-parameter", "regression has no threshold and no positive class")
 
 
 def result_of(q: QuerySheet) -> dict[str, Any]:

@@ -10,13 +10,10 @@ from fractions import Fraction
 from typing import Any
 
 from ...models.base import Model
-from ...models.knn import KNNClassifier, KNNRegressor
 from ...selection.plan import Plan
 
 MAX_CV_PREDICTORS, MAX_CV_PREDICTIONS = 10, 2000  # Each prediction may invert a matrix.
 MAX_FRACTION_SIZE, MAX_FRACTION_PREDICTORS = 5000, 6  # Beyond these, Fractions grow too long.
-FRACTION_SLOWDOWN = 5  # Fractions take about so many times as long as Decimals.
-KNN = (KNNClassifier, KNNRegressor)
 
 
 def number_type(model: Model, rows: int, predictors: int, classes: int, runs: int = 1) -> Any:
@@ -25,26 +22,19 @@ def number_type(model: Model, rows: int, predictors: int, classes: int, runs: in
     With no rows, this is for a prediction from estimates that the model holds.
     """
     size = runs * rows * predictors * max(classes, 2)
-    # Standardised distances that tie on paper are equal only in Fractions.
-    needs_fractions = isinstance(model, KNN) and model.get_params()["standardize"]
-    if needs_fractions:
-        size *= FRACTION_SLOWDOWN
     if size > model.max_exact_cells or predictors > model.max_exact_predictors:
         return None
     is_small = size <= MAX_FRACTION_SIZE and predictors <= MAX_FRACTION_PREDICTORS
     iterates = model.iterative and rows > 0
-    return Fraction if needs_fractions or (is_small and not iterates) else Decimal
+    return Fraction if is_small and not iterates else Decimal
 
 
 def for_prediction(model: Model, rows: int, classes: int) -> tuple[Any, bool]:
-    """The type of number, and whether to fit the rows or start from the model's estimates."""
+    """The type of number, and whether to fit the rows or start from what the model holds."""
     predictors = len(model.predictors_)
-    if isinstance(model, KNN):  # It has no estimates: a prediction goes through all of its rows.
-        return number_type(model, len(model.rows_), predictors, classes), rows > 0
-    kind = number_type(model, rows, predictors, classes)
-    if kind or model.discrete:  # Counting has no estimates either.
-        return kind, rows > 0
-    return number_type(model, 0, predictors, classes), False
+    if rows and (kind := number_type(model, rows, predictors, classes)):
+        return kind, True
+    return number_type(model, model.stored_rows, predictors, classes), False
 
 
 def for_cross_validation(model: Model, plan: Plan, candidates: int) -> Any:

@@ -13,7 +13,7 @@ from ...errors import DiscrimError
 from ...inputs.frame import pick
 from ...models.discriminant.lda import LDA
 from .drawing import svg
-from .drawing.axis import Axis, axis_spanning
+from .drawing.axis import ChartAxis, axis_spanning
 from .drawing.chart import SMALL_PANEL, Area, Chart, label_width
 from .drawing.figure import Figure, LegendKey, Panel
 from .drawing.style import style
@@ -104,7 +104,7 @@ def box_panel(data: ClassificationData, j: int, most: int) -> tuple[Panel, bool]
     """The panel, and whether it leaves out some outliers."""
     K = len(data.classes)
     names = [(float(-k), name) for k, name in enumerate(shorten_all(data.classes, 110))]
-    up = Axis("", 0.4 - K, 0.6, fixed_ticks=names[::-1])
+    up = ChartAxis("", 0.4 - K, 0.6, fixed_ticks=names[::-1])
     chart = Chart(data.axis(j), up, (SMALL_PANEL[0], 64 + K * (30 if K < 6 else 22)))
     is_sampled = False
     for k, rows in enumerate(data.groups):
@@ -169,18 +169,18 @@ def fisher_axes(X: Any, y: Any, model: Any = None, *, title: str | None = None) 
     return Figure(title or "The data on Fisher's axes", [chart.panel()], data.keys, *notes)
 
 
-def equal_aspect_chart(x: Axis, y: Axis) -> Chart:
+def equal_aspect_chart(x: ChartAxis, y: ChartAxis) -> Chart:
     """A chart on which a unit is equally long on both axes, so that distances can be judged."""
     area = Chart(x, y).area
     per_pixel = max((x.high - x.low) / area.width, (y.high - y.low) / area.height)
     x, y = (
-        Axis(axis.title, axis.at(0.5) - per_pixel * half, axis.at(0.5) + per_pixel * half)
+        ChartAxis(axis.title, axis.at(0.5) - per_pixel * half, axis.at(0.5) + per_pixel * half)
         for axis, half in ((x, area.width / 2), (y, area.height / 2))
     )
     return Chart(x, y)
 
 
-def histograms(groups: Sequence[Sequence[float]], axis: Axis) -> Panel:
+def histograms(groups: Sequence[Sequence[float]], axis: ChartAxis) -> Panel:
     """As shares of each class, so that a rare class shows as well as a common one."""
     bins = min(10 + sum(map(len, groups)) // 15, 30)
     edges, steps = axis.steps(bins), []
@@ -188,7 +188,7 @@ def histograms(groups: Sequence[Sequence[float]], axis: Axis) -> Panel:
         counts = Counter(int(axis.share(x) * bins) for x in values)
         steps.append([(x, counts[b] / len(values)) for b in range(bins) for x in edges[b : b + 2]])
     top = max(share for outline in steps for _, share in outline)
-    chart = Chart(axis, Axis("share of the class", 0, top * 1.08))
+    chart = Chart(axis, ChartAxis("share of the class", 0, top * 1.08))
     for k, outline in enumerate(steps):
         chart.shade([(axis.low, 0), *outline, (axis.high, 0)], style(k))
         chart.line(outline, style(k).colour, 1.6)

@@ -17,7 +17,7 @@ from ...maths.metrics import r_squared
 from ...models.base import Classifier, Model
 from ...models.titles import model_title
 from ...text import count
-from .drawing.axis import Axis, axis_spanning
+from .drawing.axis import ChartAxis, axis_spanning
 from .drawing.chart import panel_size, refusal_panel
 from .drawing.figure import LegendKey, Panel, marker_key
 from .drawing.style import MarkerStyle, style
@@ -125,7 +125,7 @@ class PlotData:
         where = self.joined_names(filled) if len(filled) < 3 else f"{len(filled)} columns"
         return f"The median stands in for {cells} of {where}." if filled else ""
 
-    def axis(self, j: int) -> Axis:
+    def axis(self, j: int) -> ChartAxis:
         return axis_spanning(self.names[j], self.columns[j])
 
 

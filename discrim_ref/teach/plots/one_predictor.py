@@ -17,7 +17,7 @@ from ...models.knn import KNNRegressor
 from ...models.regression.linear import LinearRegression
 from ...models.regression.logistic import LogisticRegression
 from ...models.titles import model_notes, model_title
-from .drawing.axis import Axis, axis_spanning
+from .drawing.axis import ChartAxis, axis_spanning
 from .drawing.chart import Chart, panel_size
 from .drawing.figure import Figure, Panel, line_key, marker_key
 from .drawing.style import DASHED, style
@@ -94,7 +94,7 @@ def means_and_deviations(model: Model) -> list[tuple[float, float]]:
     return [(mu, sqrt(variance)) for (mu,), ((variance,),) in model.class_normals()]
 
 
-def density_panel(model: Any, x: Axis, rows: Sequence[Sequence[float]], panels: int) -> Panel:
+def density_panel(model: Any, x: ChartAxis, rows: Sequence[Sequence[float]], panels: int) -> Panel:
     """Each curve is sampled around its own mean, so that even a narrow peak is smooth."""
     curves, sampled = [], x.steps(400)
     for k, (mu, sigma) in enumerate(means_and_deviations(model)):
@@ -116,9 +116,9 @@ def density_panel(model: Any, x: Axis, rows: Sequence[Sequence[float]], panels: 
     return chart.panel()
 
 
-def axis_with_rug(title: str, top: float, rug: float) -> Axis:
+def axis_with_rug(title: str, top: float, rug: float) -> ChartAxis:
     """An axis with a strip of this height below zero, for the rug."""
-    return Axis(title, -rug, top, tickless_share=rug / (rug + top) - 1e-9)
+    return ChartAxis(title, -rug, top, tickless_share=rug / (rug + top) - 1e-9)
 
 
 def predict_at(model: Model, xs: Sequence[float], **decision: Any) -> list[Any]:
@@ -185,7 +185,7 @@ def logistic_curve(
             chart.markers([max(curve[8:-8], key=lambda point: point[1])], style(c))
         chart.vertical_guides(change_points(partial(predict_at, model), xs))
     else:
-        up = Axis(f"P({shorten(data.classes[k], 200)})", -0.06, 1.16)
+        up = ChartAxis(f"P({shorten(data.classes[k], 200)})", -0.06, 1.16)
         chart = Chart(x, up, heading=heading)
         key = line_key(INK, f"cut-off {threshold:g}", stroke_dasharray=DASHED)
         for c, values in enumerate(rows):

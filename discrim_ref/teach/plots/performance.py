@@ -14,7 +14,7 @@ from ...models.base import Classifier
 from ...selection.evaluate import Evaluation, confusion_matrix
 from ...text import count
 from .drawing import svg
-from .drawing.axis import Axis, axis_spanning
+from .drawing.axis import ChartAxis, axis_spanning
 from .drawing.chart import LARGE_PANEL, Chart, ring
 from .drawing.figure import Figure, LegendKey, Panel, line_key, marker_key
 from .drawing.style import DASHED, style
@@ -40,7 +40,7 @@ def roc(
     answers = model.answers(X, threshold, positive)
     y = checks.labels(y, len(answers.predictions))
     logs = answers.log_columns()
-    chart = Chart(Axis("1 − specificity", -0.04, 1.04), Axis("sensitivity", -0.04, 1.04))
+    chart = Chart(ChartAxis("1 − specificity", -0.04, 1.04), ChartAxis("sensitivity", -0.04, 1.04))
     chart.guide((0, 0), (1, 1))
     keys = []
     for k in positive_classes(model, y, positive):

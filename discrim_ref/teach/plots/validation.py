@@ -22,7 +22,7 @@ from ...selection.cross_validate import CrossValidation
 from ...selection.tune import Tuning
 from ...text import count
 from .drawing import svg
-from .drawing.axis import Axis, axis_spanning
+from .drawing.axis import ChartAxis, axis_spanning
 from .drawing.chart import LARGE_PANEL, Chart, panel_size, ring
 from .drawing.figure import Figure, LegendKey, Panel, marker_key, patch_key
 from .drawing.style import MarkerStyle, style
@@ -102,7 +102,7 @@ def series_of(tunings: Sequence[Tuning], name: str) -> Series:
     return series
 
 
-def candidates_axis(name: str, values: Sequence[Any]) -> tuple[Axis, dict[str, float]]:
+def candidates_axis(name: str, values: Sequence[Any]) -> tuple[ChartAxis, dict[str, float]]:
     """The axis, and each value's place. Values such as 0.01, 1, 100 are spaced evenly."""
     values = list({repr(value): value for value in values}.values())
     if all(checks.is_number(value) and not isinstance(value, bool) for value in values):
@@ -113,7 +113,7 @@ def candidates_axis(name: str, values: Sequence[Any]) -> tuple[Axis, dict[str, f
             axis = axis_spanning(name, values, 0.04)._replace(integer_ticks=integers)
             return axis, {repr(value): value for value in values}
     ticks = [(float(i), shorten(titles.value_text(value), 90)) for i, value in enumerate(values)]
-    axis = Axis(name, -0.5, len(values) - 0.5, fixed_ticks=ticks)
+    axis = ChartAxis(name, -0.5, len(values) - 0.5, fixed_ticks=ticks)
     return axis, {repr(value): i for i, value in enumerate(values)}
 
 

@@ -6,6 +6,6 @@ figures    which plots apply, and their captions
 markup     the HTML and its style sheet
 """
 
-from .page import Report, report
+from .page import ReportPage, report
 
-__all__ = ["Report", "report"]
+__all__ = ["ReportPage", "report"]

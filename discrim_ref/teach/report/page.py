@@ -33,7 +33,7 @@ MAX_NOTES = 20
 MAX_BYTES = 80_000  # of one model's estimates; the tables beyond that are left out
 
 
-class Report:
+class ReportPage:
     """The page as `html`, and the `comparison` behind it. It shows itself in a notebook."""
 
     def __init__(self, title: str, html: str, comparison: Comparison) -> None:
@@ -60,7 +60,7 @@ def report(
     target: str | None = None,
     notes: Sequence[str] = (),
     **settings: Any,
-) -> Report:
+) -> ReportPage:
     """Compare the models on X and y, or on a `Dataset` alone. The other keywords are `compare`'s.
 
     `title` heads the page, `target` names y, and `notes` are remarks on the data.
@@ -82,7 +82,7 @@ def report(
     study = Study(X, y, str(target or getattr(y, "name", None) or "y"), settings)
     comparison = study.comparison
     title = str(title or "Comparison of models")
-    return Report(title, markup.page(title, body(study, title, notes)), comparison)
+    return ReportPage(title, markup.page(title, body(study, title, notes)), comparison)
 
 
 def body(study: Study, title: str, notes: Sequence[str]) -> str:

@@ -19,7 +19,7 @@ class Ticks(NamedTuple):
     unit: str = ""  # the offset or power of ten that was taken out of the labels
 
 
-class Axis(NamedTuple):
+class ChartAxis(NamedTuple):
     title: str
     low: float
     high: float
@@ -41,7 +41,7 @@ class Axis(NamedTuple):
     def ticks(self, pixels: float, across: bool, spacing: float = 30) -> Ticks:
         """As many as fit, at least `spacing` pixels apart. Steps of 3 and 4 are a last resort.
 
-        >>> [label for _, label in Axis("", 0.93, 1.01).ticks(200, across=True).marks]
+        >>> [label for _, label in ChartAxis("", 0.93, 1.01).ticks(200, across=True).marks]
         ['0.94', '0.96', '0.98', '1.00']
         """
         with localcontext(context(40)):
@@ -76,12 +76,12 @@ class Axis(NamedTuple):
         return all(b - a >= needed for a, b in zip(places, places[1:]))
 
 
-def axis_spanning(title: str, values: Iterable[float], margin: float = 0.06) -> Axis:
+def axis_spanning(title: str, values: Iterable[float], margin: float = 0.06) -> ChartAxis:
     """An axis with a margin on each side of the values."""
     values = list(values)
     low, high = min(values), max(values)
     pad = (high - low) * margin or abs(low) * 0.1 or 1.0
-    return Axis(title, low - pad, high + pad)
+    return ChartAxis(title, low - pad, high + pad)
 
 
 def short_ticks(values: Sequence[Decimal]) -> Ticks:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ....text import figure
 from . import svg
-from .axis import Axis, Ticks
+from .axis import ChartAxis, Ticks
 from .figure import Panel
 from .style import DASHED, MarkerStyle
 from .svg import FAINT, GREY, INK, Point
@@ -19,8 +19,8 @@ LARGE_PANEL, SMALL_PANEL = (470, 330), (326, 310)  # Both suit a phone's screen.
 class Area(NamedTuple):
     """A rectangle of pixels, and the axes that it stands for."""
 
-    x: Axis
-    y: Axis
+    x: ChartAxis
+    y: ChartAxis
     left: float
     top: float
     width: float
@@ -73,7 +73,7 @@ class Chart:
     """One panel. What is drawn later lies on top."""
 
     def __init__(
-        self, x: Axis, y: Axis, size: tuple[int, int] = LARGE_PANEL, heading: str = ""
+        self, x: ChartAxis, y: ChartAxis, size: tuple[int, int] = LARGE_PANEL, heading: str = ""
     ) -> None:
         self.size, self.heading = size, heading
         top = 28 if heading else 10
@@ -140,12 +140,12 @@ class Chart:
         return Panel("".join(parts), self.size[0], self.size[1] + extra)
 
 
-def value_label(value: float, axis: Axis) -> str:
+def value_label(value: float, axis: ChartAxis) -> str:
     """A value with enough digits to find it on the axis.
 
-    >>> value_label(22.76574, Axis("", 10, 35))
+    >>> value_label(22.76574, ChartAxis("", 10, 35))
     '22.77'
-    >>> value_label(1700000012.375, Axis("", 1.7e9, 1.7e9 + 99))
+    >>> value_label(1700000012.375, ChartAxis("", 1.7e9, 1.7e9 + 99))
     '1700000012.4'
     """
     common_digits = len(str(int(abs(value) / (axis.high - axis.low) * 2))) - 1

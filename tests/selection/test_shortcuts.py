@@ -11,6 +11,7 @@ from discrim_ref import LDA, QDA, cross_validate, kfold, load_dataset, tune
 from discrim_ref.inputs.frame import Frame
 from discrim_ref.selection.plan import Plan
 from tests import oracle
+from tests.needs import sweep
 from tests.support import assert_close, attempt, gaussian_models, make, problems, refused
 
 some_folds = st.sampled_from([2, 3, 4, "loo", "loo"])
@@ -60,7 +61,7 @@ def test_logistic(problem):
     check("logistic", {"ridge": 0.5}, problem.X, problem.y, 3)
 
 
-@given(problems(rows=(12, 40)), some_folds, st.booleans(), st.booleans(), st.booleans())
+@given(problems(rows=(12, sweep(18, 40))), some_folds, st.booleans(), st.booleans(), st.booleans())
 def test_tuning_k_matches_the_oracle(problem, folds, standardize, regression, one_se):
     X, y = problem.X, [ord(c) / 10 for c in problem.y] if regression else problem.y
     name, metric = ("knn-regression", "mae") if regression else ("knn", "accuracy")

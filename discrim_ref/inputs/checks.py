@@ -66,7 +66,7 @@ def training_frame(X: Any, text: bool = False, categories: bool = False) -> Fram
     if categories:
         declared = categorical_columns(X)
         for j, column in enumerate(columns):
-            if (names and names[j] in declared) or set(map(type, column)) == {bool}:
+            if j in declared or set(map(type, column)) == {bool}:
                 checked[j] = list(map(str, column))
     return Frame(checked, names)
 

@@ -48,16 +48,16 @@ def is_data_frame(X: Any) -> bool:
         return False
     if not hasattr(X, "__len__") or any(is_row(c) and type(c) is not tuple for c in X.columns):
         kinds = "a list of rows, a NumPy array, or a pandas or polars DataFrame"
-        problem = f"a {type(X).__name__} cannot be read as a table; convert it to {kinds}"
+        problem = f"the type {type(X).__name__} cannot be read; convert it to {kinds}"
         raise DiscrimError("bad-shape", problem)
     return True
 
 
-def categorical_columns(X: Any) -> list[str]:
-    """The names of a pandas frame's columns that are declared to hold categories."""
-    types = getattr(X, "dtypes", None)
-    named = types.items() if types is not None and hasattr(types, "items") else ()
-    return [str(name) for name, dtype in named if str(dtype) == "category"]
+def categorical_columns(X: Any) -> set[int]:
+    """The positions of the columns that a pandas frame or series declares to hold categories."""
+    types = getattr(X, "dtypes", ())
+    listed = types if is_row(types) else [types]
+    return {j for j, dtype in enumerate(listed) if str(dtype) == "category"}
 
 
 def raw_columns(

@@ -115,7 +115,7 @@ def test_naive_bayes_counts_categories_and_truth_values(column, tmp_path):
     table = pd.DataFrame({"c": column})
     model = NaiveBayes().fit(table, list("aaabbb"))
     save(model, tmp_path / "m.json")
-    for fitted in model, load(tmp_path / "m.json"):
+    for fitted in model, load(tmp_path / "m.json"), NaiveBayes().fit(table.c, list("aaabbb")):
         for row in table[:1], [[column[0]]]:
             assert_close(list(fitted.predict_proba(row)[0]), [2 / 3, 1 / 3])
 

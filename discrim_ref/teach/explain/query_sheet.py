@@ -131,7 +131,7 @@ def as_floats(values: Sequence[Number]) -> list[float]:
 def one_row(at: Any, model: Any) -> Any:
     """A table of one row, from a value, a row, a mapping by name, or such a table itself."""
     names = model.features_ or [f"x{j + 1}" for j in range(model.n_features_in_)]
-    if isinstance(at, Frame) or hasattr(at, "columns"):
+    if isinstance(at, Frame) or shapes.is_data_frame(at):
         table = at
     elif hasattr(at, "keys") and (model.features_ or isinstance(at, dict)):
         by_name = {str(name): value for name, value in dict(at).items()}

@@ -2,7 +2,6 @@
 
 base, answers, folds          what every model is; what it says of some rows; the loop over folds
 counting, naive_bayes, knn    a model each, and discriminant/ and regression/ a family each
-knn_folds                     KNN's shortcut for cross-validation
 reference, saved_state        a fit on exact numbers; a fit in a file
 titles, scikit_learn          how a model is named in printouts; what scikit-learn asks of it
 """

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal, getcontext
 from functools import cache, partial
 from math import inf
@@ -10,10 +10,11 @@ from typing import Any, ClassVar, NamedTuple
 
 from ..blocks import Block
 from ..errors import DiscrimError
+from ..fast.knn.leave_one_out import left_out
 from ..fast.knn.search import NeighbourSearch
-from ..fast.knn.votes import ClassTargets, EveryK, NumberTargets, Targets
+from ..fast.knn.votes import ClassTargets, EveryK, Neighbourhood, NumberTargets, Targets
 from ..inputs import checks, parameters
-from ..inputs.frame import Frame, pick
+from ..inputs.frame import Frame, median, pick
 from ..inputs.parameters import STANDARDIZE, Parameter
 from ..maths.arithmetic import Label, Matrix, log
 from ..maths.exact import context
@@ -21,11 +22,11 @@ from ..text import figure
 from .answers import Answers
 from .base import Classifier, Contender, Model, Regressor
 from .folds import Folds, Part
-from .knn_folds import held_out_neighbourhoods
 from .reference import Exact, Reference
 from .saved_state import State, expect, labels, numbers
 
 WEIGHTS = ("equal", "distance")
+MIN_SHARING = 5  # folds; with fewer, an index for each is quicker than one over the whole table
 
 
 class Neighbour(NamedTuple):
@@ -235,3 +236,52 @@ def check_k(k: int, n: int) -> None:
     if k > n:
         problem = f"k is {k}, but there are only {n} rows to learn from; use a smaller k"
         raise DiscrimError("bad-parameter", problem)
+
+
+# Cross-validation, with as few searches as the folds allow.
+
+
+def held_out_neighbourhoods(
+    model: Model, k: int, folds: Folds, search_of: Callable[[Frame, Sequence[Any]], NeighbourSearch]
+) -> list[Neighbourhood]:
+    """For each row, its neighbourhood among the rows outside its fold."""
+    found: dict[int, Neighbourhood] = {}
+    for same_fills in small_folds(folds):
+        if len(same_fills) >= MIN_SHARING:
+            search = search_of(folds.filled(model, same_fills[0]), folds.y)
+            for row, neighbourhood in left_out(search, k, pick(folds.rows, same_fills)):
+                found[row] = neighbourhood
+                folds.progress(len(found) / len(folds.y))
+    for f, rows in enumerate(folds.rows):
+        if rows[0] not in found:
+            X, y, queries = folds.split(model, f)
+            found.update(zip(rows, search_of(X, y).neighbourhoods(zip(*queries.columns), k)))
+            folds.progress(len(found) / len(folds.y))
+    return [found[row] for row in range(len(folds.y))]
+
+
+def small_folds(folds: Folds) -> list[list[int]]:
+    """The folds of a few rows, grouped by the medians that they fill missing cells with."""
+    X, groups = folds.given, dict[tuple[float, ...], list[int]]()
+    columns = X.select(X.gaps).columns if X.gaps else []
+    ordered = [sorted([x for x in column if x is not None]) for column in columns]
+    for f, rows in enumerate(folds.rows):
+        # Skipping over more rows than this in a shared index is slower than building a new one.
+        if len(rows) ** 2 <= max(len(X) / 3, 4):
+            fills = tuple(median_without(s, pick(c, rows)) for s, c in zip(ordered, columns))
+            groups.setdefault(fills, []).append(f)
+    return list(groups.values())
+
+
+def median_without(ordered: list[float], cells: Sequence[float | None]) -> float:
+    """The median of sorted values, less these cells. Only values near the middle can become it.
+
+    >>> median_without([1, 2, 4, 8, 9], [None, 9])
+    3.0
+    """
+    cut = max(len(ordered) // 2 - len(cells) - 1, 0)
+    middle = ordered[cut : len(ordered) - cut]
+    for x in cells:
+        if x is not None:
+            middle.remove(min(max(x, middle[0]), middle[-1]))
+    return median(middle)

@@ -298,6 +298,15 @@ def test_roc_keeps_apart_probabilities_that_round_to_one():
     assert "b: AUC 1.0000" in colours(plots.roc(model, [1000, 2000], list("ab")))
 
 
+@pytest.mark.parametrize("y", ["aabb", "aabbcc"])
+@pytest.mark.parametrize("actual", ["ab", "ba"])
+def test_roc_does_not_rank_rounding_errors(y, actual):
+    model = LDA().fit([-1, 0, 0.5, 1, 2, 3][: len(y)], list(y))
+    figure = plots.roc(model, [0.3, 0.3 + 1e-15], list(actual), positive="b")
+    (curve,) = Reading(figure).curves(colours(figure)["b: AUC 0.5000"])
+    assert close(curve, [(0, 0), (1, 1)], 0.002)
+
+
 def test_confusion_has_a_row_for_each_actual_class():
     figure = plots.confusion(list("aaaaabb"), list("aabbbbb"))
     found = words(parse(f"<g>{figure.panels[0].content}</g>"))

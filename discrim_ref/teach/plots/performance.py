@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from operator import sub
+from math import inf
 from typing import Any
 
 from ...errors import DiscrimError, listing
+from ...fast.linalg import Matrix, minus
 from ...inputs import checks, parameters
 from ...maths import metrics
 from ...maths.arithmetic import Label
+from ...maths.probability import TIE
 from ...models.base import Classifier
 from ...selection.evaluate import Evaluation, confusion_matrix
 from ...text import count
@@ -46,8 +48,7 @@ def roc(
     for k in positive_classes(model, y, positive):
         label = model.labels_[k]
         is_positive = [actual == label for actual in y]
-        # As for the metric: log-odds keep apart the rows whose probabilities round to 1.
-        ranks = list(map(sub, logs[k], logs[1 - k])) if len(logs) == 2 else logs[k]
+        ranks = ranking_scores(logs, k)
         chart.line(thinned(metrics.roc_curve(is_positive, ranks)), style(k).colour)
         rates: Any = metrics.outcomes(y, answers.predictions, label)
         operating_point = 1 - rates.specificity(), rates.sensitivity()
@@ -61,6 +62,21 @@ def roc(
     if len(model.labels_) > 2:
         notes.append("Each curve is one class against the rest, so its ring can lie off it.")
     return Figure(title or "ROC curve", [chart.panel()], keys, *notes)
+
+
+def ranking_scores(logs: Matrix, k: int) -> list[float]:
+    """The scores that the AUC metric ranks for class k, made equal where it counts a tie.
+
+    For two classes they are log-odds, which keep apart the rows whose probabilities round to 1.
+    """
+    is_binary = len(logs) == 2
+    scores = minus(logs[k], logs[1 - k]) if is_binary else logs[k]
+    tied, first = {}, -inf
+    for score in sorted(set(scores)):
+        if score - first > (TIE if is_binary else TIE * -score):
+            first = score
+        tied[score] = first
+    return [tied[score] for score in scores]
 
 
 def positive_classes(model: Classifier, y: Sequence[Label], positive: Label) -> list[int]:

@@ -9,8 +9,6 @@ from itertools import repeat, zip_longest
 from math import dist, fsum, hypot, log, sqrt
 from operator import mul, sub, truediv
 
-from ..maths import linalg as plain
-
 Vector = Sequence[float]
 Matrix = Sequence[Vector]
 
@@ -24,10 +22,15 @@ def summed_exactly(a: Vector, b: Vector) -> float:
     return fsum(map(mul, a, b))
 
 
+def summed_quickly(a: Vector, b: Vector) -> float:
+    total: float = sum(map(mul, a, b))
+    return total
+
+
 # aᵀb. From Python 3.12, `math.sumprod` is both accurate and quick. Before that there is a choice:
 # `quick_dot` rounds as it goes, and takes half the time.
 dot: Callable[[Vector, Vector], float] = getattr(math, "sumprod", summed_exactly)
-quick_dot: Callable[[Vector, Vector], float] = getattr(math, "sumprod", plain.dot)
+quick_dot: Callable[[Vector, Vector], float] = getattr(math, "sumprod", summed_quickly)
 
 
 def minus(a: Vector, b: Vector) -> list[float]:

@@ -6,7 +6,8 @@
     gaussian           the normal density
     lda, qda           linear and quadratic discriminant analysis
     rda, naive_bayes   two relatives of theirs
-    logistic           logistic regression, by Newton's method
+    logistic           logistic regression for two classes, by Newton's method
+    multinomial        the same for more classes, and with a ridge
     least_squares      linear regression
     knn                K nearest neighbours
     metrics            how good the predictions are
@@ -16,6 +17,7 @@
 The formulas work on any kind of number. On Fractions they are exact, but for roots and logarithms,
 which have 80 digits. On floats they show what rounding does. `arithmetic` and `exact` see to that.
 
-Nothing here checks its input: a matrix that has no inverse ends in a division by zero. "SPEC 3.2"
-is a section of spec/SPEC.md.
+The only check is that two vectors have the same length. A matrix that has no inverse ends in a
+division by zero. Σ is always a covariance, and sum_i a sum over i. "SPEC 3.2" is a section of
+spec/SPEC.md.
 """

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 Number = Any  # a Fraction, a Decimal or a float; whole numbers mix with any of them
@@ -39,24 +39,27 @@ def pi(like: Number) -> Number:
     return math.pi if isinstance(like, PLAIN) else type(like)(_exact().PI)
 
 
-def size(rows: Matrix) -> Number:
-    """The number of rows, as the kind of number in them, so that dividing by it keeps that kind.
+def number(n: int, like: Matrix) -> Number:
+    """The whole number n, as the kind of number in the rows `like`.
+
+    Python divides whole numbers into floats, which would end an exact calculation:
 
     >>> from fractions import Fraction
-    >>> 1 / size([[Fraction(20)], [Fraction(16)]]), 1 / size([[20], [16]])
-    (Fraction(1, 2), 0.5)
+    >>> 1 / number(3, like=[[Fraction(20)]]), 1 / 3
+    (Fraction(1, 3), 0.3333333333333333)
     """
-    return kind_of(x for row in rows for x in row)(len(rows))
-
-
-def kind_of(values: Iterable[Number]) -> Any:
-    """The type of these numbers. Whole numbers alone divide into floats, as ever in Python."""
     whole = False
-    for x in values:
-        if not isinstance(x, (int, str)):
-            return type(x)
-        whole = whole or isinstance(x, int)
-    return int if whole else _exact().Fraction
+    for row in like:
+        for x in row:
+            if not isinstance(x, (int, str)):
+                return type(x)(n)
+            whole = whole or isinstance(x, int)
+    return n if whole else _exact().Fraction(n)  # a table of nothing but text is counted exactly
+
+
+def row_count(rows: Matrix) -> Number:
+    """n, the number of rows, as the kind of number in them."""
+    return number(len(rows), like=rows)
 
 
 def _exact() -> Any:

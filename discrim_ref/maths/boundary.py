@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from . import qda
+from . import lda, qda
 from .arithmetic import Matrix, Number, Vector, sqrt
 from .linalg import inverse, minus, times, weighted_sum
 
@@ -17,16 +17,18 @@ class Boundary(NamedTuple):
     quadratic: Matrix  # all zero for LDA: that is why its boundary is straight
 
 
-def boundary(fit: qda.Fit, a: int, b: int) -> Boundary:
+def boundary(fit: lda.Fit | qda.Fit, a: int, b: int) -> Boundary:
     """Multiply out δ_k(x) = δ_k(0) + xᵀΣ_k⁻¹μ_k − ½ xᵀΣ_k⁻¹x for classes a and b, and subtract.
 
-    For LDA, give every class the pooled covariance. With one predictor its boundary works out as
+    With one predictor, LDA's boundary works out as
     x = (μ_a + μ_b) / 2 + σ² log(π_b / π_a) / (μ_a − μ_b).
 
-    >>> cars = qda.Fit(["Compact", "SUV"], [0.6, 0.4], [[169 / 6], [17.75]], [[[475 / 96]]] * 2)
+    >>> cars = lda.Fit(["Compact", "SUV"], [0.6, 0.4], [[169 / 6], [17.75]], [[475 / 96]])
     >>> [round(x, 4) for x in crossings(boundary(cars, 0, 1))]
     [22.7657]
     """
+    if isinstance(fit, lda.Fit):  # LDA is QDA in which every class has the pooled covariance
+        fit = qda.Fit(fit.classes, fit.priors, fit.means, [fit.covariance] * len(fit.classes))
     at_origin = qda.scores(fit, [0] * len(fit.means[a]))
     precision_a, precision_b = inverse(fit.covariances[a]), inverse(fit.covariances[b])
     difference = weighted_sum([precision_a, precision_b], [-1, 1])

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from .arithmetic import Label, Labels, Matrix, Number, Vector, size, sqrt
+from .arithmetic import Label, Labels, Matrix, Number, Vector, row_count, sqrt
 from .linalg import dot, identity, minus, transpose, weighted_sum
 
 
@@ -37,8 +37,8 @@ def class_priors(counts: Vector) -> list[Number]:
 
 
 def mean(rows: Matrix) -> Vector:
-    """μ = Σ_i x_i / n  (SPEC 3.1)"""
-    n = size(rows)
+    """μ = sum_i x_i / n  (SPEC 3.1)"""
+    n = row_count(rows)
     return [sum(column) / n for column in transpose(rows)]
 
 
@@ -49,7 +49,7 @@ def deviations(rows: Matrix) -> Matrix:
 
 
 def covariance(rows: Matrix) -> Matrix:
-    """Σ_k = Σ_i (x_i − μ_k)(x_i − μ_k)ᵀ / (n_k − 1)  (SPEC 3.2)
+    """Σ_k = sum_i (x_i − μ_k)(x_i − μ_k)ᵀ / (n_k − 1)  (SPEC 3.2)
 
     The divisor is n_k − 1 because one degree of freedom went into the mean. Dividing by n_k
     gives the maximum-likelihood estimate, which is too small on average.
@@ -58,7 +58,7 @@ def covariance(rows: Matrix) -> Matrix:
 
 
 def pooled_covariance(groups: Collection[Matrix]) -> Matrix:
-    """Σ = Σ_k Σ_i (x_i − μ_k)(x_i − μ_k)ᵀ / (n − K)  (SPEC 3.2)
+    """Σ = sum_k sum_i (x_i − μ_k)(x_i − μ_k)ᵀ / (n − K)  (SPEC 3.2)
 
     Each row is measured from its own class's mean. This is the average of the Σ_k, each weighted
     by its n_k − 1 degrees of freedom.
@@ -68,13 +68,13 @@ def pooled_covariance(groups: Collection[Matrix]) -> Matrix:
 
 
 def mean_products(rows: Matrix, divisor: int) -> Matrix:
-    """Σ_i d_i d_iᵀ / divisor. Entry (a, b) of the sum is the dot product of columns a and b."""
+    """sum_i d_i d_iᵀ / divisor. Entry (a, b) of the sum is the dot product of columns a and b."""
     columns = transpose(rows)
     return [[dot(a, b) / divisor for b in columns] for a in columns]
 
 
 def variances(rows: Matrix) -> Vector:
-    """s_j² = Σ_i (x_ij − μ_j)² / (n − 1): the diagonal of the covariance  (SPEC 3.2)"""
+    """s_j² = sum_i (x_ij − μ_j)² / (n − 1): the diagonal of the covariance  (SPEC 3.2)"""
     return [dot(d, d) / (len(rows) - 1) for d in transpose(deviations(rows))]
 
 
@@ -84,7 +84,7 @@ def standardize(x: Vector, means: Vector, variances: Vector) -> Vector:
     >>> standardize([26, 7], means=[20, 5], variances=[4, 0])
     [3.0, 0]
     """
-    return [d / sqrt(s2) if s2 else s2 for d, s2 in zip(minus(x, means), variances)]
+    return [d / sqrt(s2) if s2 else 0 for d, s2 in zip(minus(x, means), variances)]
 
 
 def blend(sigma_k: Matrix, sigma: Matrix, pooling: float) -> Matrix:

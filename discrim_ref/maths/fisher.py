@@ -40,12 +40,12 @@ class Axis(NamedTuple):
 
 
 def overall_mean(fit: lda.Fit) -> Vector:
-    """μ = Σ_k π_k μ_k  (SPEC 4.5)"""
+    """μ = sum_k π_k μ_k  (SPEC 4.5)"""
     return times(transpose(fit.means), fit.priors)
 
 
 def axes(fit: lda.Fit) -> list[Axis]:
-    """The solutions of Ba = λΣa, where B = Σ_k π_k (μ_k − μ)(μ_k − μ)ᵀ  (SPEC 4.5)
+    """The solutions of Ba = λΣa, where B = sum_k π_k (μ_k − μ)(μ_k − μ)ᵀ  (SPEC 4.5)
 
     With LLᵀ = Σ, multiplying by L⁻¹ makes every class a unit sphere. There the best axes are the
     directions v in which the means spread most: B's eigenvectors. Then a = L⁻ᵀv takes them back.
@@ -69,7 +69,7 @@ def with_sign(a: Vector, variances: Vector) -> Vector:
 
 
 def explained(axes: list[Axis]) -> Vector:
-    """λ / Σλ: each axis's share of the spread between the classes  (SPEC 4.5)"""
+    """λ / sum λ: each axis's share of the spread between the classes  (SPEC 4.5)"""
     total = sum(axis.spread for axis in axes)
     return [axis.spread / total for axis in axes]
 

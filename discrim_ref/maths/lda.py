@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .arithmetic import Label, Labels, Matrix, Vector, log, size
+from .arithmetic import Label, Labels, Matrix, Vector, log, row_count
 from .estimates import by_class, class_priors, mean, pooled_covariance
 from .linalg import dot, inverse, times
 from .probability import bayes_classifier, softmax
@@ -34,7 +34,7 @@ def fit(X: Matrix, y: Labels) -> Fit:
     groups = by_class(X, y)
     return Fit(
         classes=list(groups),
-        priors=class_priors([size(rows) for rows in groups.values()]),
+        priors=class_priors([row_count(rows) for rows in groups.values()]),
         means=[mean(rows) for rows in groups.values()],
         covariance=pooled_covariance(groups.values()),
     )
@@ -53,7 +53,7 @@ def scores(fit: Fit, x: Vector) -> Vector:
 
 
 def posteriors(fit: Fit, x: Vector) -> Vector:
-    """P(Y = k | x) = exp δ_k / Σ_j exp δ_j, which is Bayes' rule  (SPEC 4.3)"""
+    """P(Y = k | x) = exp δ_k / sum_j exp δ_j, which is Bayes' rule  (SPEC 4.3)"""
     return softmax(scores(fit, x))
 
 

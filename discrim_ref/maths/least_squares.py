@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .arithmetic import Matrix, Number, Vector, size, sqrt
+from .arithmetic import Matrix, Number, Vector, number, sqrt
 from .linalg import dot, inverse, solve, times, transpose
 
 
@@ -31,17 +31,20 @@ def predict(fit: Fit, x: Vector) -> Number:
 
 def design_columns(X: Matrix) -> Matrix:
     """The columns of Z: ones, for the intercept, and then those of X."""
-    return [[size(X) / len(X)] * len(X), *transpose(X)]
+    return [[number(1, like=X)] * len(X), *transpose(X)]
 
 
 def normal_matrix(X: Matrix, ridge: Number) -> Matrix:
     """ZᵀZ + ridge I, with no ridge on the intercept  (SPEC 5.5)"""
-    columns = list(enumerate(design_columns(X)))
-    return [[dot(a, b) + ridge * (i == j > 0) for j, b in columns] for i, a in columns]
+    columns = design_columns(X)
+    A = [[dot(a, b) for b in columns] for a in columns]
+    for j in range(1, len(A)):
+        A[j][j] += ridge
+    return A
 
 
 def residual_variance(fit: Fit, X: Matrix, y: Vector) -> Number:
-    """σ² = Σ_i (y_i − ŷ_i)² / (n − p − 1): each entry of β costs a degree of freedom  (SPEC 5.5)"""
+    """σ² = sum_i (y_i − ŷ_i)² / (n − p − 1): each β_j costs a degree of freedom  (SPEC 5.5)"""
     residuals = [y_i - predict(fit, x) for x, y_i in zip(X, y)]
     return dot(residuals, residuals) / (len(X) - len(fit.beta))
 

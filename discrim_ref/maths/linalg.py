@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import prod
-from operator import mul
+from typing import Any
 
 from .arithmetic import Matrix, Number, Vector, sqrt
 
 
+def pairs(a: Sequence[Any], b: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+    """Each a_i with its b_i. Plain `zip` would silently drop the end of the longer vector."""
+    if len(a) != len(b):
+        raise ValueError(f"the vectors have different lengths: {len(a)} and {len(b)}")
+    return zip(a, b)
+
+
 def dot(a: Vector, b: Vector) -> Number:
-    """aᵀb = Σ_i a_i b_i"""
-    return sum(map(mul, a, b))
+    """aᵀb = sum_i a_i b_i"""
+    return sum(a_i * b_i for a_i, b_i in pairs(a, b))
+
+
+def plus(a: Vector, b: Vector) -> Vector:
+    """a + b"""
+    return [a_i + b_i for a_i, b_i in pairs(a, b)]
 
 
 def minus(a: Vector, b: Vector) -> Vector:
     """a − b"""
-    return [a_i - b_i for a_i, b_i in zip(a, b)]
+    return [a_i - b_i for a_i, b_i in pairs(a, b)]
 
 
 def times(A: Matrix, x: Vector) -> Vector:
@@ -35,7 +47,7 @@ def identity(p: int) -> Matrix:
 
 
 def weighted_sum(matrices: Sequence[Matrix], weights: Vector) -> Matrix:
-    """Σ_k w_k A_k
+    """sum_k w_k A_k
 
     >>> weighted_sum([[[1, 2]], [[10, 20]]], weights=[1, 0.5])
     [[6.0, 12.0]]
@@ -98,7 +110,7 @@ def eliminate(A: Matrix, B: Matrix) -> tuple[Vector, Matrix]:
 def cholesky(A: Matrix) -> Matrix:
     """The lower triangular L with LLᵀ = A: the square root of a covariance matrix  (SPEC 2.1)
 
-    L_ij = (A_ij − Σ_{m<j} L_im L_jm) / L_jj for j < i, and L_ii = √(A_ii − Σ_{m<i} L_im²).
+    L_ij = (A_ij − sum_{m<j} L_im L_jm) / L_jj for j < i, and L_ii = √(A_ii − sum_{m<i} L_im²).
 
     >>> cholesky([[4, 2], [2, 10]])
     [[2.0, 0], [1.0, 3.0]]
@@ -112,19 +124,19 @@ def cholesky(A: Matrix) -> Matrix:
 
 
 def forward_substitute(L: Matrix, b: Vector) -> Vector:
-    """The z with Lz = b, from the top down: z_i = (b_i − Σ_{j<i} L_ij z_j) / L_ii  (SPEC 2.1)
+    """The z with Lz = b, from the top down: z_i = (b_i − sum_{j<i} L_ij z_j) / L_ii  (SPEC 2.1)
 
     >>> forward_substitute([[2, 0], [1, 3]], [4, 11])
     [2.0, 3.0]
     """
     z: list[Number] = []
     for i, row in enumerate(L):
-        z.append((b[i] - dot(row, z)) / row[i])
+        z.append((b[i] - dot(row[:i], z)) / row[i])
     return z
 
 
 def back_substitute(L: Matrix, z: Vector) -> Vector:
-    """The x with Lᵀx = z, from the bottom up: x_i = (z_i − Σ_{j>i} L_ji x_j) / L_ii  (SPEC 2.1)
+    """The x with Lᵀx = z, from the bottom up: x_i = (z_i − sum_{j>i} L_ji x_j) / L_ii  (SPEC 2.1)
 
     >>> back_substitute([[2, 0], [1, 3]], [2, 3])
     [0.5, 1.0]

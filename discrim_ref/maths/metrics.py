@@ -93,7 +93,7 @@ def macro_average(rates: Sequence[float | None]) -> float | None:
 
 
 def log_loss(actual: Sequence[int], log_probabilities: Matrix) -> Number:
-    """−(1/n) Σ_i log P(the class that row i really has)  (SPEC 7.2)
+    """−(1/n) sum_i log P(the class that row i really has)  (SPEC 7.2)
 
     >>> log_loss([0, 1], [[-0.25, -1.5], [-0.64, -0.75]])
     0.5
@@ -154,7 +154,7 @@ def hand_till_auc(actual: Sequence[int], probabilities: Matrix) -> float | None:
 
 
 def mse(actual: Vector, predicted: Vector) -> Number:
-    """(1/n) Σ_i (y_i − ŷ_i)²"""
+    """(1/n) sum_i (y_i − ŷ_i)²"""
     errors = minus(actual, predicted)
     return dot(errors, errors) / len(actual)
 
@@ -169,12 +169,12 @@ def rmse(actual: Vector, predicted: Vector) -> Number:
 
 
 def mae(actual: Vector, predicted: Vector) -> Number:
-    """(1/n) Σ_i |y_i − ŷ_i|"""
+    """(1/n) sum_i |y_i − ŷ_i|"""
     return sum(map(abs, minus(actual, predicted))) / len(actual)
 
 
 def r_squared(actual: Vector, predicted: Vector) -> Number | None:
-    """1 − Σ_i (y_i − ŷ_i)² / Σ_i (y_i − ȳ)²: how much better than always guessing the mean."""
+    """1 − sum_i (y_i − ŷ_i)² / sum_i (y_i − ȳ)²: how much better than always guessing the mean."""
     y_bar = sum(actual) / len(actual)
     left = ratio(mse(actual, predicted), mse(actual, [y_bar] * len(actual)))
     return None if left is None else 1 - left

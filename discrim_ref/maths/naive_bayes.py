@@ -16,8 +16,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, Union
 
-from .arithmetic import Label, Labels, Matrix, Number, Vector, log, pi, size
+from .arithmetic import Label, Labels, Matrix, Number, Vector, log, pi, row_count
 from .estimates import by_class, class_priors, mean, variances
+from .linalg import pairs
 from .probability import bayes_classifier, softmax
 
 
@@ -40,7 +41,7 @@ def fit(X: Matrix, y: Labels) -> Fit:
     groups = by_class(X, y)
     return Fit(
         classes=list(groups),
-        priors=class_priors([size(rows) for rows in groups.values()]),
+        priors=class_priors([row_count(rows) for rows in groups.values()]),
         distributions=[
             [distribution(X, rows, j) for j in range(len(X[0]))] for rows in groups.values()
         ],
@@ -55,7 +56,7 @@ def distribution(X: Matrix, rows: Matrix, j: int) -> Distribution:
     column = [[row[j]] for row in rows]
     if isinstance(X[0][j], str):
         levels = sorted({row[j] for row in X})
-        return {v: (column.count([v]) + 1) / (size(rows) + len(levels)) for v in levels}
+        return {v: (column.count([v]) + 1) / (row_count(rows) + len(levels)) for v in levels}
     return Normal(*mean(column), *variances(column))
 
 
@@ -67,15 +68,15 @@ def log_likelihood(f: Distribution, x_j: Number) -> Number:
 
 
 def scores(fit: Fit, x: Vector) -> Vector:
-    """δ_k(x) = log π_k + Σ_j log f_kj(x_j), over the x_j that are not missing  (SPEC 4.6)"""
+    """δ_k(x) = log π_k + sum_j log f_kj(x_j), over the x_j that are not missing  (SPEC 4.6)"""
     return [
-        log(pi_k) + sum(log_likelihood(f_kj, x_j) for f_kj, x_j in zip(f_k, x) if x_j is not None)
+        log(pi_k) + sum(log_likelihood(f_kj, x_j) for f_kj, x_j in pairs(f_k, x) if x_j is not None)
         for pi_k, f_k in zip(fit.priors, fit.distributions)
     ]
 
 
 def posteriors(fit: Fit, x: Vector) -> Vector:
-    """P(Y = k | x) = exp δ_k / Σ_j exp δ_j, which is Bayes' rule  (SPEC 4.3)"""
+    """P(Y = k | x) = exp δ_k / sum_j exp δ_j, which is Bayes' rule  (SPEC 4.3)"""
     return softmax(scores(fit, x))
 
 

@@ -20,7 +20,7 @@ def conditional(p_a_and_b: Number, p_b: Number) -> Number:
 
 
 def bayes_rule(priors: Vector, likelihoods: Vector) -> list[Number]:
-    """P(Y = k | x) = π_k f_k(x) / Σ_j π_j f_j(x)  (SPEC 2.4)
+    """P(Y = k | x) = π_k f_k(x) / sum_j π_j f_j(x)  (SPEC 2.4)
 
     Three patients in seven have heart disease. A heart rate of 140 is seen in two of those
     three, and in one of the other four:
@@ -68,7 +68,7 @@ def bayes_error(posteriors: Vector) -> Number:
 
 
 def softmax(scores: Vector) -> list[Number]:
-    """Bayes' rule from scores s_k = log(π_k f_k(x)) + any constant: exp s_k / Σ_j exp s_j
+    """Bayes' rule from scores s_k = log(π_k f_k(x)) + any constant: exp s_k / sum_j exp s_j
 
     The constant cancels, so take the one that makes the largest score 0  (SPEC 4.3)
 
@@ -82,7 +82,7 @@ def softmax(scores: Vector) -> list[Number]:
 
 
 def log_softmax(scores: Vector) -> list[Number]:
-    """log P(Y = k | x) = s_k − log Σ_j exp s_j  (SPEC 4.3)
+    """log P(Y = k | x) = s_k − log sum_j exp s_j  (SPEC 4.3)
 
     >>> log_softmax([0.0, -5000.0])
     [0.0, -5000.0]

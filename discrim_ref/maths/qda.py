@@ -15,7 +15,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .arithmetic import Label, Labels, Matrix, Number, Vector, log, size
+from .arithmetic import Label, Labels, Matrix, Number, Vector, log, row_count
 from .estimates import by_class, class_priors, covariance, mean
 from .linalg import determinant, dot, inverse, minus, times
 from .probability import bayes_classifier, softmax
@@ -33,7 +33,7 @@ def fit(X: Matrix, y: Labels) -> Fit:
     groups = by_class(X, y)
     return Fit(
         classes=list(groups),
-        priors=class_priors([size(rows) for rows in groups.values()]),
+        priors=class_priors([row_count(rows) for rows in groups.values()]),
         means=[mean(rows) for rows in groups.values()],
         covariances=[covariance(rows) for rows in groups.values()],
     )
@@ -57,7 +57,7 @@ def scores(fit: Fit, x: Vector) -> Vector:
 
 
 def posteriors(fit: Fit, x: Vector) -> Vector:
-    """P(Y = k | x) = exp δ_k / Σ_j exp δ_j, which is Bayes' rule  (SPEC 4.3)"""
+    """P(Y = k | x) = exp δ_k / sum_j exp δ_j, which is Bayes' rule  (SPEC 4.3)"""
     return softmax(scores(fit, x))
 
 

@@ -4,6 +4,7 @@ import ast
 import decimal
 from decimal import Decimal
 from fractions import Fraction
+from math import log
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from discrim_ref import determinant, inverse, load_dataset
 from discrim_ref.maths import (
     arithmetic,
+    boundary,
     cross_validation,
     knn,
     lda,
@@ -19,6 +21,7 @@ from discrim_ref.maths import (
     linalg,
     logistic,
     metrics,
+    multinomial,
     naive_bayes,
     qda,
 )
@@ -49,7 +52,7 @@ def test_the_slides_numbers_are_exact():
 
 
 @EVERY_KIND
-@pytest.mark.parametrize("method", [lda, qda, naive_bayes, logistic])
+@pytest.mark.parametrize("method", [lda, qda, naive_bayes, multinomial])
 def test_the_kind_of_number_is_kept(method, kind):
     X, y = as_written([[x] for x in range(1, 10)], kind), list("abacbabcc")
     fit, x = method.fit(X, y), as_written([2.5], kind)
@@ -96,9 +99,37 @@ def test_nearest_neighbours(problem, k):
 def test_logistic_regression_with_three_classes(kind):
     """The figures are scikit-learn 1.9's, with C = 1, for the 71st iris."""
     X = as_written(IRIS.X, kind)
-    fit = logistic.fit(X, IRIS.y, ridge=1)
-    posteriors = list(map(float, logistic.posteriors(fit, X[70])))
+    fit = multinomial.fit(X, IRIS.y, ridge=1)
+    posteriors = list(map(float, multinomial.posteriors(fit, X[70])))
     assert_close(posteriors, [0.00230983, 0.44008098, 0.55760918], 1e-8)
+
+
+@pytest.mark.parametrize("kind", [Decimal, float])
+def test_logistic_regression_with_two_classes(kind):
+    """By hand: the odds are 1/3 at 0 and 2 at 1, and each variance is a sum of 1 / count."""
+    X, y = as_written([[0]] * 4 + [[1]] * 3, kind), list("aaababb")
+    fit = logistic.fit(X, y)
+    assert_close(list(map(float, fit.beta)), [-log(3), log(6)])
+    assert_close([float(error**2) for error in logistic.standard_errors(fit, X)], [4 / 3, 17 / 6])
+    assert_close(float(logistic.log_likelihood(fit, X, y)), log(27 / 256 * 4 / 27))
+    assert {type(v) for v in [*logistic.scores(fit, X[0]), *logistic.posteriors(fit, X[0])]} == {
+        kind
+    }
+    assert logistic.posteriors(fit, as_written([-1e90], kind)) == [1, 0]
+
+
+@given(st.permutations(range(1, 9)), st.permutations([0, 0, 0, 1, 1, 1, 2, 2]), st.data())
+def test_without_ties_sorting_and_counting_is_all_of_knn(distances, y, data):
+    X, k = [[d] for d in distances], data.draw(st.integers(1, 8))
+    assert knn.simple_predict(X, y, [0], k) == oracle.fit("knn", X, y, k=k).predict([0])
+    mean = oracle.fit("knn-regression", X, y, k=k).predict([0])
+    assert knn.simple_regress(X, as_written(y), [0], k) == mean
+
+
+def test_the_boundary_of_an_lda_fit():
+    """With equal priors it lies halfway between the means."""
+    fit = lda.fit(as_written([[0], [2], [5], [9]]), list("aabb"))
+    assert boundary.crossings(boundary.boundary(fit, 0, 1)) == [4]
 
 
 @EVERY_KIND
@@ -145,4 +176,16 @@ def test_the_programs_own_decimal_settings_change_nothing(monkeypatch):
 @pytest.mark.parametrize("path", sorted(ROOT.glob("discrim_ref/maths/*.py")), ids=lambda p: p.name)
 def test_no_checks_stand_between_the_reader_and_the_formula(path):
     nodes = ast.walk(ast.parse(path.read_bytes()))
-    assert not [node for node in nodes if isinstance(node, (ast.Raise, ast.Assert))]
+    checks = [node for node in nodes if isinstance(node, (ast.Raise, ast.Assert))]
+    assert len(checks) == (1 if path.name == "linalg.py" else 0)  # of two vectors' lengths
+
+
+@pytest.mark.parametrize("x", [[], [20, 26, 30]])
+def test_a_row_of_the_wrong_length_is_an_error(x):
+    X, y = [[1], [2], [4], [3], [5], [7]], [0, 0, 0, 1, 1, 1]
+    for method in lda, qda, naive_bayes, logistic, multinomial, least_squares:
+        with pytest.raises(ValueError, match="different lengths"):
+            method.predict(method.fit(X, y), x)
+    for predict in knn.predict, knn.regress, knn.simple_predict, knn.simple_regress:
+        with pytest.raises(ValueError, match="different lengths"):
+            predict(X, y, x, k=1)

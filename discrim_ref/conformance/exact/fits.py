@@ -115,15 +115,15 @@ class Elementwise:
 def _of_normal_classes(reference: Reference, rows: Matrix, pair: Labels) -> LazyOutputs:
     """The joint densities, the boundary between a pair of classes, and Fisher's axes."""
     classes, priors, means = reference.fit.classes, reference.fit.priors, reference.fit.means
-    covariances = getattr(reference.fit, "covariances", None)
-    fit = qda.Fit(classes, priors, means, covariances or [reference.fit.covariance] * len(classes))
+    fit = reference.fit
+    covariances = fit.covariances if isinstance(fit, qda.Fit) else [fit.covariance] * len(classes)
     between = cache(lambda: boundary.boundary(fit, *map(classes.index, pair)))
     zeros = [0.0] * len(means[0])
 
     def joint(x: Vector) -> Vector:
         return [
             pi_k * exp(gaussian.log_density(linalg.minus(x, mu_k), linalg.cholesky(sigma_k)))
-            for pi_k, mu_k, sigma_k in zip(priors, means, fit.covariances)
+            for pi_k, mu_k, sigma_k in zip(priors, means, covariances)
         ]
 
     def widen(values: Sequence[Any], blank: Any = 0.0) -> list[Any]:
@@ -135,7 +135,7 @@ def _of_normal_classes(reference: Reference, rows: Matrix, pair: Labels) -> Lazy
 
     # Jacobi's rotations would make Fractions endlessly long.
     rounded = partial(as_written, kind=float if isinstance(priors[0], float) else Decimal)
-    pooled = cache(lambda: lda.Fit(classes, *rounded([priors, means, fit.covariances[0]])))
+    pooled = cache(lambda: lda.Fit(classes, *rounded([priors, means, covariances[0]])))
     axes = cache(lambda: fisher.axes(pooled()))
     of_lda: LazyOutputs = {
         "explained": lambda: fisher.explained(axes()),
@@ -146,7 +146,7 @@ def _of_normal_classes(reference: Reference, rows: Matrix, pair: Labels) -> Lazy
         ],
     }
     return {
-        **({} if covariances else of_lda),
+        **(of_lda if isinstance(fit, lda.Fit) else {}),
         "joint": lambda: [joint(reference.row(x)) for x in rows],
         "quadratic": lambda: widen(list(map(widen, between().quadratic)), widen(zeros)),
         "linear": lambda: widen(between().linear),

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...inputs.parameters import priors_for
 from ...maths import estimates, naive_bayes
-from ...maths.arithmetic import Labels, Matrix, Number, Vector, size, sqrt
+from ...maths.arithmetic import Labels, Matrix, Number, Vector, row_count, sqrt
 from ...maths.linalg import dot, minus, transpose, weighted_sum
 from ...models.reference import Exact
 from ..exact.fits import Job, LazyOutputs
@@ -47,7 +47,7 @@ def pooled(weights: Callable[[Vector], Vector]) -> Steps:
 
     def pool(right: Function, groups: Groups) -> Matrix:
         each = [estimates.mean_products(estimates.deviations(g), len(g) - 1 or 1) for g in groups]
-        return weighted_sum(each, weights([size(rows) for rows in groups]))
+        return weighted_sum(each, weights([row_count(rows) for rows in groups]))
 
     return {"estimates.pooled_covariance": pool}
 
@@ -129,7 +129,7 @@ def as_scikit_learn_smooths(variance: Number, rows: Matrix, X: Matrix) -> Number
 
 def unsmoothed(right: Function, X: Matrix, rows: Matrix, j: int) -> Any:
     f, column = right(X, rows, j), [row[j] for row in rows]
-    return {v: column.count(v) / size(rows) for v in f} if isinstance(f, dict) else f
+    return {v: column.count(v) / row_count(rows) for v in f} if isinstance(f, dict) else f
 
 
 def from_raw_sums(right: Function, rows: Matrix) -> Matrix:

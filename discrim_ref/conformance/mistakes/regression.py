@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...maths.arithmetic import Matrix, Number, Vector
+from ...maths import logistic, multinomial
+from ...maths.arithmetic import Labels, Matrix, Number, Vector
 from .mistake import Function, Mistake, Steps, with_params
 
 
@@ -16,13 +17,28 @@ def on_the_intercept(penalty: Callable[[Number], Number]) -> Steps:
         extra = [penalty(ridge) if i % width == 0 else 0 for i in range(len(R))]
         return [[v + extra[i] if i == j else v for j, v in enumerate(r)] for i, r in enumerate(R)]
 
-    def logistic(right: Function, fit: Any, ridge: Number) -> Matrix:
+    def logistic_penalty(right: Function, fit: Any, ridge: Number) -> Matrix:
         return added(right(fit, ridge), len(fit.beta[0]), ridge)
 
     def linear(right: Function, X: Matrix, ridge: Number) -> Matrix:
         return added(right(X, ridge), 1 + len(X[0]), ridge)
 
-    return {"logistic.penalty": logistic, "least_squares.normal_matrix": linear}
+    return {
+        "multinomial.penalty": logistic_penalty,
+        "logistic.fit": binary_fit,
+        "logistic.standard_errors": binary_standard_errors,
+        "least_squares.normal_matrix": linear,
+    }
+
+
+def binary_fit(right: Function, X: Matrix, y: Labels, start: Vector) -> logistic.Fit:
+    """`maths.logistic` has no penalty to replace, so `maths.multinomial` stands in for it."""
+    classes, [beta] = multinomial.fit(X, y, start=[start])
+    return logistic.Fit(classes, beta)
+
+
+def binary_standard_errors(right: Function, fit: logistic.Fit, X: Matrix) -> Vector:
+    return multinomial.standard_errors(multinomial.Fit(fit.classes, [fit.beta]), X)
 
 
 def ridge_times_n(right: Function, exact: Any, job: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The loss of `maths.logistic` and its derivatives, a column at a time (SPEC 5.1, 5.3).
+"""The loss of `maths.multinomial` and its derivatives, a column at a time (SPEC 5.1, 5.3).
 
 θ is flat: a row of weights for each class but the first, one after another. η has a list of
 log-odds for each of those classes. Neither g nor H forms 1 − p, which has no digits near p = 1.
@@ -30,7 +30,7 @@ class Likelihood:
     ) -> None:
         self.design, self.y, self.K, self.R, self.held = design, y, K, R, held
         self.size = (K - 1) * design.width
-        self.from_mean = 1 / K if K > 2 else 0.0  # see maths.logistic.penalty
+        self.from_mean = 1 / K if K > 2 else 0.0  # see maths.multinomial.penalty
         if K == 2:
             self.signs = [1.0 if c else -1.0 for c in y]
             for i in held:

@@ -251,19 +251,24 @@ class LogisticRegression(Regression, ScoringClassifier):
         return logistic_shortcuts(candidates, folds)
 
     def _reference(self, X: Matrix, y: Sequence[Label], exact: Exact) -> Reference:
-        from ...maths import logistic
+        from ...maths import logistic, multinomial
 
         with self._enough_digits():
             columns, ridge = ExactColumns(self, exact, X), exact(self.params_["ridge"])
-            X = list(map(columns.row, X))
-            fit = logistic.fit(X, y, ridge, start=columns.beta(self._functions))
-            entries = logistic.standard_errors(fit, X, ridge) if self._errors else []
+            X, start = list(map(columns.row, X)), columns.beta(self._functions)
+            if self._is_plain_binary:
+                binary = logistic.fit(X, y, start=start[0])
+                fit = multinomial.Fit(binary.classes, [binary.beta])
+                entries = logistic.standard_errors(binary, X)
+            else:
+                fit = multinomial.fit(X, y, ridge, start=start)
+                entries = multinomial.standard_errors(fit, X, ridge) if self._errors else []
         errors, rows = None, in_rows(entries, len(fit.beta[0]))
         if rows:
             if len(rows) > 1:
                 rows.insert(0, [0] * len(rows[0]))  # the first class's
             errors = unwrapped([columns.widened(row, dropped=None) for row in rows])
-        loss = logistic.loss(fit, X, y, ridge)
+        loss = multinomial.loss(fit, X, y, ridge)
         return self._reference_to(fit.beta, columns, loss=loss, standard_errors=errors)
 
     def _reference_of_fit(self, exact: Exact) -> Reference:
@@ -271,12 +276,21 @@ class LogisticRegression(Regression, ScoringClassifier):
         return self._reference_to(columns.beta(self._functions), columns)
 
     def _reference_to(self, beta: Matrix, columns: ExactColumns, **more: Any) -> Reference:
-        from ...maths import logistic
+        from ...maths import logistic, multinomial
 
         rows = self._by_class(list(map(columns.widened, beta)))
         intercept, coef = unwrapped([row[0] for row in rows]), unwrapped([row[1:] for row in rows])
         estimates = {"dropped": self.dropped_, "intercept": intercept, "coef": coef, **more}
-        return by_scores(logistic, logistic.Fit(self.labels_, beta), columns.row, **estimates)
+        if self._is_plain_binary:
+            return by_scores(
+                logistic, logistic.Fit(self.labels_, beta[0]), columns.row, **estimates
+            )
+        return by_scores(multinomial, multinomial.Fit(self.labels_, beta), columns.row, **estimates)
+
+    @property
+    def _is_plain_binary(self) -> bool:
+        """Whether `maths.logistic` covers this model. Otherwise `maths.multinomial` does."""
+        return len(self.labels_) == 2 and not self.params_["ridge"]
 
 
 def unwrapped(by_class: list[Any]) -> Any:

@@ -11,7 +11,7 @@ from ...data.bundled import load_dataset
 from ...errors import DiscrimError
 from ...inputs import parameters
 from ...maths import knn as maths_knn
-from ...maths import lda, least_squares, logistic, probability, qda
+from ...maths import lda, least_squares, logistic, multinomial, probability, qda
 from ...maths import naive_bayes as maths_naive_bayes
 from ...maths.arithmetic import Label
 from ...maths.exact import long_decimals
@@ -30,6 +30,7 @@ WORKINGS: dict[Any, Callable[[QuerySheet], None]] = {
     qda: discriminant.working,
     maths_naive_bayes: naive_bayes.working,
     logistic: regression.logistic_working,
+    multinomial: regression.logistic_working,
     least_squares: regression.linear_working,
     maths_knn: knn.working,
 }

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from ...inputs.frame import pick
-from ...maths import estimates, least_squares, linalg, logistic
+from ...maths import estimates, least_squares, linalg, logistic, multinomial
 from ...maths.arithmetic import Matrix, Vector, log, sqrt
 from ...maths.boundary import Boundary, crossings
 from ..sheet.notation import fill, sum_of
@@ -53,22 +53,24 @@ def linear_working(q: QuerySheet) -> None:
 
 
 def logistic_working(q: QuerySheet) -> None:
-    beta, eta, two = q.fit.beta, q.answer["scores"], len(q.classes) == 2
+    eta, two = q.answer["scores"], len(q.classes) == 2
+    method: Any = logistic if isinstance(q.fit, logistic.Fit) else multinomial
+    beta = [q.fit.beta] if method is logistic else q.fit.beta
     standardising(q)
     if q.rows:
         newton(q)
-    q.step("Coefficients", by=q.if_refitted(logistic.fit))
+    q.step("Coefficients", by=q.if_refitted(method.fit))
     q.say("Each class's log-odds are against the first class, {}, whose own are 0.", q.classes[0])
     others = [k for k in q.shown if k]
     rows = list(zip(["intercept", *q.names], *[beta[k - 1] for k in others]))
     q.table(["beta", *[q.classes[k] for k in others]], rows, "coefficients")
 
     symbol, subscript = ("eta", "") if two else ("eta_k", "k")
-    q.step("Log-odds", f"{symbol} = {LINEAR.format(subscript)}", by=[logistic.scores])
+    q.step("Log-odds", f"{symbol} = {LINEAR.format(subscript)}", by=[method.scores])
     for k in others:
         q.line(symbol, linear_predictor(q, beta[k - 1]), eta[k], q.classes[k])
     if two:
-        q.step("Probabilities", "p = 1 / (1 + exp(-eta))", by=[logistic.posteriors])
+        q.step("Probabilities", "p = 1 / (1 + exp(-eta))", by=[method.posteriors])
         q.line("p", fill("1 / (1 + exp(-{}))", eta[1]), q.posteriors[1], q.classes[1])
         q.line("1 - p", fill("1 / (1 + exp({}))", eta[1]), q.posteriors[0], q.classes[0])
         boundary_step(q)
@@ -98,13 +100,13 @@ def equations(q: QuerySheet, left: str, A: Matrix, right: str, b: Vector) -> Non
 def newton(q: QuerySheet) -> None:
     ridge, two = q.model.params_["ridge"], len(q.classes) == 2
     penalty = q.number(ridge)
-    path = list(islice(logistic.newton(q.rows, q.y, penalty), 1000))
+    path = list(islice(multinomial.newton(q.rows, q.y, penalty), 1000))
     shows_equations = two and len(q.names) < MAX_COLUMNS
     formulas = ["g = X^T * (y - p)", "H = X^T * W * X"] if two else []
     if two and ridge:
         formulas = [formulas[0] + " - ridge * beta", formulas[1] + " + ridge * I"]
-    by: list[Any] = [logistic.gradient, logistic.information] if shows_equations else []
-    by += [logistic.newton, logistic.loss]
+    by: list[Any] = [multinomial.gradient, multinomial.information] if shows_equations else []
+    by += [multinomial.newton, multinomial.loss]
     q.step("Newton's method", *formulas, "beta_next = beta + H^-1 * g", by=by)
     q.say(
         "It starts from 0, and halves a step that overshoots. The loss is minus the log-likelihood"
@@ -115,12 +117,12 @@ def newton(q: QuerySheet) -> None:
         coding = "Here y is 1 for {} and 0 for {}, X has a first column of ones, and W weighs each "
         q.say(coding + "row by p(1-p), where p is 1/2 at the start.", *reversed(q.classes))
     if shows_equations:
-        H = logistic.information(path[0], q.rows, penalty)
-        equations(q, "H at the start", H, "g", logistic.gradient(path[0], q.rows, q.y, penalty))
+        H = multinomial.information(path[0], q.rows, penalty)
+        equations(q, "H at the start", H, "g", multinomial.gradient(path[0], q.rows, q.y, penalty))
     names = ["intercept", *q.names][:MAX_COLUMNS] if two else []
     numbers = sorted({*range(min(len(path), MAX_ROWS - 1)), len(path) - 1})
     rows = [
-        [i, *path[i].beta[0][: len(names)], logistic.loss(path[i], q.rows, q.y, penalty)]
+        [i, *path[i].beta[0][: len(names)], multinomial.loss(path[i], q.rows, q.y, penalty)]
         for i in numbers
     ]
     q.full_table([["step", *names, "loss"], *rows])

@@ -1,6 +1,8 @@
 """Every example in the manual runs and shows what it says, and every link leads somewhere."""
 
+import ast
 import doctest
+import inspect
 import os
 import re
 import shlex
@@ -9,6 +11,8 @@ import sys
 
 import pytest
 
+from discrim_ref.maths import lda
+from tests import notebook
 from tests.needs import sweep
 from tests.support import ROOT
 
@@ -28,6 +32,24 @@ def test_python_examples(page, tmp_path, monkeypatch):
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     result = doctest.DocTestRunner(optionflags=FLAGS).run(examples)
     assert result.attempted and not result.failed
+    for name in re.findall(r"\]\(pictures/(.*?)\)", text):  # development.md says how to redraw
+        kept = page.parent / "pictures" / name
+        assert kept.read_text("utf-8") == (tmp_path / name).read_text("utf-8"), name
+
+
+def test_the_notebook_is_the_tutorial_and_shows_the_same(tmp_path, monkeypatch, capsys):
+    assert notebook.NOTEBOOK.read_text("utf-8") == notebook.notebook(), "python3 -m tests.notebook"
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for source, shown in [cell[1:] for cell in notebook.cells() if cell[0] == "code"]:
+        *statements, last = ast.parse(source).body  # a notebook shows the last one's value
+        exec(compile(ast.Module(statements, []), "cell", "exec"), names)
+        exec(compile(ast.Interactive([last]), "cell", "single"), names)
+        assert doctest.OutputChecker().check_output(shown, capsys.readouterr().out, FLAGS), source
+
+
+def test_the_readme_quotes_the_code():
+    assert inspect.getsource(lda.scores) in PAGES[0].read_text("utf-8")
 
 
 def needs_a_shell(command):

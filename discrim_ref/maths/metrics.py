@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, groupby
-from operator import eq, itemgetter, ne
+from itertools import combinations
+from operator import eq, ne
 from typing import NamedTuple
 
 from .arithmetic import Label, Labels, Matrix, Number, Vector, sqrt
@@ -105,11 +105,10 @@ def roc_counts(is_positive: Sequence[bool], scores: Vector) -> list[tuple[int, i
     """(FP, TP) as the cut-off falls past each score. Equal scores are passed together."""
     points = [(0, 0)]
     fp = tp = 0
-    ranked = sorted(zip(scores, is_positive), key=itemgetter(0), reverse=True)
-    for _, rows in groupby(ranked, key=itemgetter(0)):
-        for _, positive in rows:
-            tp += positive
-            fp += not positive
+    rows_with = Counter(zip(scores, is_positive))
+    for score in sorted(set(scores), reverse=True):
+        fp += rows_with[score, False]
+        tp += rows_with[score, True]
         points.append((fp, tp))
     return points
 

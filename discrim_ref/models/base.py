@@ -66,6 +66,7 @@ class Model(scikit_learn.Estimator):
 
     # For `explain`: the largest table that `maths` handles in a few seconds.
     max_exact_cells: ClassVar[int] = 300_000  # to fit: rows × predictors × classes (at least 2)
+    max_exact_products: ClassVar[float] = float("inf")  # to fit a covariance: rows × predictors²
     max_exact_predictors: ClassVar[int] = 40  # to fit, or even to predict one row
 
     params_: dict[str, Any]  # the parameters, checked, as they were when fitted

@@ -87,12 +87,16 @@ def prose(explanation):
     return " ".join(block["text"] for block in blocks(explanation, "remark"))
 
 
-def check(explanation, ascii_only=True):
-    """Redo each line, from its text and from its LaTeX, and measure the page."""
+def check(explanation, ascii_only=True, edited=False):
+    """Redo each line, from its text and from its LaTeX, and measure the page.
+
+    Only if `maths` was `edited` may it say that the code and a formula differ.
+    """
     text = str(explanation)
     assert max(map(shown_width, text.split("\n"))) <= 100
     assert text.isascii() or not ascii_only
     assert "nan" not in re.findall(r"\w+", text)
+    assert ("no longer matches" in prose(explanation)) == edited, text
     for line in blocks(explanation, "line"):
         shown = calculate(line["result"])
         assert shown == pytest.approx(line["value"], rel=1e-6, abs=0), line

@@ -27,7 +27,7 @@ class LDA(Discriminant):
 
     name, title = "lda", "LDA"
     aliases = ("lda", "discriminant")
-    max_exact_predictors = 60
+    max_exact_products, max_exact_predictors = 1_000_000, 60
     priors = PRIORS
     unbiased = UNBIASED
     is_linear = True

@@ -17,6 +17,7 @@ class QDA(Discriminant):
 
     name, title = "qda", "QDA"
     aliases = ("qda", "quadratic")
+    max_exact_products = 1_000_000
     priors = PRIORS
     unbiased = UNBIASED
 

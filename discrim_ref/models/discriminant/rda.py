@@ -31,7 +31,7 @@ class RDA(Discriminant):
 
     name, title = "rda", "RDA"
     aliases = ("rda", "regularized", "regularised")
-    max_exact_cells = 100_000
+    max_exact_cells, max_exact_products = 100_000, 300_000
     pooling = Parameter(
         0.5,
         parameters.share,

@@ -6,7 +6,8 @@
     counting, discriminant, discriminant_estimates, naive_bayes, regression, knn
                                             each method's working
 
-Results come from `maths`, on exact numbers. The formulas here are only text to be shown.
+Results come from `maths`, on exact numbers. Each formula here is written once, as text: the sheet
+puts the numbers into it, and checks that it comes to the result.
 """
 
 from ..sheet.explanation import Explanation

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -17,8 +16,8 @@ from ...maths import cross_validation as maths
 from ...maths import metrics
 from ...maths.arithmetic import Number, Vector
 from ...maths.exact import as_written, long_decimals
-from ...maths.linalg import dot, minus
 from ...models import is_builtin
+from ...models.base import Model
 from ...models.titles import model_title
 from ...selection.cross_validate import CrossValidation, cross_validate
 from ...selection.exact import (
@@ -29,10 +28,11 @@ from ...selection.exact import (
 )
 from ...text import count
 from ..sheet.explanation import Explanation
-from ..sheet.notation import fill, mean_of, sum_of, sum_of_squares
+from ..sheet.notation import mean_of, substitute
 from ..sheet.steps import MAX_ROWS, Sheet, SheetText
 from . import size_limit
-from .query_sheet import NOT_RUN, RowNames, as_floats
+from .query_sheet import NOT_RUN, RowNames, as_floats, estimate_rows
+from .shared_steps import SMALLEST
 
 MAX_FOLDS = 10  # that are shown
 LIST_WIDTH = 28  # of a list of rows
@@ -61,6 +61,8 @@ def explain_cv(
     with long_decimals():
         sheet = FoldSheet(result, lines, exact)
         scores = scores_of(result)
+        if scores.exact:
+            sheet.refit_step(scores.exact)
         sheet.assessment(scores)
     title = f"Cross-validation of {model_title(result.model)}, step by step"
     return Explanation(title, sheet.steps, outcome(result))
@@ -145,6 +147,26 @@ class FoldSheet(Sheet):
                 absent = "Fold {} holds every row of {}: probability 0 there."
                 self.say(absent, plan.label(f), label)
 
+    def refit_step(self, exact: ExactCrossValidation) -> None:
+        """The estimates from the first fold's analysis set, if the model has any."""
+        folds, rows = self.plan.repeats[0], self.plan.analysis_rows(0)
+        if folds.lone_class(0):
+            return
+        X, y = folds.filled(exact.model, 0).take(rows), pick(folds.y, rows)
+        model = folds.model_for(exact.model, 0).fit(X, y)
+        estimates = dict(model.reference(X, y, exact.kind).estimates)
+        classes = estimates.pop("classes", [])
+        estimates.pop("dropped", None)
+        if table := estimate_rows(estimates):
+            self.step("One fold's estimates", by=[Model.reference])
+            refitted = (
+                f"Without fold {{}}, the model is fitted to the other {count(len(y), 'row')}."
+            )
+            self.say(f"{refitted} Each fold has estimates of its own.", self.plan.label(0))
+            if classes:
+                self.list_names("Entries count from 1, and the classes are in the order ", classes)
+            self.table(["estimate", "value"], table, "estimates")
+
     def assessment(self, scores: Scores, suffix: str = "") -> tuple[Number, Number]:
         """Work out the mean score and its standard error. `suffix` ends each step's title."""
         plan, result, metric = self.plan, scores.result, scores.result.measure
@@ -160,19 +182,22 @@ class FoldSheet(Sheet):
         meaning = f"The score is the {{}} on a fold's m rows. {metric.meaning}"
         self.say(meaning.strip(), metric.title, result.positive)
         first = scores.by_fold[0]
+        self.checks_lines = bool(scores.exact)
         for f in self.shown:
             self.line("score", score_working(scores, f), first[f], f"fold {plan.label(f)}")
+        self.checks_lines = True
         self.note_truncation(len(self.shown), len(plan.rows), "folds")
 
         by_repeat = list(map(mean_and_standard_error, scores.by_fold))
         F, (mean, error), by = len(first), by_repeat[0], [maths.mean_and_standard_error]
-        spread = "sqrt(sum_f((score_f - mean)^2) / (K - 1))"
-        formulas = ["mean = sum_f(score_f) / K", f"SE = {spread} / sqrt(K)"]
-        self.step(f"Mean and standard error{suffix}", *formulas, by=by)
-        self.line("mean", mean_of(first), mean)
-        total = sum_of_squares(first, mean, error**2 * F * (F - 1))
-        working = fill("sqrt(({0}) / ({1} - 1)) / sqrt({1})", total, F)
-        self.line("SE", working if abs(mean) < inf else "", error)
+        self.step(f"Mean and standard error{suffix}", by=by)
+        self.say(f"There are F = {F:,} folds.")
+        symbols = {"score_f": first, "F": F, "mean": mean}
+        self.work("mean = sum_f(score_f) / F", symbols, mean)
+        if abs(mean) < inf:
+            self.work("SE = sqrt(sum_f((score_f - mean)^2) / (F - 1)) / sqrt(F)", symbols, error)
+        else:
+            self.line("SE", "", error)
 
         if len(by_repeat) > 1:
             self.step(f"Over the repeats{suffix}", by=by)
@@ -204,43 +229,40 @@ class FoldSheet(Sheet):
 
 def score_working(scores: Scores, f: int) -> str:
     """The metric's formula with fold f's numbers in it, or "" if there is none to show."""
+    formula = scores.result.measure.formula
+    symbols = score_symbols(scores, f) if formula else {}
+    return substitute(formula, symbols) if symbols else ""
+
+
+def score_symbols(scores: Scores, f: int) -> dict[str, Any]:
+    """The symbols of the metric's formula on fold f; none, if it cannot be written out."""
     result, score, metric = scores.result, scores.by_fold[0][f], scores.result.measure
     actual, rows, classes = result.plan.actual[f], result.plan.rows[f], result.classes
     predicted, m = pick(scores.predictions, rows), len(rows)
-    if not metric.formula:
-        return ""
     if not classes:
-        return regression_working(metric.name, actual, as_written(predicted))
+        return {"y_i": actual, "yhat_i": predicted, "ybar": sum(as_written(actual)) / m, "m": m}
     if metric.name == "log_loss":
         outputs = pick(scores.exact.outputs, rows) if scores.exact else []
         p = [output["proba"][classes.index(label)] for output, label in zip(outputs, actual)]
-        return fill("-({}) / {}", sum_of("log({})", p if all(p) else [], total=-score * m), m)
+        if p and all(p_i > SMALLEST for p_i in as_floats(p)):
+            return {"p_i": p, "m": m}
+        return {"sum_i(log(p_i))": -score * m, "m": m}
     if metric.name == "auc":
         a, b = (actual.count(label) for label in classes[:2])
-        return fill("{} / ({} * {})", score * a * b, a, b) if len(classes) == 2 else ""
+        return {"ordered": score * a * b, "m_a": a, "m_b": b} if len(classes) == 2 else {}
     if metric.function is metrics.macro_average:
         rate = metrics.Outcomes.f1 if metric.name == "macro_f1" else metrics.Outcomes.sensitivity
         rates = map(rate, map(partial(metrics.outcomes, actual, predicted), classes))
-        return mean_of([as_fraction(r) for r in rates if r is not None])
+        defined = [as_fraction(r) for r in rates if r is not None]
+        return {f"{rate.__name__}_k": defined, "K": len(defined)}
     right = sum(map(eq, actual, predicted))
     outcomes = metrics.outcomes(actual, predicted, result.positive)._asdict()
-    counts = {"right": right, "wrong": m - right, "m": m, **outcomes}
-    filled = re.sub("[A-Za-z]+", lambda word: str(counts.get(word[0].lower())), metric.formula)
-    return "" if "None" in filled else filled
-
-
-def regression_working(metric: str, actual: Vector, predicted: Vector) -> str:
-    y, m = as_written(actual), len(actual)
-    errors, mean = minus(y, predicted), sum(y) / m
-    squared = sum_of("({} - {})^2", actual, predicted, total=dot(errors, errors))
-    absolute = sum_of("abs({} - {})", actual, predicted, total=sum(map(abs, errors)))
-    spread = sum_of_squares(actual, mean, sum((y_i - mean) ** 2 for y_i in y))
     return {
-        "mse": f"({squared}) / {m}",
-        "rmse": f"sqrt(({squared}) / {m})",
-        "mae": f"({absolute}) / {m}",
-        "r2": f"1 - ({squared}) / ({spread})",
-    }.get(metric, "")
+        "right": right,
+        "wrong": m - right,
+        "m": m,
+        **{n.upper(): v for n, v in outcomes.items()},
+    }
 
 
 def ranges(numbers: Sequence[int]) -> SheetText:

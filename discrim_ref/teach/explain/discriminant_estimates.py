@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...maths import estimates, lda
 from ...maths.arithmetic import Matrix, sqrt
-from ..sheet.notation import fill, mean_of, sum_of
+from ..sheet.steps import MAX_COLUMNS
 from .query_sheet import QuerySheet, as_floats
 
 
@@ -32,7 +32,7 @@ class Estimates:
             [q.fit.covariance] * len(q.classes) if q.method is lda else q.fit.covariances
         )
         self.ddof = 1 if params.get("unbiased", True) else 0  # the divisor is n_k - ddof
-        self.divisor = "({} - 1)" if self.ddof else "{}"
+        self.divisor = "(n_k - 1)" if self.ddof else "n_k"
         self.groups = [q.rows_of(k) for k in range(len(q.classes))]
 
     def steps(self) -> None:
@@ -67,40 +67,55 @@ class Estimates:
         """Change the divisor from n - K to n, if the model divides by n."""
         return S if self.ddof else [[entry * (n - K) / n for entry in row] for row in S]
 
+    def needed_columns(self, rows: Matrix) -> Matrix:
+        """Only a matrix's corner is shown, so only that is computed, unless its trace is needed."""
+        return rows if self.shrinkage else [row[:MAX_COLUMNS] for row in rows]
+
     def means(self) -> None:
         q, means = self.q, self.q.fit.means
-        formulas = ["mu_k = sum_i(x_i) / n_k"] if q.rows else []
-        q.step("Class means", *formulas, by=q.if_refitted(estimates.mean))
+        q.step("Class means", by=q.if_refitted(estimates.mean))
         scales = {k: [sqrt(row[j]) for j, row in enumerate(self.covariances[k])] for k in q.shown}
-        symbol = "mu_k" if self.univariate else "mu_k[1]"
-        if q.rows or self.univariate:
-            for k in q.shown:
-                working = mean_of(as_floats([row[0] for row in self.groups[k]]))
-                q.line(symbol, working, means[k][0], q.classes[k], scales[k][0])
+        for k in q.shown:
+            if q.rows:
+                x, entry = (
+                    as_floats([row[0] for row in self.groups[k]]),
+                    "" if self.univariate else "[1]",
+                )
+                symbols = {"x_i": x, "n_k": len(x)}
+                q.work(
+                    "mu_k = sum_i(x_i) / n_k",
+                    symbols,
+                    means[k][0],
+                    q.classes[k],
+                    scales[k][0],
+                    entry,
+                )
+            elif self.univariate:
+                q.line("mu_k", "", means[k][0], q.classes[k], scales[k][0])
         if not self.univariate:
             q.predictor_table("mu_k", [list(map(q.figure, means[k], scales[k])) for k in q.shown])
 
     def class_covariances(self) -> dict[int, Matrix]:
         q, j = self.q, self.column
         product = "(x_i - mu_k)^2" if self.univariate else "(x_i - mu_k) * (x_i - mu_k)^T"
-        formula = f"{self.class_symbol} = sum_i({product}) / {self.divisor.format('n_k')}"
-        q.step(f"Class {self.word}s", formula, by=[estimates.covariance])
-        by_class = {
-            k: self.rescaled(estimates.covariance(rows), len(rows), 1)
-            for k, rows in enumerate(self.groups)
-            if len(rows) > 1
-        }
+        formula = f"{self.class_symbol} = sum_i({product}) / {self.divisor}"
+        q.step(f"Class {self.word}s", by=[estimates.covariance])
         if self.symbol == self.class_symbol:  # QDA: show the very matrices of the fit
             by_class = dict(enumerate(self.covariances))
+        else:
+            by_class = {
+                k: self.rescaled(estimates.covariance(self.needed_columns(rows)), len(rows), 1)
+                for k, rows in enumerate(self.groups)
+                if len(rows) > 1
+            }
         shown = [k for k in q.shown if k in by_class]
         for k in shown:
-            n_k, mu, entry = len(self.groups[k]), q.fit.means[k], by_class[k][0][j]
             a, b = (as_floats([row[c] for row in self.groups[k]]) for c in (0, j))
-            template = "({} - {})^2" if self.univariate else "({} - {}) * ({} - {})"
-            total = entry * (n_k - self.ddof)
-            numerator = sum_of(template, a, [mu[0]] * n_k, b, [mu[j]] * n_k, total=total)
-            working = fill(f"({{}}) / {self.divisor}", numerator, n_k)
-            q.line(self.class_symbol + self.entry, working, entry, q.classes[k])
+            symbols = {"x_i": a, "mu_k": q.fit.means[k][0], "n_k": len(a)}
+            symbols.update(
+                {"(x_i - mu_k)^T": "(x_ij - mu_kj)", "x_ij": b, "mu_kj": q.fit.means[k][j]}
+            )
+            q.work(formula, symbols, by_class[k][0][j], q.classes[k], entry=self.entry)
         if shown != q.shown:
             q.say(f"A class of one row has no {self.word} of its own.")
         self.show([(q.classes[k], by_class[k]) for k in shown])
@@ -110,47 +125,51 @@ class Estimates:
         q, n, K = self.q, len(self.q.rows), len(self.groups)
         pooled = self.covariances[0]
         if self.symbol != self.pooled_symbol:
-            pooled = self.rescaled(estimates.pooled_covariance(self.groups), n, K)
-        denominator = "({} - {})" if self.ddof else "{}"
-        numerator = f"sum_k({self.divisor.format('n_k')} * {self.class_symbol})"
-        formula = f"{self.pooled_symbol} = {numerator} / {denominator.format('n', 'K')}"
-        q.step(f"Pooled {self.word}", formula, by=[estimates.pooled_covariance])
+            groups = list(map(self.needed_columns, self.groups))
+            pooled = self.rescaled(estimates.pooled_covariance(groups), n, K)
+        denominator = "(n - K)" if self.ddof else "n"
+        formula = (
+            f"{self.pooled_symbol} = sum_k({self.divisor} * {self.class_symbol}) / {denominator}"
+        )
+        q.step(f"Pooled {self.word}", by=[estimates.pooled_covariance])
         counts = [len(self.groups[k]) for k in by_class]
         entries = [S[0][self.column] for S in by_class.values()]
-        total = sum((n_k - self.ddof) * entry for n_k, entry in zip(counts, entries))
-        numerator = sum_of(f"{self.divisor} * {{}}", counts, entries, total=total)
-        working = fill(f"({{}}) / {denominator}", numerator, n, K)
-        q.line(self.pooled_symbol + self.entry, working, pooled[0][self.column])
+        symbols = {"n_k": counts, self.class_symbol: entries, "n": n, "K": K}
+        q.work(formula, symbols, pooled[0][self.column], entry=self.entry)
         self.show([(None, pooled)])
         return pooled
 
     def blend(self, by_class: dict[int, Matrix], pooled: Matrix) -> dict[int, Matrix]:
-        q, j, template = self.q, self.column, "(1 - {0}) * {1} + {0} * {2}"
-        formula = "S_k = " + template.format("pooling", self.class_symbol, self.pooled_symbol)
-        q.step(f"Towards the pooled {self.word}", formula, by=[estimates.blend])
+        q, j, own, shared = self.q, self.column, self.class_symbol, self.pooled_symbol
+        formula = f"S_k = (1 - pooling) * {own} + pooling * {shared}"
+        q.step(f"Towards the pooled {self.word}", by=[estimates.blend])
         S = {k: estimates.blend(by_class[k], pooled, q.number(self.pooling)) for k in q.shown}
         for k in q.shown:
-            working = fill(template, self.pooling, by_class[k][0][j], pooled[0][j])
-            q.line(f"S_k{self.entry}", working, S[k][0][j], q.classes[k])
+            symbols = {"pooling": self.pooling, own: by_class[k][0][j], shared: pooled[0][j]}
+            q.work(formula, symbols, S[k][0][j], q.classes[k], entry=self.entry)
         self.show([(q.classes[k], S[k]) for k in q.shown])
         return S
 
     def shrink(self, S: dict[int, Matrix]) -> None:
         """Towards a multiple of I; with `standardize`, of the diagonal matrix of variances."""
         q, name, p = self.q, self.unshrunk, len(self.q.names)
-        template = "(1 - {0}) * {1} + {0} * ({2} / {3})"
-        start = "R_k = " + template.format("shrinkage", name, "trace", "p")
-        v, formulas = [1] * p, [f"trace = sum_j({name}[j, j])", f"{start} * I"]
+        v, sphere, diagonal = [1] * p, "I", f"{name}[j, j]"
         if q.model.params_.get("standardize"):
-            v, template = list(estimates.variances(q.rows)), template + " * {4}"
-            formulas = [f"trace = sum_j({name}[j, j] / V[j, j])", f"{start} * V"]
-        q.step("Towards a sphere", *formulas, by=[estimates.shrink])
+            v, sphere, diagonal = list(estimates.variances(q.rows)), "V", f"{diagonal} / V[j, j]"
+        formula = f"R_k = (1 - shrinkage) * {name} + shrinkage * (trace / p) * {sphere}"
+        q.step("Towards a sphere", f"trace = sum_j({diagonal})", by=[estimates.shrink])
         if q.model.params_.get("standardize"):
             q.say("V is diagonal, and holds each column's variance over all the rows.")
             q.table(["predictor", "variance"], list(zip(q.names, v)), "predictors")
         for k in q.shown:
             trace = sum(S[k][j][j] / v[j] for j in range(p))
-            working = fill(template, self.shrinkage, S[k][0][0], trace, p, v[0])
-            symbol = "R_k" if self.univariate else "R_k[1, 1]"
-            q.line(symbol, working, self.covariances[k][0][0], q.classes[k])
+            symbols = {
+                "shrinkage": self.shrinkage,
+                name: S[k][0][0],
+                "trace": trace,
+                "p": p,
+                sphere: v[0],
+            }
+            entry = "" if self.univariate else "[1, 1]"
+            q.work(formula, symbols, self.covariances[k][0][0], q.classes[k], entry=entry)
         self.show([(q.classes[k], self.covariances[k]) for k in q.shown])

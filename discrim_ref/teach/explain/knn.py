@@ -10,7 +10,7 @@ from ...maths import estimates, knn
 from ...maths.arithmetic import Number, Vector, sqrt
 from ...maths.exact import as_written
 from ...text import count
-from ..sheet.notation import MAX_TERMS, bracketed, fill, fraction, operand, sum_of, sum_of_squares
+from ..sheet.notation import MAX_TERMS, bracketed, fill, fraction, operand, sum_of
 from ..sheet.steps import MAX_ROWS, SheetText
 from .query_sheet import QuerySheet, RowNames, as_floats
 from .shared_steps import (
@@ -31,8 +31,7 @@ def working(q: QuerySheet) -> None:
     voters = sorted((i for i, share in enumerate(shares) if share), key=d2.__getitem__)
     tied = [i for i in voters if len(voters) > k and d2[i] == d2[voters[-1]]]
 
-    formulas = ["share = 1 / k", "share_tied = places / (k * m)"] if tied else ["share = 1 / k"]
-    q.step(f"Neighbours, for k = {k:,}", *formulas, by=[knn.shares])
+    q.step(f"Neighbours, for k = {k:,}", "share = 1 / k", by=[knn.shares])
     listed = q.names if len(q.names) <= MAX_LISTED_PREDICTORS else []
     target = q.cell if q.classes else float
     rows = []
@@ -45,7 +44,7 @@ def working(q: QuerySheet) -> None:
         m, places = len(tied), k - len(voters) + len(tied)
         last = count(places, "place")
         q.say(f"A tie: m = {m:,} rows are equally far away, and share the last {last} equally.")
-        q.line("share_tied", fill("{} / ({} * {})", places, k, m), shares[tied[0]])
+        q.work("share_tied = places / (k * m)", {"places": places, "k": k, "m": m}, shares[tied[0]])
 
     weighted = q.model.params_["weights"] == "distance"
     if weighted:
@@ -61,11 +60,11 @@ def working(q: QuerySheet) -> None:
             total = joined_sum([part.removeprefix("1 * ") for part in parts])
             q.line("P(c | x)", total, q.posteriors[c], q.classes[c])
         ties = "the one with the nearest row wins (at equal distances, the first in sorted order)"
-        decision_step(q, knn.winner, "c", ties)
+        decision_step(q, knn.winner, "c", ties, with_error=False)
     else:
         q.step("Average", f"yhat = sum_i({w} * y_i)", by=[knn.average])
         targets = [(share, [y[i] for i in rows]) for share, rows in by_share(voters, shares)]
-        sums = [(share, sum_of("{}", as_floats(ys), total=sum(ys))) for share, ys in targets]
+        sums = [(share, sum_of("{}", as_floats(ys))) for share, ys in targets]
         predicted_number(q, joined_sum([fill("{} * ({})", *pair) for pair in sums]))
 
 
@@ -75,15 +74,16 @@ def distances(q: QuerySheet, names: RowNames) -> Vector:
     variances = scaling(q) if standardize else [1] * len(q.x)
     function = knn.standardized_distance if standardize else knn.squared_distance
     d2: Vector = q.answer["squared_distances"]
-    template = "({} - {})^2 / {}" if standardize else "({} - {})^2"
-    formula = f"d_i = sqrt(sum_j({template.format('x_ij', 'x_j', 's_j^2')}))"
-    q.step("Distances to the nearest training rows", formula, by=[function])
+    term = "(x_ij - x_j)^2 / s_j^2" if standardize else "(x_ij - x_j)^2"
+    q.step("Distances to the nearest training rows", by=[function])
     worked = len(X) if len(X) <= MAX_BY_HAND else min(k, MAX_WORKED)
     used = [j for j, s2 in enumerate(variances) if s2]
     for i in nsmallest(worked, range(len(X)), key=d2.__getitem__):
         row, x = (as_floats([values[j] for j in used]) for values in (X[i], q.x))
-        total = sum_of(template, row, x, [variances[j] for j in used], total=d2[i])
-        q.line("d_i", f"sqrt({total})", sqrt(d2[i]), f"{names.word} {names.numbers[i]}")
+        symbols = {"x_ij": row, "x_j": x, "s_j^2": [variances[j] for j in used]}
+        q.work(
+            f"d_i = sqrt(sum_j({term}))", symbols, sqrt(d2[i]), f"{names.word} {names.numbers[i]}"
+        )
     q.note_truncation(worked, len(X), "rows, the nearest,")
     q.say(names.meaning)
     return d2
@@ -94,12 +94,12 @@ def scaling(q: QuerySheet) -> Vector:
     X, _ = q.fit
     n, first = len(X), [row[:1] for row in X]
     variances = estimates.variances(X) if n > 1 else as_written([0] * len(q.x))
-    formula = "s_j = sqrt(sum_i((x_ij - mu_j)^2) / (n - 1))"
-    q.step("Standard deviations", formula, by=[estimates.variances])
-    [mean] = estimates.mean(first)
-    total = sum_of_squares([float(x) for [x] in first], mean, variances[0] * (n - 1))
-    root = fill("sqrt(({}) / ({} - 1))", total, n) if variances[0] else ""
-    q.line("s_j", root, sqrt(variances[0]), q.names[0])
+    q.step("Standard deviations", by=[estimates.variances])
+    if n > 1:
+        symbols = {"x_ij": [float(x) for [x] in first], "mu_j": estimates.mean(first)[0], "n": n}
+        q.work(
+            "s_j = sqrt(sum_i((x_ij - mu_j)^2) / (n - 1))", symbols, sqrt(variances[0]), q.names[0]
+        )
     rows = [[name, s2, sqrt(s2)] for name, s2 in zip(q.names, variances)]
     q.table(["predictor", "variance", "standard deviation"], rows, "predictors")
     if not all(variances):
@@ -109,19 +109,26 @@ def scaling(q: QuerySheet) -> Vector:
 
 
 def weights(q: QuerySheet, names: RowNames, voters: list[int], shares: Vector, d2: Vector) -> None:
-    formulas = ["total = sum_i(share_i / d_i)", "w_i = share_i / d_i / total"] if all(d2) else []
-    q.step("Weights by distance", *formulas, by=[knn.by_distance])
-    workings = dict.fromkeys([i for i in voters if not d2[i]], "")
-    if workings:
+    q.step("Weights by distance", by=[knn.by_distance])
+    w, at_zero = q.answer["shares"], [i for i in voters if not d2[i]]
+    if at_zero:
         q.say("Some rows lie at distance 0. They alone count, and equally.")
     else:
-        parts = [fill("{} / {}", share_text(shares[i]), sqrt(d2[i])) for i in voters]
-        total = sum(shares[i] / as_written(sqrt(d2[i])) for i in voters)
-        q.line("total", joined_sum(parts), total)
-        workings = {i: fill("{} / {}", part, total) for i, part in zip(voters, parts)}
-    for i in list(workings)[:MAX_BY_HAND]:
-        q.line("w_i", workings[i], q.answer["shares"][i], f"{names.word} {names.numbers[i]}")
-    q.note_truncation(MAX_BY_HAND, len(workings), "neighbours")
+        d = [as_written(sqrt(d2[i])) for i in voters]
+        total = sum(shares[i] / d_i for i, d_i in zip(voters, d))
+        q.work(
+            "total = sum_i(share_i / d_i)",
+            {"share_i": [shares[i] for i in voters], "d_i": d},
+            total,
+        )
+    for i in (at_zero or voters)[:MAX_BY_HAND]:
+        label = f"{names.word} {names.numbers[i]}"
+        if at_zero:
+            q.work("w_i = 1 / rows", {"rows": len(at_zero)}, w[i], label)
+        else:
+            symbols = {"share_i": shares[i], "d_i": sqrt(d2[i]), "total": total}
+            q.work("w_i = share_i / d_i / total", symbols, w[i], label)
+    q.note_truncation(MAX_BY_HAND, len(at_zero or voters), "neighbours")
 
 
 def by_share(rows: Sequence[int], shares: Vector) -> list[tuple[str, list[int]]]:

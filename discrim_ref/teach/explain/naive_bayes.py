@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from ...maths import naive_bayes
-from ...maths.arithmetic import sqrt
+from ...maths.arithmetic import exp, sqrt
 from ...maths.naive_bayes import distribution, log_likelihood
-from ..sheet.notation import fill, mean_of, sum_of, sum_of_squares
+from ..sheet.notation import decimal
 from .query_sheet import QuerySheet, as_floats
 from .shared_steps import (
+    bayes_step,
     decision_step,
-    posteriors_step,
+    fit_in_floats,
     priors_step,
     score_line,
+    softmax_step,
     start_scores,
 )
 
 MAX_WORKED = 3  # text columns
-NORMAL = "-(({0} - {1})^2 / {2} + log(2 * pi * {2})) / 2"
+NORMAL = "log(f_kj) = -((x_j - mu_kj)^2 / s_kj^2 + log(2 * pi * s_kj^2)) / 2"
 
 
 def working(q: QuerySheet) -> None:
@@ -27,41 +29,49 @@ def working(q: QuerySheet) -> None:
     priors_step(q, q.fit.priors)
 
     if numbers:
-        formulas = "mu_kj = sum_i(x_ij) / n_k", "s_kj^2 = sum_i((x_ij - mu_kj)^2) / (n_k - 1)"
-        q.step("Means and variances", *formulas, by=fitted)
+        q.step("Means and variances", by=fitted)
         normals(q, numbers)
     if text:
-        q.step("Shares of the levels", "f_kj = (m_kj + 1) / (n_k + levels)", by=fitted)
-        q.say("Of the n_k rows of class k, m_kj have the new row's level in column j.")
+        q.step("Shares of the levels", by=fitted)
+        if q.rows:
+            q.say("Of the n_k rows of class k, m_kj have the new row's level in column j.")
         for j in text[:MAX_WORKED]:
             q.say("For {} = {}:", q.names[j], q.x[j])
             for k in q.shown:
                 column = [row[j] for row in q.rows_of(k)]
-                counts = column.count(q.x[j]), len(column), len(f[k][j])
-                counted = fill("({} + 1) / ({} + {})", *counts) if column else ""
-                q.line("f_kj", counted, f[k][j][q.x[j]], q.classes[k])
+                counts = {"m_kj": column.count(q.x[j]), "n_k": len(column), "levels": len(f[k][j])}
+                share = f[k][j][q.x[j]]
+                if column:
+                    q.work("f_kj = (m_kj + 1) / (n_k + levels)", counts, share, q.classes[k])
+                else:
+                    q.line("f_kj", "", share, q.classes[k])
         q.note_truncation(MAX_WORKED, len(text), "text columns")
 
-    log_density = ["log(f_kj) = " + NORMAL.format("x_j", "mu_kj", "s_kj^2")] if numbers else []
-    q.step("Log likelihoods", *log_density, by=[log_likelihood] if used else [])
+    q.step("Log likelihoods", by=[log_likelihood] if used else [])
     logs = {k: [log_likelihood(f[k][j], q.x[j]) for j in used] for k in q.shown}
     if numbers:
         j = numbers[0]
         q.say("For {}:", q.names[j])
         for k in q.shown:
-            normal = fill(NORMAL, float(q.x[j]), *f[k][j])
-            q.line("log(f_kj)", normal, logs[k][used.index(j)], q.classes[k])
+            symbols = {"x_j": float(q.x[j]), "mu_kj": f[k][j].mean, "s_kj^2": f[k][j].variance}
+            q.work(NORMAL, symbols, logs[k][used.index(j)], q.classes[k])
     q.predictor_table("log(f_kj)", list(logs.values()), used)
     if len(used) < len(q.names):
         unseen = [name for j, name in enumerate(q.names) if j not in used]
         q.list_names("No training row has the new row's level, so these are left out: ", unseen)
 
-    start_scores(q, "delta_k(x) = log(pi_k) + sum_j(log(f_kj))")
+    start_scores(q)
     q.say("Within a class the columns are taken to be independent, so their logs add up.")
     for k, log_f in logs.items():
-        total = sum_of("{}", log_f, total=sum(log_f))
-        score_line(q, k, fill("log({}) + {}", q.fit.priors[k], total))
-    posteriors_step(q)
+        score_line(q, k, "log(pi_k) + sum_j(log(f_kj))", {"log(f_kj)": log_f})
+    scores = q.answer["scores"]
+    joint = [decimal(exp(decimal(score))) for score in scores]
+    if fit_in_floats(q, joint):
+        for k in q.shown:
+            q.work("pi_k * f_k(x) = exp(delta_k)", {"delta_k": scores[k]}, joint[k], q.classes[k])
+        bayes_step(q, joint)
+    else:
+        softmax_step(q, "delta_k", less_top=True)
     decision_step(q)
 
 
@@ -72,9 +82,9 @@ def normals(q: QuerySheet, columns: list[int]) -> None:
         q.say("For {}:", q.names[first])
         for k in q.shown:
             values, (mean, variance) = as_floats([row[first] for row in q.rows_of(k)]), f[k][first]
-            q.line("mu_kj", mean_of(values), mean, q.classes[k], sqrt(variance))
-            total = sum_of_squares(values, mean, variance * (len(values) - 1))
-            q.line("s_kj^2", fill("({}) / ({} - 1)", total, len(values)), variance, q.classes[k])
+            symbols, label = {"x_ij": values, "mu_kj": mean, "n_k": len(values)}, q.classes[k]
+            q.work("mu_kj = sum_i(x_ij) / n_k", symbols, mean, label, sqrt(variance))
+            q.work("s_kj^2 = sum_i((x_ij - mu_kj)^2) / (n_k - 1)", symbols, variance, label)
     if len(columns) > 1 or not q.rows:
         by_class = [[f[k][j] for j in columns] for k in q.shown]
         means = [[q.figure(mu, sqrt(s2)) for mu, s2 in row] for row in by_class]

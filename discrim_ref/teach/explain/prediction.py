@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any
 
@@ -20,7 +20,7 @@ from ...models.titles import model_title
 from ..sheet.explanation import Explanation
 from ..sheet.steps import Remark
 from . import counting, discriminant, knn, naive_bayes, regression
-from .query_sheet import QuerySheet, as_floats
+from .query_sheet import QuerySheet, as_floats, estimate_rows
 from .shared_steps import decision_step, method_function, predicted_number
 
 # The working of each module of `maths`. Any other method gets `general_working`.
@@ -97,7 +97,7 @@ def explain(
 
 def general_working(q: QuerySheet) -> None:
     """For a method with no working of its own: what its reference returns, without formulas."""
-    rows = [row for name, value in q.estimates.items() for row in entries(name, value)]
+    rows = estimate_rows(q.estimates)
     if rows:
         q.step("Estimates", by=q.if_refitted(*method_function(q, "fit")))
         q.table(["estimate", "value"], rows, "estimates")
@@ -112,15 +112,6 @@ def general_working(q: QuerySheet) -> None:
     else:
         q.step("Prediction", by=method_function(q, "predict"))
         predicted_number(q, "")
-
-
-def entries(name: str, value: Any, index: Sequence[int] = ()) -> Iterator[list[Any]]:
-    """A row for each entry of an estimate, such as means[2, 1]."""
-    if isinstance(value, (list, tuple)):
-        for i, entry in enumerate(value, 1):
-            yield from entries(name, entry, [*index, i])
-    elif value is not None:
-        yield [f"{name}{index}" if index else name, value]
 
 
 def result_of(q: QuerySheet) -> dict[str, Any]:

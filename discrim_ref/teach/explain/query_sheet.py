@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -121,6 +121,19 @@ def engine_outputs(answers: Answers) -> Outputs:
     logs = answers.log_probabilities()[0]
     proba, log_proba = as_written([answers.probabilities[0], logs], Decimal)
     return {"predict": answers.predictions[0], "proba": proba, "log_proba": log_proba}
+
+
+def estimate_rows(estimates: Outputs) -> list[list[Any]]:
+    """A row for each entry of each estimate, such as means[2, 1]."""
+
+    def entries(name: str, value: Any, index: Sequence[object]) -> Iterator[list[Any]]:
+        if isinstance(value, (list, tuple, dict)):
+            for i, entry in value.items() if isinstance(value, dict) else enumerate(value, 1):
+                yield from entries(name, entry, [*index, i])
+        elif value is not None:
+            yield [f"{name}{index}" if index else name, value]
+
+    return [row for name, value in estimates.items() for row in entries(name, value, [])]
 
 
 def as_floats(values: Sequence[Number]) -> list[float]:

@@ -7,18 +7,20 @@ from typing import Any
 
 from ...inputs.frame import pick
 from ...maths import estimates, least_squares, linalg, logistic, multinomial
-from ...maths.arithmetic import Matrix, Vector, log, sqrt
+from ...maths.arithmetic import Matrix, Vector, exp, log, sqrt
 from ...maths.boundary import Boundary, crossings
-from ..sheet.notation import fill, sum_of
+from ..sheet.notation import decimal, substitute
 from ..sheet.steps import MAX_COLUMNS, MAX_ROWS, SheetText
 from .query_sheet import QuerySheet, as_floats
 from .shared_steps import (
     decision_step,
-    posteriors_step,
+    fit_in_floats,
     predicted_number,
+    softmax_step,
 )
 
 LINEAR = "beta_{0}0 + sum_j(beta_{0}j * x_j)"
+MAX_STEPS = 1000  # of Newton's method
 
 
 def linear_working(q: QuerySheet) -> None:
@@ -36,52 +38,57 @@ def linear_working(q: QuerySheet) -> None:
     q.table(["term", "beta"], list(zip(names, beta)), "coefficients")
     n, p = len(q.rows), len(q.names)
     if not ridge and n > p + 1:
-        variance = "sigma^2 = sum_i((y_i - yhat_i)^2) / (n - p - 1)"
-        formulas = variance, "C = (X^T * X)^-1", "SE_j = sqrt(sigma^2 * C[j, j])"
         by = [least_squares.residual_variance, least_squares.standard_errors]
-        q.step("Standard errors", *formulas, by=by)
+        q.step("Standard errors", "C = (X^T * X)^-1", by=by)
         sigma2 = least_squares.residual_variance(q.fit, q.rows, y)
         fitted = [least_squares.predict(q.fit, x) for x in q.rows]
-        total = sum_of("({} - {})^2", q.y, fitted, total=sigma2 * (n - p - 1))
-        q.line("sigma^2", fill("({}) / ({} - {} - 1)", total, n, p), sigma2)
+        symbols = {"y_i": q.y, "yhat_i": fitted, "n": n, "p": p}
+        q.work("sigma^2 = sum_i((y_i - yhat_i)^2) / (n - p - 1)", symbols, sigma2)
         C = linalg.inverse(least_squares.normal_matrix(q.rows, penalty))
         for j, error in enumerate(least_squares.standard_errors(q.fit, q.rows, y)[:MAX_COLUMNS]):
-            q.line("SE_j", fill("sqrt({} * {})", sigma2, C[j][j]), error, names[j])
+            q.work(
+                "SE_j = sqrt(sigma^2 * C[j, j])",
+                {"sigma^2": sigma2, "C[j, j]": C[j][j]},
+                error,
+                names[j],
+            )
         q.note_truncation(MAX_COLUMNS, p + 1, "coefficients")
     q.step("Prediction", "yhat = " + LINEAR.format(""), by=[least_squares.predict])
-    predicted_number(q, linear_predictor(q, beta))
+    predicted_number(q, substitute(LINEAR.format(""), linear_symbols(q, beta, "")))
 
 
 def logistic_working(q: QuerySheet) -> None:
     eta, two = q.answer["scores"], len(q.classes) == 2
-    method: Any = logistic if isinstance(q.fit, logistic.Fit) else multinomial
-    beta = [q.fit.beta] if method is logistic else q.fit.beta
+    is_plain = q.method is logistic  # two classes, and no ridge
+    beta = [q.fit.beta] if is_plain else q.fit.beta
     standardising(q)
     if q.rows:
         newton(q)
-    q.step("Coefficients", by=q.if_refitted(method.fit))
+    q.step("Coefficients", by=q.if_refitted(q.method.fit))
     q.say("Each class's log-odds are against the first class, {}, whose own are 0.", q.classes[0])
     others = [k for k in q.shown if k]
     rows = list(zip(["intercept", *q.names], *[beta[k - 1] for k in others]))
     q.table(["beta", *[q.classes[k] for k in others]], rows, "coefficients")
 
     symbol, subscript = ("eta", "") if two else ("eta_k", "k")
-    q.step("Log-odds", f"{symbol} = {LINEAR.format(subscript)}", by=[method.scores])
+    q.step("Log-odds", by=[logistic.log_odds if is_plain else multinomial.scores])
     for k in others:
-        q.line(symbol, linear_predictor(q, beta[k - 1]), eta[k], q.classes[k])
+        symbols = linear_symbols(q, beta[k - 1], subscript)
+        q.work(f"{symbol} = {LINEAR.format(subscript)}", symbols, eta[k], q.classes[k])
     if two:
-        q.step("Probabilities", "p = 1 / (1 + exp(-eta))", by=[method.posteriors])
-        q.line("p", fill("1 / (1 + exp(-{}))", eta[1]), q.posteriors[1], q.classes[1])
-        q.line("1 - p", fill("1 / (1 + exp({}))", eta[1]), q.posteriors[0], q.classes[0])
+        q.step("Probabilities", by=[logistic.sigmoid if is_plain else multinomial.posteriors])
+        q.work("p = 1 / (1 + exp(-eta))", {"eta": eta[1]}, q.posteriors[1], q.classes[1])
+        q.work("1 - p = 1 / (1 + exp(eta))", {"eta": eta[1]}, q.posteriors[0], q.classes[0])
         boundary_step(q)
     else:
-        posteriors_step(q, "eta")
+        odds = [exp(decimal(min(eta_k, 1000))) for eta_k in eta]  # e^1000 already overflows a float
+        softmax_step(q, "eta_k", less_top=not fit_in_floats(q, odds))
     decision_step(q)
 
 
-def linear_predictor(q: QuerySheet, beta: Vector) -> str:
-    total = sum_of("{} * {}", beta[1:], as_floats(q.x), total=linalg.dot(beta[1:], q.x))
-    return fill("{} + {}", beta[0], total)
+def linear_symbols(q: QuerySheet, beta: Vector, subscript: str) -> dict[str, Any]:
+    x = q.x if q.rows and q.model.params_["standardize"] else as_floats(q.x)
+    return {f"beta_{subscript}0": beta[0], f"beta_{subscript}j": beta[1:], "x_j": x}
 
 
 def note_ridge(q: QuerySheet) -> None:
@@ -99,33 +106,36 @@ def equations(q: QuerySheet, left: str, A: Matrix, right: str, b: Vector) -> Non
 
 def newton(q: QuerySheet) -> None:
     ridge, two = q.model.params_["ridge"], len(q.classes) == 2
-    penalty = q.number(ridge)
-    path = list(islice(multinomial.newton(q.rows, q.y, penalty), 1000))
+    X, y, method, is_plain = q.rows, q.y, q.method, q.method is logistic
+    penalty = [] if is_plain else [q.number(ridge)]
+    objective = method.log_likelihood if is_plain else method.loss
+    path = list(islice(method.newton(X, y, *penalty), MAX_STEPS))
     shows_equations = two and len(q.names) < MAX_COLUMNS
     formulas = ["g = X^T * (y - p)", "H = X^T * W * X"] if two else []
     if two and ridge:
         formulas = [formulas[0] + " - ridge * beta", formulas[1] + " + ridge * I"]
-    by: list[Any] = [multinomial.gradient, multinomial.information] if shows_equations else []
-    by += [multinomial.newton, multinomial.loss]
+    by: list[Any] = [method.gradient, method.information] if shows_equations else []
+    by += [method.newton, objective]
     q.step("Newton's method", *formulas, "beta_next = beta + H^-1 * g", by=by)
-    q.say(
-        "It starts from 0, and halves a step that overshoots. The loss is minus the log-likelihood"
-        f"{', with the penalty' if ridge else ''}; g is minus its gradient and H its Hessian."
-    )
+    meaning = "The vector g is the gradient of the log-likelihood, and H is minus its Hessian."
+    if not is_plain:
+        loss = "minus the log-likelihood, with the penalty" if ridge else "minus the log-likelihood"
+        meaning = f"The loss is {loss}; g is minus its gradient and H its Hessian."
+    q.say(f"It starts from 0, and halves a step that overshoots. {meaning}")
     note_ridge(q)
     if two:
         coding = "Here y is 1 for {} and 0 for {}, X has a first column of ones, and W weighs each "
         q.say(coding + "row by p(1-p), where p is 1/2 at the start.", *reversed(q.classes))
     if shows_equations:
-        H = multinomial.information(path[0], q.rows, penalty)
-        equations(q, "H at the start", H, "g", multinomial.gradient(path[0], q.rows, q.y, penalty))
+        H, g = method.information(path[0], X, *penalty), method.gradient(path[0], X, y, *penalty)
+        equations(q, "H at the start", H, "g", g)
     names = ["intercept", *q.names][:MAX_COLUMNS] if two else []
     numbers = sorted({*range(min(len(path), MAX_ROWS - 1)), len(path) - 1})
-    rows = [
-        [i, *path[i].beta[0][: len(names)], multinomial.loss(path[i], q.rows, q.y, penalty)]
-        for i in numbers
-    ]
-    q.full_table([["step", *names, "loss"], *rows])
+    rows = []
+    for i in numbers:
+        beta = path[i].beta if is_plain else path[i].beta[0]
+        rows.append([i, *beta[: len(names)], objective(path[i], X, y, *penalty)])
+    q.full_table([["step", *names, "log-likelihood" if is_plain else "loss"], *rows])
     q.note_truncation(len(numbers), len(path), "steps")
 
 
@@ -149,8 +159,8 @@ def boundary_step(q: QuerySheet) -> None:
     t = q.number(0.5 if model.threshold_ is None else model.threshold_)
     t = t if model.positive_index() else 1 - t
     if len(q.names) == 1 and slope and 0 < t < 1:
-        template = "(log({0} / (1 - {0})) - {1}) / {2}"
-        q.step("Boundary", "x = " + template.format("t", "beta_0", "beta_1"), by=[crossings])
+        q.step("Boundary", by=[crossings])
         q.say("Where the probability of {} is the cut-off t, in the data's units.", q.classes[1])
         for x in crossings(Boundary(intercept - log(t / (1 - t)), [slope], [[0]])):
-            q.line("x", fill(template, t, intercept, slope), x, scale=1 / slope)
+            symbols = {"t": t, "beta_0": intercept, "beta_1": slope}
+            q.work("x = (log(t / (1 - t)) - beta_0) / beta_1", symbols, x, scale=1 / slope)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from math import inf
 from typing import Any
 
@@ -10,8 +11,10 @@ from ...maths.estimates import class_priors
 from ...maths.probability import TIE, bayes_error
 from ...models.answers import Answers
 from ...selection.exact import log_probabilities
-from ..sheet.notation import fill, number_text, sum_of
+from ..sheet.notation import decimal, number_text
 from .query_sheet import QuerySheet
+
+SMALLEST, LARGEST = 1e-300, 1e300  # Beyond these, a float soon underflows or overflows.
 
 
 def method_function(q: QuerySheet, name: str) -> list[Any]:
@@ -24,13 +27,16 @@ def priors_step(q: QuerySheet, pi: Vector) -> None:
     given = any(p.per_class and q.model.params_[name] is not None for name, p in declared)
     counted = q.rows and not given
     if counted:
-        q.step("Priors", "pi_k = n_k / n", by=[class_priors])
+        q.step("Priors", by=[class_priors])
     else:
         q.step("Priors")
         q.say("The priors were given, so no rows are counted." if given else "As already fitted.")
     for k in q.shown:
-        working = fill("{} / {}", len(q.rows_of(k)), len(q.rows)) if counted else ""
-        q.line("pi_k", working, pi[k], q.classes[k])
+        if counted:
+            counts = {"n_k": len(q.rows_of(k)), "n": len(q.rows)}
+            q.work("pi_k = n_k / n", counts, pi[k], q.classes[k])
+        else:
+            q.line("pi_k", "", pi[k], q.classes[k])
     if not all(pi):
         ruled_out = [label for label, pi_k in zip(q.classes, pi) if not pi_k]
         q.list_names("A prior of 0 rules a class out, whatever x is: ", ruled_out)
@@ -40,37 +46,58 @@ def start_scores(q: QuerySheet, *formulas: str) -> None:
     q.step("Discriminant scores", *formulas, by=[q.method.scores])
 
 
-def score_line(q: QuerySheet, k: int, working: str) -> None:
-    q.line("delta_k", working, q.answer["scores"][k], q.classes[k], scale=1)
+def score_line(q: QuerySheet, k: int, expression: str, symbols: Mapping[str, Any]) -> None:
+    symbols = {**symbols, "pi_k": q.fit.priors[k]}
+    q.work(f"delta_k(x) = {expression}", symbols, q.answer["scores"][k], q.classes[k], scale=1)
 
 
-def posteriors_step(q: QuerySheet, s: str = "delta") -> None:
-    """Posteriors from scores on the log scale. s is the symbol of a score."""
-    top_and_total = f"top = max_k({s}_k)", f"total = sum_k(exp({s}_k - top))"
-    posterior = f"P(k | x) = exp({s}_k - top) / total"
-    q.step("Posteriors", *top_and_total, posterior, by=[q.method.posteriors])
-    if s == "delta":
-        q.say(
-            "This is Bayes' rule: exp(delta_k) is prior times density, apart from a factor that "
-            "all classes share. That factor cancels, and so does the top score."
-        )
-    scores = q.answer["scores"]
-    top = max(scores)
-    gaps = [score - top for score in scores]
-    total = sum(map(exp, gaps))
-    q.line("top", "", top, scale=1)
-    q.line("total", sum_of("exp({})", gaps, total=total), total)
+def fit_in_floats(q: QuerySheet, values: Vector) -> bool:
+    """Whether no shown class's value underflows or overflows. A prior of 0 rightly gives 0."""
+    return all(
+        SMALLEST < float(values[k]) < LARGEST for k in q.shown if q.answer["scores"][k] > -inf
+    )
+
+
+def bayes_step(q: QuerySheet, joint: Vector) -> None:
+    """Posteriors by Bayes' rule, from each class's prior times density."""
+    q.step("Posteriors", by=[q.method.posteriors])
+    p_x = sum(joint)
+    q.work("P(x) = sum_k(pi_k * f_k(x))", {"pi_k * f_k(x)": joint}, p_x)
     for k in q.shown:
-        if -inf < q.logs[k] < -700:  # the posterior underflows in a float, and on a calculator
-            working = fill("{} - log({})", gaps[k], total)
-            q.line("log(P(k | x))", working, log_probabilities(q.answer)[k], q.classes[k])
+        symbols = {"pi_k * f_k(x)": joint[k], "P(x)": p_x}
+        q.work("P(k | x) = pi_k * f_k(x) / P(x)", symbols, q.posteriors[k], q.classes[k])
+
+
+def softmax_step(q: QuerySheet, s: str, less_top: bool) -> None:
+    """Posteriors from scores on the log scale, whose symbol is s."""
+    q.step("Posteriors", by=[q.method.posteriors])
+    scores, exponent = q.answer["scores"], s
+    if less_top:
+        top, exponent = max(scores), f"{s} - top"
+        q.steps[-1].formulas.append(f"top = max_k({s})")
+        q.say(
+            "The terms of the sum are too small or too large for a float. Subtracting the top "
+            "score divides them all by the same factor, which cancels."
+        )
+        q.line("top", "", top, scale=1)
+        scores = [score - top for score in scores]
+    total = sum(exp(decimal(score)) for score in scores)
+    q.work(f"total = sum_k(exp({exponent}))", {exponent: scores}, total)
+    logs = log_probabilities(q.answer)
+    for k in q.shown:
+        symbols = {exponent: scores[k], "total": total}
+        if -inf < q.logs[k] < -700:  # the posterior itself underflows
+            q.work(f"log(P(k | x)) = {exponent} - log(total)", symbols, logs[k], q.classes[k])
         else:
-            working = fill("exp({}) / {}", gaps[k], total)
-            q.line("P(k | x)", working, q.posteriors[k], q.classes[k])
+            q.work(f"P(k | x) = exp({exponent}) / total", symbols, q.posteriors[k], q.classes[k])
 
 
 def decision_step(
-    q: QuerySheet, by: Any = None, k: str = "k", ties: str = "the first in sorted order wins"
+    q: QuerySheet,
+    by: Any = None,
+    k: str = "k",
+    ties: str = "the first in sorted order wins",
+    with_error: bool = True,
 ) -> None:
     """`by` is the function that chose the class, if not `predict`. k is the symbol of a class."""
     if q.model.threshold_ is not None:
@@ -84,10 +111,14 @@ def decision_step(
             p = float(p)  # which is shown with all its digits
         q.say(rule, q.model.positive_, threshold, p)
     else:
-        formulas = f"yhat = argmax_{k}(P({k} | x))", f"error = 1 - max_{k}(P({k} | x))"
         chooser = [by] if by else method_function(q, "predict")
-        q.step("Decision", *formulas, by=[*chooser, bayes_error])
-        q.line("error", fill("1 - {}", max(q.posteriors)), bayes_error(q.posteriors))
+        functions = [*chooser, bayes_error] if with_error else chooser
+        q.step("Decision", f"yhat = argmax_{k}(P({k} | x))", by=functions)
+        if with_error:
+            largest = f"max_{k}(P({k} | x))"
+            q.work(
+                f"error = 1 - {largest}", {largest: max(q.posteriors)}, bayes_error(q.posteriors)
+            )
         tied = [label for label, log in zip(q.classes, q.logs) if log >= max(q.logs) - TIE]
         if len(tied) > 1:
             q.list_names(f"These classes tie, and {ties}: ", tied)

@@ -24,6 +24,8 @@ def number_type(model: Model, rows: int, predictors: int, classes: int, runs: in
     size = runs * rows * predictors * max(classes, 2)
     if size > model.max_exact_cells or predictors > model.max_exact_predictors:
         return None
+    if rows * predictors**2 > model.max_exact_products:
+        return None
     is_small = size <= MAX_FRACTION_SIZE and predictors <= MAX_FRACTION_PREDICTORS
     iterates = model.iterative and rows > 0
     return Fraction if is_small and not iterates else Decimal

@@ -13,7 +13,7 @@ from ...models.titles import model_title
 from ...selection.tune import Result, choose, tune
 from ...text import count
 from ..sheet.explanation import Explanation
-from ..sheet.notation import fill, number_text
+from ..sheet.notation import number_text
 from ..sheet.steps import SheetText
 from .cross_validation import FoldSheet, outcome, scores_of
 from .query_sheet import NOT_RUN
@@ -96,13 +96,12 @@ def choice_step(
 ) -> None:
     params, result = results[best]
     which, sign = ("lowest", "+") if result.scoring.lower_is_better else ("highest", "-")
-    formulas = [f"bar = best {sign} SE"] if rule == "one-se" else []
-    sheet.step("Choice", *formulas, by=[maths.smoothest_within])
+    sheet.step("Choice", by=[maths.smoothest_within])
     say_params(sheet, f"The {which} mean, {sheet.figure(mean)}, is at {{}}.", params)
     equal = sum(not r.error and isclose(r.mean, result.mean, rel_tol=1e-12) for _, r in results)
     if equal > 1:
         sheet.say(f"{equal:,} candidates tie for it. The largest value, the smoothest, wins.")
-    if formulas:
+    if rule == "one-se":
         bar = mean + (error if sign == "+" else -error)
-        sheet.line("bar", fill(f"{{}} {sign} {{}}", mean, error), bar)
+        sheet.work(f"bar = best {sign} SE", {"best": mean, "SE": error}, bar)
         sheet.say("The one-standard-error rule takes the largest value whose mean is no worse.")

@@ -10,7 +10,7 @@ from __future__ import annotations
 import ast
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -24,6 +24,8 @@ MAX_DIGITS = 30
 SHORT_DIGITS = 12  # the digits of a decimal or a fraction that is short enough to read
 MAX_TERMS = 15  # a longer sum is shown by its total
 UNROUNDED = re.compile("<(.*?)>")  # a result, before `round_working` rounds it
+NUDGE = Decimal("1e-14")  # more than the relative error of any result, even of a float
+UNDERFLOW = Decimal("1e-1900")  # `maths` may round a smaller result to 0
 
 OPERATIONS: dict[Any, Callable[..., Decimal]] = {
     ast.Add: operator.add,
@@ -89,26 +91,89 @@ def bracketed(number: str) -> str:
     return f"({number})" if number[0] == "-" or "/" in number else number
 
 
-def sum_of(template: str, *columns: Sequence[Number], total: Number) -> str:
+def sum_of(template: str, *columns: Sequence[Number], total: Number = None) -> str:
     """A sum written out term by term or, if that would be too long, its total.
 
-    >>> sum_of("{} * {}", [1, 2], [3, -4], total=-5), sum_of("{}", range(100), total=4950)
-    ('1 * 3 + 2 * (-4)', '4950')
+    >>> sum_of("{} * {}", [1, 2], [3, -4]), sum_of("{}", range(100))
+    ('1 * 3 + 2 * (-4)', '<4950>')
     """
-    if not 0 < len(columns[0]) <= MAX_TERMS:
-        return operand(total)
-    return " + ".join(fill(template, *values) for values in zip(*columns))
+    if 0 < len(columns[0]) <= MAX_TERMS:
+        return " + ".join(fill(template, *values) for values in zip(*columns))
+    if total is None:
+        names = [f"column_{j}" for j in range(len(columns))]
+        term = template.format(*names)
+        tree, text, rows = parse(term), source(term), zip(*as_written(columns, Decimal))
+        total = sum(evaluate(tree, text, dict(zip(names, row))) for row in rows)
+    return operand(total)
 
 
 def mean_of(values: Sequence[Number]) -> str:
     """A mean, written out; or an empty working, if there are no values."""
-    total = sum_of("{}", values, total=sum(map(decimal, values)))
-    return fill("({}) / {}", total, len(values)) if values else ""
+    return fill("({}) / {}", sum_of("{}", values), len(values)) if values else ""
 
 
-def sum_of_squares(values: Sequence[Number], mean: Number, total: Number) -> str:
-    """The sum of the squared deviations of some values from their mean."""
-    return sum_of("({} - {})^2", values, [mean] * len(values), total=total)
+def substitute(expression: str, symbols: Mapping[str, Any]) -> str:
+    """The working of an expression. A symbol stands for a number, or for other notation.
+
+    Inside a sum, a symbol may stand for a list, with a number for each term.
+
+    >>> substitute("sum_i((x_i - mu)^2) / (n - 1)", {"x_i": [1, 5], "mu": 3, "n": 2})
+    '((1 - 3)^2 + (5 - 3)^2) / (2 - 1)'
+    """
+    for name, value in symbols.items():
+        if isinstance(value, str):
+            expression = expression.replace(name, value)
+    places = {name: f"{{{j}}}" for j, name in enumerate(symbols)}
+    longest_first = "|".join(map(re.escape, sorted(symbols, key=len, reverse=True)))
+    template = re.sub(rf"(?<!\w)({longest_first})(?!\w)", lambda m: places[m[0]], expression)
+    values = list(symbols.values())
+    while start := re.search(r"sum_\w\(", template):
+        end = start.end()
+        while depth(template[start.start() : end]):
+            end += 1
+        before, after = template[: start.start()], template[end:]
+        terms = written_out(template[start.end() : end - 1], values)
+        stands_alone = re.search(r"(^|\(|\+ )$", before) and re.match(r"$|\)| [-+]", after)
+        template = before + (terms if stands_alone else f"({terms})") + after
+    return re.sub(r"\{(\d+)\}", lambda m: operand(values[int(m[1])]), template)
+
+
+def written_out(term: str, values: Sequence[Any]) -> str:
+    """The sum of a term, in which {j} stands for values[j]: a list, or one number for all terms."""
+    used = [values[int(j)] for j in re.findall(r"\{(\d+)\}", term)]
+    n = max(len(value) for value in used if isinstance(value, Sequence))
+    columns = [value if isinstance(value, Sequence) else [value] * n for value in used]
+    return sum_of(re.sub(r"\{\d+\}", "{}", term), *columns)
+
+
+def depth(text: str) -> int:
+    return text.count("(") - text.count(")")
+
+
+def contradiction(working: str, result: Decimal, digits: int) -> Decimal | None:
+    """What a working comes to, if that differs from `result` by more than rounding can explain.
+
+    Rounding explains as much as the working moves when each result in it is nudged in turn.
+
+    >>> contradiction("<39> / (10 - 2)", Decimal("3.9"), DIGITS)
+    Decimal('4.875')
+    >>> contradiction("<1> - 1", Decimal("1e-80"), DIGITS)
+    """
+    try:
+        redone = calculate(working)
+        if redone == result:
+            return None
+        gap, allowed = abs(redone - result), abs(redone) / 10**digits + UNDERFLOW
+        if gap.is_infinite():
+            return redone
+        for match in UNROUNDED.finditer(working):
+            if gap > allowed:
+                nudged = operand(Decimal(match[1]) * (1 + NUDGE))
+                moved = calculate(working[: match.start()] + nudged + working[match.end() :])
+                allowed += abs(moved - redone)
+    except ArithmeticError:  # it overflows, or a nudge makes it undefined: nothing can be said
+        return None
+    return redone if gap > allowed else None
 
 
 def rounded(working: str, digits: int, exact: bool) -> str:
@@ -143,7 +208,7 @@ def round_working(working: str, result: Decimal, digits: int, exact: bool) -> tu
     for precision in range(DIGITS, MAX_DIGITS + 1):
         text = rounded(working, precision, exact)
         try:
-            redone = evaluate(parse(text), source(text))
+            redone = calculate(text)
             if redone == result or abs(redone - result) < abs(result) / 10 ** (digits - 2):
                 return text, result
         except ArithmeticError:  # rounding made a divisor 0, or a square negative
@@ -161,12 +226,19 @@ def parse(notation: str) -> ast.expr:
     return ast.parse(source(notation), mode="eval").body
 
 
-def evaluate(node: Any, text: str) -> Decimal:
-    """Evaluate a working as a calculator would. This only decides how many digits to show."""
+def calculate(working: str) -> Decimal:
+    """Evaluate a working as a calculator would."""
+    text = UNROUNDED.sub(r"(\1)", working)
+    return evaluate(parse(text), source(text), {"pi": Decimal(PI)})
+
+
+def evaluate(node: Any, text: str, names: Mapping[str, Decimal]) -> Decimal:
     if isinstance(node, ast.BinOp):
-        return OPERATIONS[type(node.op)](evaluate(node.left, text), evaluate(node.right, text))
+        left, right = evaluate(node.left, text, names), evaluate(node.right, text, names)
+        return OPERATIONS[type(node.op)](left, right)
     if isinstance(node, ast.UnaryOp):
-        return -evaluate(node.operand, text)
+        return -evaluate(node.operand, text, names)
     if isinstance(node, ast.Call):
-        return OPERATIONS[ast.unparse(node.func)](evaluate(node.args[0], text))
-    return Decimal(text[node.col_offset : node.end_col_offset].replace("pi", PI))
+        return OPERATIONS[ast.unparse(node.func)](evaluate(node.args[0], text, names))
+    word = text[node.col_offset : node.end_col_offset]
+    return names[word] if word in names else Decimal(word)

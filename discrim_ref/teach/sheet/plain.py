@@ -8,6 +8,7 @@ from itertools import groupby
 
 from ...blocks import Block
 from ...text import WIDTH, shown_width, table
+from .notation import depth
 from .steps import Item, Line, Remark, Step, short_name
 
 INDENT = " " * 4
@@ -72,10 +73,6 @@ def wrap_expression(text: str, room: int) -> list[str]:
     late = [i for i in places if i > room // 3] or places
     end = min(late, key=lambda i: (depth(text[:i]), text[i + 1] in "*/", -i), default=room)
     return [text[:end], *wrap_expression(text[end:].lstrip(), room)]
-
-
-def depth(text: str) -> int:
-    return text.count("(") - text.count(")")
 
 
 def wrap(text: str) -> str:

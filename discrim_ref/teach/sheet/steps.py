@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple, Union
@@ -10,11 +11,20 @@ from typing import Any, NamedTuple, Union
 from ...blocks import Block
 from ...maths.arithmetic import Matrix, Number
 from ...text import printable, shown_width
-from .notation import decimal, digits_for, fraction, number_text, round_working
+from .notation import (
+    contradiction,
+    decimal,
+    digits_for,
+    fraction,
+    number_text,
+    round_working,
+    substitute,
+)
 
 MAX_ROWS = 20  # of a table
 MAX_COLUMNS = 6  # of a matrix, or names in a list
 MAX_NAME_WIDTH = 30
+MISMATCH = "The code no longer matches this formula: it gives {}, which the later steps use."
 
 
 class Remark(NamedTuple):
@@ -52,7 +62,7 @@ Item = Union[Remark, Line, Block]  # a Block is a table, whose first row is its 
 
 class Step(NamedTuple):
     title: str
-    formulas: Sequence[str]
+    formulas: list[str]
     blocks: list[Item]
     functions: Sequence[Any]  # the functions that computed the results
 
@@ -69,10 +79,11 @@ class Sheet:
     def __init__(self, exact: bool = False) -> None:
         self.exact = exact  # whether results are shown as fractions, where those are short
         self.steps: list[Step] = []
+        self.checks_lines = True  # False while results come from floats, whose errors are unknown
 
     def step(self, title: str, *formulas: str, by: Sequence[Any] = ()) -> None:
         """Start a step, with its general formulas. `by` lists the functions that compute it."""
-        self.steps.append(Step(title, formulas, [], by))
+        self.steps.append(Step(title, list(formulas), [], by))
 
     def say(self, template: str, *names: object) -> None:
         self.steps[-1].blocks.append(Remark(template, list(map(self.cell, names))))
@@ -83,16 +94,44 @@ class Sheet:
         rest = f" and {len(names) - len(shown):,} more" if len(shown) < len(names) else ""
         self.say(start + ", ".join(["{}"] * len(shown)) + rest + end, *shown)
 
+    def work(
+        self,
+        formula: str,
+        symbols: Mapping[str, Any],
+        value: Number,
+        label: object = None,
+        scale: Number = 0,
+        entry: str = "",
+    ) -> None:
+        """State a formula, once in its step, and add its line with numbers for the `symbols`.
+
+        Of a formula for a matrix, the line is that of one `entry`, such as "[1, 2]".
+        """
+        if formula not in self.steps[-1].formulas:
+            self.steps[-1].formulas.append(formula)
+        left, right = formula.split(" = ")
+        symbol = re.sub(r"(?<=_k)\(x\)", "", left) + entry  # delta_k(x) is shortened to delta_k
+        self.line(symbol, substitute(right, symbols), value, label, scale)
+
     def line(
         self, symbol: str, working: str, value: Number, label: object = None, scale: Number = 0
     ) -> None:
-        """Add symbol = working = value, with enough digits to show a difference of `scale`."""
-        result = decimal(value)
+        """Add symbol = working = value, with enough digits to show a difference of `scale`.
+
+        If the working does not come to `value`, the line has its true result, and a remark follows.
+        """
+        result, redone = decimal(value), None
+        if working and self.checks_lines:
+            redone = contradiction(working, result, digits_for(result, scale))
+        if redone is not None:
+            result = redone
         if working:
             working, result = round_working(working, result, digits_for(result, scale), self.exact)
         label = None if label is None else str(label)
         line = Line(label, symbol, working, self.figure(result, scale), float(result))
         self.steps[-1].blocks.append(line)
+        if redone is not None:
+            self.say(MISMATCH, self.figure(value, scale))
 
     def figure(self, value: Number, scale: Number = 0) -> SheetText:
         in_decimals = number_text(value, digits_for(value, scale))

@@ -127,13 +127,16 @@ def test_a_prior_of_zero_rules_a_class_out(model, at):
 def test_two_predictors():
     result = bundled(LDA(), "purchases", [10, 30])
     assert values(result, "Pooled covariance", "Sigma[1, 2]") == [18]
-    assert float(table(result, "Cholesky factor")[2][2]) == close(12.5 / math.sqrt(17))
+    assert "inverse[1, 2] = -18 / 156.25 = -0.1152" in str(result)
     assert table(result, "Inverse")[1][1:] == ["0.1808", "-0.1152"]
     assert values(result, "Determinant", "det(Sigma)") == close([156.25])
     # The inverse is [[28.25, -18], [-18, 17]] / 156.25; x - mu is (7, 4) and (-18, -9.5).
     assert values(result, "Mahalanobis distances", "D_k^2") == close([648.25 / 156.25, 29])
-    weights = step(result, "Boundary")["blocks"][-1]["rows"][1:]
-    assert [float(w) for _, w in weights] == close([-463.25 / 156.25, 220.5 / 156.25])
+    weights = [-463.25 / 156.25, 220.5 / 156.25]
+    assert [float(row[-1]) for row in table(result, "Boundary")[1:]] == close(weights)
+    assert values(result, "Boundary", "w[2]") == close(weights[1:])
+    # The boundary passes midway between the means, (3, 26) and (28, 39.5).
+    assert values(result, "Boundary", "c") == close([-15.5 * weights[0] - 32.75 * weights[1]])
 
 
 def test_qda_shows_the_setosa_covariance_of_the_lecture():
@@ -147,7 +150,8 @@ def test_qda_shows_the_setosa_covariance_of_the_lecture():
 def test_qda_has_two_boundary_points_or_none():
     X, y = [-1, 0, 1, -2, 0, 2], list("aaabbb")  # variances 1 and 4: 3x²/8 = log 2
     edge = math.sqrt(8 * math.log(2) / 3)
-    assert values(worked(QDA(), X, y, 0), "Boundary", "x") == close([-edge, edge])
+    points = [values(worked(QDA(), X, y, 0), "Boundary", x)[0] for x in ("x_1", "x_2")]
+    assert points == close([-edge, edge])
     assert "leads everywhere" in prose(worked(QDA(priors=[0.1, 0.9]), X, y, 0))
     assert "means are equal" in prose(worked(LDA(), X, y, 0))
 
@@ -181,6 +185,13 @@ def test_dropped_columns_leave_the_one_predictor_calculation():
 @pytest.mark.parametrize("model", [LDA(), QDA(), LogisticRegression()])
 def test_with_every_column_dropped_the_priors_decide(model):
     assert worked(model, [5] * 10, TYPES, 9).result["probabilities"] == close([0.6, 0.4])
+
+
+def test_posteriors_divide_prior_times_density_by_its_sum():
+    text = str(worked(LDA(), MPG, TYPES, 26))
+    assert "P(x) = 0.06696177 + 7.391407e-05 = 0.06703568\n" in text
+    assert "P(k | x) = 7.391407e-05 / 0.06703568 = 0.001102608\n" in text
+    assert "top" not in text and "exp(delta_k - top)" in str(worked(LDA(), MPG, TYPES, 200))
 
 
 def test_far_from_the_data_the_calculation_moves_to_logs():
@@ -250,6 +261,7 @@ def test_a_tied_vote_goes_to_the_nearest():
     result = worked(KNNClassifier(2), [1, 4], ["a", "b"], 3)
     assert "nearest row wins" in prose(result) and prose(result).endswith(": a, b. Predict b.")
     result = worked(KNNClassifier(1), [0.1, 0.3], ["b", "a"], 0.2)
+    assert "error" not in str(result)
     assert "m = 2 rows" in prose(result) and prose(result).endswith("Predict a.")
 
 
@@ -270,6 +282,9 @@ def test_logistic_regression_on_a_two_by_two_table():
     assert values(result, "Boundary", "x") == close([0], abs=1e-9)
     start, path = [b["rows"] for b in step(result, "Newton's method")["blocks"] if "rows" in b]
     assert start[1:] == [["intercept", "2", "1", "0"], ["x1", "1", "1", "1"]]
+    assert path[0][-1] == "log-likelihood" and float(path[1][-1]) == close(8 * math.log(0.5))
+    cited = [function.__module__ for one in result.steps[1:5] for function in one.functions]
+    assert set(cited) == {"discrim_ref.maths.logistic"}
     assert path[2][:3] == ["1", "-1", "2"]  # [[2, 1], [1, 1]] (-1, 2) = (0, 1)
 
 

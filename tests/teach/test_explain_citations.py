@@ -37,6 +37,7 @@ CASES = {
     "rda": lambda: d.explain(d.RDA(0.5, 0.25, standardize=True), X2, Y, [6, 4]),
     "naive-bayes": partial(d.explain, d.NaiveBayes(), WET, Y, [6, "wet"]),
     "logistic": partial(d.explain, d.LogisticRegression(1, standardize=True), X1[FEW], Y[FEW], 8),
+    "logistic, plain": partial(d.explain, d.LogisticRegression(), X1[2:7], Y[2:7], 8),
     "linear": partial(d.explain, d.LinearRegression(), X2, NUMBERS, [6, 4]),
     "knn": partial(d.explain, d.KNNClassifier(3, True, "distance"), X2, Y, [6, 4]),
     "knn-regression": partial(d.explain, d.KNNRegressor(3), X2, NUMBERS, [6, 4]),
@@ -142,6 +143,37 @@ def test_other_scores_in_maths_change_cross_validation_and_tuning():
         assert table(d.explain_tune(d.LDA(), grid, X, y, 2), "Candidates")[1][1] == "0"
 
 
+@pytest.mark.parametrize(("copies", "divisor"), [(1, 8), (50, 498)])
+def test_another_divisor_in_maths_is_pointed_out(copies, divisor):
+    """The cars' squared deviations add up to 475/12."""
+    X, y = [20, 16, 19, 16, 32, 27, 29, 28, 28, 25] * copies, list("aaaabbbbbb") * copies
+    with replaced(estimates.pooled_covariance, lambda S: [[S[0][0] * divisor / len(X)]]):
+        result = check(d.explain(d.LDA(), X, y, 26), edited=True)
+    assert values(result, "Pooled variance", "sigma^2") == [
+        pytest.approx(475 / 12 * copies / divisor)
+    ]
+    assert prose(result).count("no longer matches") == 1
+    assert "it gives 3.958333," in step(result, "Pooled variance")["blocks"][1]["text"]
+
+
+@pytest.mark.parametrize(
+    ("function", "model"),
+    [
+        (estimates.covariance, d.QDA()),
+        (estimates.variances, d.NaiveBayes()),
+        (estimates.mean, d.LDA()),
+        (lda.scores, d.LDA()),
+        (probability.softmax, d.QDA()),
+        (knn.squared_distance, d.KNNClassifier()),
+    ],
+)
+def test_a_small_edit_is_noticed_even_in_a_sum_too_long_to_show(function, model):
+    X = [[(i * j) % 7 + i % 3 for j in range(1, 21)] for i in range(40)]
+    X = X if function is knn.squared_distance else [row[:2] for row in X]
+    with replaced(function, spoilt):
+        check(d.explain(model, X, list("ab" * 20), [1.5] * len(X[0])), edited=True)
+
+
 class NearestMean(Classifier):
     """A model that `explain` has never heard of."""
 
@@ -228,6 +260,10 @@ def test_the_models_declared_limits_decide_what_maths_does(monkeypatch):
         tuning = d.explain_tune(d.LDA(), {"unbiased": [True, False]}, X2, Y, FOLDS)
         assert not cites_maths(tuning, "Candidates")
         assert cites_maths(tuning, "Scores, for the candidate with the best mean") == is_exact
+
+    for products, is_refitted in [(12 * 2**2, True), (12 * 2**2 - 1, False)]:
+        monkeypatch.setattr(d.LDA, "max_exact_products", products)
+        assert cites_maths(d.explain(d.LDA(), X2, Y, [6, 4]), "Class means") == is_refitted
 
     monkeypatch.setattr(d.LDA, "max_exact_predictors", 1)
     monkeypatch.setattr(d.KNNClassifier, "max_exact_cells", size - 1)

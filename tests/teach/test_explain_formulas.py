@@ -117,7 +117,7 @@ def bayes_symbols(joint, scores, y):
         **{"n": len(y), "K": len(counts), "n_k": lambda k: counts[k]},
         **{"pi_k": lambda k: np.mean(y == k), "P(k | x)": lambda k: posteriors[k]},
         **dict.fromkeys(["delta_k", "delta_k(x)", "eta_k"], lambda k: scores[k]),
-        **{"top": max(scores), "total": 1 / max(posteriors)},
+        **{"P(x)": sum(joint), "total": sum(np.exp(scores))},
         **{"yhat": np.argmax(joint), "error": sum(sorted(posteriors)[:-1])},
     }
 
@@ -172,7 +172,8 @@ def test_discriminant_analysis(model, pooling, shrinkage, X, at):
         **dict.fromkeys(["s_k^2", "Sigma_k"], lambda k: own[k]),
         **{"sigma^2": pooled, "Sigma": pooled, "S_k": lambda k: blended[k]},
         **{"trace": lambda k: traces[k], "R_k": lambda k: final[k]},
-        **dict.fromkeys(["sigma", "sigma_k", "L"], lambda k: cholesky(final[k])),
+        **dict.fromkeys(["sigma", "sigma_k"], lambda k: cholesky(final[k])),
+        "inverse": lambda k: inv(final[k]),
         "f_k(x)": lambda k: normal_density(x, mu[k], final[k]),
         "v_k": lambda k: np.linalg.solve(final[k], x - mu[k]),
         "w_k": lambda k: np.linalg.solve(pooled, mu[k]),
@@ -194,11 +195,30 @@ def test_discriminant_analysis(model, pooling, shrinkage, X, at):
         on_boundary[f"delta_{name}(x)"] = log_joint(k, root)
         on_boundary.update({f"mu_{name}": mu[k], f"s_{name}^2": final[k]})
         on_boundary[f"pi_{name}"] = np.mean(k == Y)
+        on_boundary.update({f"Sigma_{name}": final[k], f"w_{name}": inv(final[k]) @ mu[k]})
+    if p == 1 and pooling < 1:
+        on_boundary.update(zip(["x_1", "x_2"], sorted(mu[0] + t * step for t in np.roots(along))))
     # About the true mean, one wrong sign in the covariance would cancel. About another, it shows.
     off_centre = {"mu_k": lambda k: mu[k] + 1}
     off_centre["Sigma_k"] = lambda k: own[k] + len(groups[k]) / (len(groups[k]) - ddof)
     by_title = {"Boundary": on_boundary, "Class covariances": off_centre}
     check_formulas(d.explain(model, X, Y, at), symbols, by_title)
+
+
+@pytest.mark.parametrize("at", [500, 5000])
+def test_posteriors_where_the_densities_underflow(at):
+    scores = at * np.array([1, 3]) / 2 - np.array([1, 9]) / 4 + math.log(0.5)
+    logs = scores - np.logaddexp(*scores)
+    symbols = {
+        **{"ranges": {"k": (0, 1)}, "delta_k": lambda k: scores[k], "top": scores[1]},
+        **{"total": math.exp(-logs[1]), "log(P(k | x))": lambda k: logs[k]},
+        "P(k | x)": lambda k: math.exp(logs[k]),
+    }
+    steps = d.explain(d.LDA.given([0.5, 0.5], [1, 3], 2), at=at).steps
+    (formulas,) = [step.formulas for step in steps if step.title == "Posteriors"]
+    assert len(formulas) == (3 if at == 500 else 4)
+    for formula in formulas:
+        check_formula(formula, symbols, {})
 
 
 def test_counting():
@@ -224,6 +244,7 @@ def test_naive_bayes():
         **{"ranges": {**ranges, "j": (0, 1)}, "x_j": lambda j: at[j], "levels": 2},
         **{"x_ij": lambda i, j: rows[i, j], "mu_kj": lambda k, j: mu[k, j]},
         **{"s_kj^2": lambda k, j: s2[k, j], "f_kj": lambda k, j: f[k, j]},
+        "f_k(x)": lambda k: f[k].prod(),
         "m_kj": lambda k: (2, 5)[k],
     }
     by_title = {
@@ -354,7 +375,7 @@ def test_cross_validation_and_tuning(metric):
     scores = [0.5, 0.6, 1.0]
     mean, error = 0.7, np.std(scores, ddof=1) / math.sqrt(3)
     is_loss = re.fullmatch("error_rate|log_loss|r?mse|mae", metric)
-    symbols = {"ranges": {"f": range(3)}, "K": 3, "score_f": lambda f: scores[f], "mean": mean}
+    symbols = {"ranges": {"f": range(3)}, "F": 3, "score_f": lambda f: scores[f], "mean": mean}
     symbols.update(SE=error, best=mean, bar=mean + error if is_loss else mean - error)
     regression = METRICS[metric].regression
     of_fold = {**OF_A_FOLD, "score": SCORES[metric]}

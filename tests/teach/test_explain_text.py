@@ -139,6 +139,27 @@ def test_the_explanation_is_the_models_own_answer_or_its_own_refusal(
         assert result.result["probabilities"] == pytest.approx(answers.probabilities[0], abs=1e-7)
 
 
+@pytest.mark.parametrize("seed", range(sweep(4, 40)))
+def test_rounding_is_never_taken_for_an_edit(seed):
+    rng = random.Random(seed)
+    shift, unit = rng.choice([(0, 1), (0, 0.1), (1.7e9, 0.1), (1e12, 0.01), (0, 1e-90), (0, 1e80)])
+    n, p = rng.choice([8, 12, 40]), rng.choice([1, 2, 2, 3, 7])
+    X = [[shift + unit * rng.randint(-3, 3) for _ in range(p)] for _ in range(n)]
+    at = [shift + unit * rng.choice([0, 0, 1, 50, 1e6]) for _ in range(p)]
+    K, numbers = rng.choice([2, 3]), [shift + unit * rng.randint(0, 5) for _ in X]
+    classifiers = [LDA(), QDA(), RDA(0.3, 0.2, standardize=True), NaiveBayes()]
+    classifiers += [KNNClassifier(3, True, "distance"), LogisticRegression(seed % 2)]
+    regressors = [KNNRegressor(3), LinearRegression(), LinearRegression(1, standardize=True)]
+    results = []
+    for model in classifiers + regressors:
+        y = numbers if model in regressors else ["abc"[i % K] for i in range(n)]
+        results.append(attempt(explain, model, X, y, at, exact=seed % 3 == 0))
+        results.append(attempt(lambda model=model, y=y: explain(model.fit(X, y), at=at)))
+    results.append(attempt(explain_cv, KNNRegressor(3), X, numbers, 2, metric="r2"))
+    explained = [result for result in results if not isinstance(result, str)]
+    assert explained and not [one for one in explained if "no longer matches" in prose(one)]
+
+
 @pytest.mark.parametrize(
     ("notation", "expected"),
     [

@@ -62,6 +62,15 @@ def test_the_sets_the_predictions_and_the_mean():
     assert "The positive class is b." in prose(result)
 
 
+def test_the_first_folds_estimates_come_from_the_other_rows():
+    result = check(explain_cv(LDA(), X, Y, FOLDS))  # a is 1 and 11, and b is 21 and 31
+    assert dict(table(result, "One fold's estimates")[1:]) == {
+        **{"priors[1]": "0.5", "priors[2]": "0.5", "means[1, 1]": "6", "means[2, 1]": "26"},
+        "covariance[1, 1]": "50",
+    }
+    assert "mean = sum_f(score_f) / F" in str(result)
+
+
 def test_leaving_one_iris_out_lists_the_three_misses():
     iris = load_dataset("iris")
     result = check(explain_cv(LDA(), iris.X, iris.y, "loo", lines=range(1, 151)))

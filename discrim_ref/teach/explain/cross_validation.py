@@ -61,8 +61,9 @@ def explain_cv(
     with long_decimals():
         sheet = FoldSheet(result, lines, exact)
         scores = scores_of(result)
-        if scores.exact:
-            sheet.refit_step(scores.exact)
+        if is_builtin(result.model):
+            with suppress(NotImplementedError):  # the model has no reference
+                sheet.refit_step(result.model)
         sheet.assessment(scores)
     title = f"Cross-validation of {model_title(result.model)}, step by step"
     return Explanation(title, sheet.steps, outcome(result))
@@ -147,14 +148,16 @@ class FoldSheet(Sheet):
                 absent = "Fold {} holds every row of {}: probability 0 there."
                 self.say(absent, plan.label(f), label)
 
-    def refit_step(self, exact: ExactCrossValidation) -> None:
-        """The estimates from the first fold's analysis set, if the model has any."""
+    def refit_step(self, model: Model) -> None:
+        """The estimates from the first fold's analysis set, if it has any and is not too large."""
         folds, rows = self.plan.repeats[0], self.plan.analysis_rows(0)
-        if folds.lone_class(0):
+        predictors = len(model.for_columns(self.plan.given).predictors_)
+        kind = size_limit.number_type(model, len(rows), predictors, len(self.plan.classes))
+        if not kind or folds.lone_class(0):
             return
-        X, y = folds.filled(exact.model, 0).take(rows), pick(folds.y, rows)
-        model = folds.model_for(exact.model, 0).fit(X, y)
-        estimates = dict(model.reference(X, y, exact.kind).estimates)
+        X, y = folds.filled(model, 0).take(rows), pick(folds.y, rows)
+        fitted = folds.model_for(model, 0).fit(X, y)
+        estimates = dict(fitted.reference(X, y, kind).estimates)
         classes = estimates.pop("classes", [])
         estimates.pop("dropped", None)
         if table := estimate_rows(estimates):

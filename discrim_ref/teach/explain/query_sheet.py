@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from decimal import Decimal, DecimalException
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -66,6 +66,8 @@ class QuerySheet(Sheet):
         try:
             reference = self.model.reference(self.X if refit else None, self.y, kind)
         except (NotImplementedError, DiscrimError):  # it has no reference, or none without rows
+            return
+        except DecimalException:  # even 80 digits are too few, as for a ridge beside huge values
             return
         self.method, self.fit, self.estimates = reference.method, reference.fit, reference.estimates
         self.x, self.answer = reference.row(self.at), reference.answer(self.at)

@@ -2,28 +2,93 @@
 
 from __future__ import annotations
 
+import json
 from argparse import ArgumentParser, Namespace
 
-from ..teach.exercises import KINDS, exercise
+from ..data.cells import csv_line
+from ..errors import DiscrimError
+from ..teach.exercises import classroom
+from ..teach.exercises.kinds import KINDS, exercise, kind_named
+from ..teach.sheet.explanation import Explanation
+from ..text import printable
+from .console import show
 from .explain import add_output_formats, show_explanation
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.description = (
-        "Write a question to work by hand. A seed gives the same sheet everywhere, so each\n"
-        "student can have their own."
+        "Write a question to work by hand, or a sheet for each student of a class and their key.\n"
+        "The same command gives the same sheets everywhere."
     )
     parser.epilog = (
         "examples:\n  discrim-ref exercise lda --seed 7\n"
-        "  discrim-ref exercise lda --seed 7 --answers --latex > answers.tex"
+        "  discrim-ref exercise lda --seed 7 --answers --latex > answers.tex\n"
+        "  discrim-ref exercise lda,knn --students ids.txt --secret 'four odd words here' -o week3"
     )
     add = parser.add_argument
-    add("model", metavar="MODEL", help=", ".join(KINDS))
-    add("--seed", metavar="N", type=int, default=0, help="which sheet (default 0)")
-    add("--answers", action="store_true", help="add the worked answer")
+    add("model", metavar="MODEL", help=f"{', '.join(KINDS)}; for a class, several, as in lda,knn")
+    add("--seed", metavar="N", type=int, help="which sheet (default 0)")
+    add("--answers", action="store_true", help="add the worked answers")
+    add("--students", metavar="FILE", help="write a sheet for the id on each line, and key.csv")
+    add("--secret", metavar="WORD", help="without which nobody can print the class's key")
+    add("-o", "--output", metavar="FOLDER", help="where the class's files go")
+    add("--encoding", metavar="NAME", help="of the ids, such as cp1252 (default: UTF-8)")
     add_output_formats(parser)
 
 
 def run(args: Namespace) -> int:
-    show_explanation(exercise(args.model.lower(), args.seed, args.answers), args)
+    names = [kind_named(name.strip()) for name in args.model.lower().split(",")]
+    check_usage(args, names)
+    if args.students is None:
+        show_explanation(exercise(names[0], args.seed or 0, args.answers), args)
+    else:
+        write_class(args, names)
     return 0
+
+
+def check_usage(args: Namespace, names: list[str]) -> None:
+    if args.json + args.markdown + args.latex > 1:
+        raise usage_error("choose one of --json, --markdown and --latex")
+    if args.students is None:
+        if len(names) > 1 or (args.secret, args.output, args.encoding) != (None, None, None):
+            raise usage_error("several kinds, --secret, --encoding and -o need --students FILE")
+    elif args.output in (None, "", "-"):
+        raise usage_error("--students needs a folder for the sheets: -o FOLDER")
+    elif args.seed is not None:
+        raise usage_error(
+            "--seed is for one sheet; for other sheets, give a class another --secret"
+        )
+    elif args.secret is not None and not args.secret.strip():
+        raise usage_error("--secret is empty")
+    elif len(set(names)) < len(names):
+        raise usage_error("name each kind of exercise once")
+
+
+def usage_error(problem: str) -> DiscrimError:
+    return DiscrimError("bad-parameter", problem)
+
+
+def write_class(args: Namespace, names: list[str]) -> None:
+    files, key = {}, [csv_line(classroom.KEY_HEADER)]
+    for student in classroom.read_students(args.students, args.encoding):
+        papers = classroom.papers_for(student, names, args.secret or "")
+        suffix, text = formatted(classroom.student_sheet(student, papers, args.answers), args)
+        file = classroom.file_stem(student) + suffix
+        files[file] = text + "\n"
+        key += classroom.key_lines(student, file, papers)
+    classroom.write_folder(args.output, {**files, "key.csv": "\n".join(key) + "\n"})
+    sheets = "1 sheet" if len(files) == 1 else f"{len(files):,} sheets"
+    show(f"Wrote {sheets} and key.csv in {printable(args.output)}. Do not hand out key.csv.")
+    if args.secret is None:
+        show("Without --secret, any student can print their own key with this command.")
+
+
+def formatted(sheet: Explanation, args: Namespace) -> tuple[str, str]:
+    """A file's suffix and its text."""
+    if args.json:
+        return ".json", json.dumps(sheet.to_dict())
+    if args.markdown:
+        return ".md", sheet.markdown()
+    if args.latex:
+        return ".tex", sheet.latex()
+    return ".txt", str(sheet)

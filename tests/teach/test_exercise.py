@@ -1,116 +1,226 @@
-"""Exercises. Each sheet is solved again here, from its table, with no code of the package's."""
+"""Exercises. Each sheet is solved again here, by the oracle and as a student would round it."""
 
 import json
 import math
-from fractions import Fraction
+import re
+import shutil
+import subprocess
+from functools import cache
 from statistics import mean, variance
 
 import pytest
 
 from discrim_ref.teach.exercises import KINDS, exercise
-from tests.needs import sweep
+from tests import oracle
+from tests.needs import need, sweep
 from tests.support import refused
-from tests.teach.test_explain_text import check, prose, table, values
+from tests.teach.test_explain_text import check, prose, table
 
-SEEDS, ANSWERED = sweep((range(12), range(3)), (range(120), range(15)))
-
-
-def by_class(sheet):
-    rows = table(sheet, "Question")[1:]
-    return {c: [Fraction(r[1]) for r in rows if r[2] == c] for c in sorted({r[2] for r in rows})}
+SEEDS = range(sweep(12, 100))
+GAUSSIAN = ["lda", "lda2", "qda"]
 
 
-def solve_bayes(sheet):
-    matches = [column.count(sheet.result["at"][0]) for column in by_class(sheet).values()]
-    assert all(matches) and matches[0] != matches[1]
-    return [m / sum(matches) for m in matches]
+@cache
+def key(kind, seed):
+    return exercise(kind, seed, answers=True)
 
 
-def solve_normal(sheet):
-    (x,), groups = sheet.result["at"], list(by_class(sheet).values())
-    spreads = list(map(variance, groups))
-    assert all(v.denominator == 1 for v in [*spreads, *map(mean, groups)])
-    if sheet.result["exercise"] == "lda":
-        pooled = sum((len(g) - 1) * variance(g) for g in groups) / (sum(map(len, groups)) - 2)
-        assert pooled.denominator <= 2
-        spreads = [pooled] * 2
-    joint = [
-        len(g) * math.exp(-((x - mean(g)) ** 2) / (2 * v)) / math.sqrt(v)
-        for g, v in zip(groups, spreads)
-    ]
-    assert 0.55 < max(joint) / sum(joint) < 0.95
-    return [p / sum(joint) for p in joint]
+def groups(r):
+    return [[x for x, own in zip(r["X"], r["y"]) if own == c] for c in sorted(set(r["y"]))]
 
 
-def solve_knn(sheet):
-    rows, (a, b) = table(sheet, "Question")[1:], sheet.result["at"]
-    ranked = sorted(((int(r[1]) - a) ** 2 + (int(r[2]) - b) ** 2, r[3]) for r in rows)
-    assert len(dict(ranked)) == len(rows) and ranked[0][0] > 0
-    votes = [label for _, label in ranked[:3]]
-    assert len(set(votes)) == 2
-    return [votes.count(label) / 3 for label in sorted(set(votes))]
+def solve_bayes(r):
+    (m_a, n_a), (m_b, n_b) = ((rows.count(r["at"]), len(rows)) for rows in groups(r))
+    p = m_b / (m_a + m_b)
+    return [n_b / (n_a + n_b), m_a / n_a, m_b / n_b, p, r["classes"][p > 0.5], min(p, 1 - p)]
 
 
-def solve_cv(sheet):
-    rows = [list(map(int, row[1:])) for row in table(sheet, "Question")[1:]]
-    errors = {1: [], 2: [], 3: []}
+def solve_gaussian(r):
+    fit, x = oracle.fit(r["model"], r["X"], r["y"]), r["at"]
+    shared = [*fit.scores(x), fit.proba(x)[1], fit.predict(x)]
+    if r["exercise"] == "lda2":
+        (a, b), (_, d) = fit.covariance
+        u, v = (second - first for first, second in zip(*fit.means))
+        return [b, a * d - b * b, *shared, -(d * u - b * v) / (a * v - b * u)]
+    [point] = [x for x in fit.crossings(*fit.classes) if fit.means[0][0] < x < fit.means[1][0]]
+    covariances = [fit.covariance] if r["model"] == "lda" else fit.covariances
+    return [fit.priors[1], *[v for [[v]] in covariances], *shared, point]
+
+
+def solve_knn(r):
+    k = r["params"]["k"]
+    fit, distances = oracle.fit("knn", r["X"], r["y"], k=k), [math.dist(x, r["at"]) for x in r["X"]]
+    assert len(set(distances)) == len(distances) and min(distances) > 0
+    nearest = distances.index(min(distances)) + 1
+    return [nearest, sorted(distances)[k - 1], fit.proba(r["at"])[1], fit.predict(r["at"])]
+
+
+def solve_logistic(r, rounded=float):
+    (b0, b1, b2), t, (u, v) = r["params"]["beta"], r["params"]["threshold"], r["at"]
+    eta = b0 + b1 * u + b2 * v
+    odds = rounded(math.exp(eta))
+    p, point = odds / (1 + odds), (rounded(math.log(rounded(t / (1 - t)))) - b0 - b2 * v) / b1
+    return [eta, odds, p, r["classes"][p > t], rounded(math.exp(b1)) ** 2, point]
+
+
+def solve_threshold(r):
+    t = r["params"]["threshold"]
+    (tn, fp), (fn, tp) = ((sum(p < t for [p] in g), sum(p > t for [p] in g)) for g in groups(r))
+    return [fp, fn, tp / (tp + fn), tn / (tn + fp), tp / (tp + fp), (fp + fn) / len(r["y"])]
+
+
+def solve_cv(r):
+    rows, errors = [(x, y, f) for [x], y, f in zip(r["X"], r["y"], r["folds"])], [[], [], []]
     for x, y, fold in rows:
         (first, guess), (second, _), *_ = sorted((abs(x - u), v) for u, v, f in rows if f != fold)
         assert first < second
-        errors[fold].append((y - guess) ** 2)
-    return list(map(mean, errors.values()))
+        errors[fold - 1].append((y - guess) ** 2)
+    scores = list(map(mean, errors))
+    return [*scores, mean(scores), math.sqrt(variance(scores) / 3)]
 
 
-SOLVERS = dict(zip(KINDS, [solve_bayes, solve_normal, solve_normal, solve_knn, solve_cv]))
+SOLVERS = {"bayes": solve_bayes, "knn": solve_knn, "cv": solve_cv, "logistic": solve_logistic}
+SOLVERS.update(dict.fromkeys(GAUSSIAN, solve_gaussian), threshold=solve_threshold)
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_sheet_is_tidy_has_no_tie_and_is_its_own(kind):
-    tables = set()
+def test_every_key_is_right_true_in_order_and_its_own(kind):
     for seed in SEEDS:
-        sheet = exercise(kind, seed, answers=seed in ANSWERED)
-        rows, expected = table(sheet, "Question")[1:], SOLVERS[kind](sheet)
-        assert len(rows) <= 12 and all(0 < int(c) < 25 for r in rows for c in r if not c.isalpha())
-        tables.add(str(rows))
-        if seed in ANSWERED:
-            found = check(sheet).result["scores" if kind == "cv" else "probabilities"]
-            assert found == pytest.approx(expected) and " tie" not in prose(sheet)
-            if kind in ("lda", "qda"):
-                assert len(values(sheet, "Boundary", "x")) == 1 + (kind == "qda")
-    assert len(tables) == len(SEEDS)
+        sheet = check(key(kind, seed))
+        parts, expected = sheet.result["parts"], oracle.floats(SOLVERS[kind](sheet.result))
+        assert [part["answer"] for part in parts] == pytest.approx(expected, abs=1e-6)
+        letters = list("abcdefgh"[: len(parts)])
+        assert re.findall(r"\((\w)\)", prose(sheet)) == [p["label"] for p in parts] == letters
+        assert not any(step.functions for step in sheet.steps)
+    assert len({str(key(kind, seed).steps) for seed in SEEDS}) == len(SEEDS)
+
+
+def r4(value):
+    return round(float(value), 4)
+
+
+def rounding_gaussian(r):
+    """Round the inverse, each prior, each logarithm and each exponential, as early as can be."""
+    fit, x = oracle.fit(r["model"], r["X"], r["y"]), r["at"]
+    logs = [r4(math.log(r4(pi))) for pi in fit.priors]
+    if r["exercise"] == "lda2":
+        (a, b), (_, d) = fit.covariance
+        P = [[r4(entry * r4(1 / (a * d - b * b))) for entry in row] for row in [(d, -b), (-b, a)]]
+        w = [[row[0] * mu[0] + row[1] * mu[1] for row in P] for mu in fit.means]
+        scores = [
+            sum((x_j - mu_j / 2) * w_j for x_j, mu_j, w_j in zip(x, mu, w_k)) + log
+            for mu, w_k, log in zip(fit.means, w, logs)
+        ]
+        last = -(w[0][0] - w[1][0]) / (w[0][1] - w[1][1])
+    elif r["exercise"] == "lda":
+        half = r4(1 / (2 * fit.covariance[0][0]))
+        lines = [(2 * mu * half, log - mu * mu * half) for [mu], log in zip(fit.means, logs)]
+        scores = [b * x[0] + c for b, c in lines]
+        last = (lines[1][1] - lines[0][1]) / (lines[0][0] - lines[1][0])
+    else:
+        curves = []
+        for [mu], [[v]], log in zip(fit.means, fit.covariances, logs):
+            half = r4(1 / (2 * v))
+            curves.append((-half, 2 * mu * half, log - mu * mu * half - r4(r4(math.log(v)) / 2)))
+        scores = [a * x[0] ** 2 + b * x[0] + c for a, b, c in curves]
+        a, b, c = (r4(first - second) for first, second in zip(*curves))
+        roots = [(-b + sign * r4(math.sqrt(r4(b * b - 4 * a * c)))) / (2 * a) for sign in (1, -1)]
+        [last] = [root for root in roots if fit.means[0][0] < root < fit.means[1][0]]
+    joint = [r4(math.exp(round(score, 3))) for score in scores]
+    p = joint[1] / sum(joint)
+    return [*scores, p, fit.classes[p > 0.5], last]
+
+
+@pytest.mark.parametrize("kind", [*GAUSSIAN, "logistic"])
+def test_a_student_who_rounds_as_told_passes(kind):
+    for seed in SEEDS:
+        r = key(kind, seed).result
+        assert "Keep 4 decimal places in your working" in prose(exercise(kind, seed))
+        given = solve_logistic(r, r4) if kind == "logistic" else rounding_gaussian(r)
+        for answer, part in zip(given, r["parts"][-len(given) :]):
+            answer = answer if isinstance(answer, str) else round(answer, 3)
+            assert answer == pytest.approx(part["answer"], abs=part["tolerance"]), (seed, part)
+
+
+@pytest.mark.parametrize("kind", GAUSSIAN)
+def test_the_priors_are_unequal_and_often_decide(kind):
+    decided = []
+    for seed in range(sweep(40, 100)):
+        r = key(kind, seed).result
+        first, second = groups(r)
+        assert len(first) != len(second) and min(map(min, r["X"])) > 0
+        equal = oracle.fit(r["model"], r["X"], r["y"], priors=[0.5, 0.5])
+        decided.append(equal.predict(r["at"]) != r["prediction"])
+    assert 0.25 <= mean(decided) <= 0.6
+
+
+def test_the_votes_vary():
+    assert len({key("knn", seed).result["probabilities"][1] for seed in range(40)}) == 6
+
+
+def test_a_boundary_outside_the_data_is_called_so():
+    for seed in SEEDS:
+        r = key("qda", seed).result
+        points = oracle.fit("qda", r["X"], r["y"]).crossings(*r["classes"])
+        is_outside = any(not min(r["X"])[0] <= point <= max(r["X"])[0] for point in points)
+        assert ("outside the data" in prose(key("qda", seed))) == is_outside
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_answers_follow_the_same_question_and_are_kept_from_it(kind):
-    question, answered = exercise(kind, 7), exercise(kind, 7, answers=True)
-    assert question.steps == answered.steps[:1] and len(answered.steps) > 4
-    assert not {"prediction", "probabilities", "scores", "mean"} & set(question.to_dict())
+def test_the_question_states_its_numbers_and_parts_but_no_answer(kind):
+    question, r = exercise(kind, 7), key(kind, 7).result
+    numbers = {"exercise", "seed", "params", "predictors", "X", "y", "at", "folds"}
+    assert question.result == {name: r[name] for name in numbers}
+    assert all(f"({p['label']}) {p['question']}" in prose(question) for p in r["parts"])
+    [step] = question.to_dict()["steps"]
+    assert "line" not in [block["kind"] for block in step["blocks"]]
+    if r["y"]:
+        shown = [row[1:] for row in table(question, "Question")[1 : 2 + len(r["predictors"])]]
+        assert [list(map(float, row)) for row in zip(*shown[:-1])] == r["X"]
+        assert shown[-1] == list(map(str, r["y"]))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_key_fits_one_page(kind, tmp_path):
+    need(shutil.which("pdflatex"), "needs pdflatex")
+    seeds, start, end = range(sweep(3, 100)), "\\begin{document}", "\\end{document}"
+    bodies = [key(kind, seed).latex().split(start)[1].removesuffix(end) for seed in seeds]
+    preamble = key(kind, 0).latex().split(start)[0]
+    (tmp_path / "keys.tex").write_text(preamble + start + "\\clearpage".join(bodies) + end)
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "keys.tex"]
+    log = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert f"({len(seeds)} pages" in log and "Overfull" not in log
 
 
 @pytest.mark.parametrize(
-    ("kind", "first_rows"),
+    ("kind", "numbers"),
     [
-        ("bayes", "1,shade 1,sun 1,sun 4,sun"),
-        ("lda", "14,shade 17,shade 11,shade 14,shade"),
-        ("qda", "18,sun 11,shade 19,sun 12,sun"),
-        ("knn", "5,7,sun 9,9,sun 9,5,sun 4,1,shade"),
-        ("cv", "4,4,3 10,7,1 13,10,3 15,13,1"),
+        ("bayes", [[3], [3], [4], [1]]),
+        ("lda", [[15], [10], [7], [12]]),
+        ("lda2", [[6, 3], [6, 8], [10, 6], [5, 10]]),
+        ("qda", [[10], [16], [8], [9]]),
+        ("knn", [[6, 2], [1, 2], [8, 9], [5, 7], 5]),
+        ("logistic", [[6, 7], [-8.73, 0.43, 0.73], 0.7]),
+        ("threshold", [[0.45], [0.63], [0.98], [], 0.7]),
+        ("cv", [[2], [6], [7], [], 1]),
     ],
 )
-def test_a_seed_keeps_its_sheet(kind, first_rows):
-    """Lecturers have handed these out, so no version of this package or of Python may move them."""
-    rows = table(exercise(kind, 2024), "Question")[1:]
-    assert " ".join(",".join(row[1:]) for row in rows[:4]) == first_rows
+def test_a_seed_keeps_its_sheet(kind, numbers):
+    """Lecturers hand these out, so no version of Python may move them."""
+    r = exercise(kind, 2024).result
+    assert [*r["X"][:3], r["at"], *r["params"].values()] == numbers
 
 
 def test_the_command(run):
     words = ["exercise", "LDA", "--seed", 3]
     assert run(*words).out == f"{exercise('lda', 3)}\n"
-    assert "Predict" in run(*words, "--answers").out
+    assert run(*words, "--answers").out == f"{key('lda', 3)}\n"
     assert run(*words, "--markdown").out.startswith("## Exercise: LDA (sheet 3)\n")
     assert run(*words, "--tex") == run(*words, "--latex")
     assert run(*words, "--tex").out.endswith("\\end{document}\n")
     assert json.loads(run(*words, "--json").out)["seed"] == 3
+    prior = json.loads(run(*words, "--json", "--answers").out)["parts"][0]
+    assert (prior["label"], prior["tolerance"]) == ("a", 0.005) and 0 < prior["answer"] < 1
     assert "choose one of" in run(*words, "--json", "--latex").err
 
 

@@ -1,0 +1,94 @@
+"""A question being written: its lettered parts, each with its working and its one answer."""
+
+from __future__ import annotations
+
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+from ...maths import probability
+from ...maths.arithmetic import Number, Vector
+from ..sheet.steps import Sheet, Step
+from .problem import Problem
+
+PRECISION = "Keep 4 decimal places in your working, and give answers to 3."
+TOLERANCE = 0.005  # The kinds draw numbers for which that rounding stays within this.
+
+
+class Part(NamedTuple):
+    label: str
+    question: str
+    answer: float | str  # a number, or the name of a class
+    tolerance: float
+
+
+class Paper:
+    """`state` sets the problem. Each part has an `ask`, any working in `key`, and an answer."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.statement, self.key = Sheet(), Sheet()
+        self.key.step("Answers")
+        self.questions: list[str] = []
+        self.parts: list[Part] = []
+        self.outcome: dict[str, Any] = {}  # for `result`, beside the parts
+
+    def state(self, task: str, *formulas: str, target: str = "") -> None:
+        """The table, on its side to save paper, and what to do with it."""
+        problem, sheet = self.problem, self.statement
+        sheet.step("Question", *formulas)
+        if problem.y:
+            rows: list[list[object]] = [["row", *range(1, len(problem.y) + 1)]]
+            rows += [[name, *column] for name, column in zip(problem.predictors, zip(*problem.X))]
+            rows.append([target or problem.story.target, *problem.y])
+            if problem.folds:
+                rows.append(["fold", *problem.folds])
+            sheet.full_table(rows)
+            task = f"The table describes {len(problem.y)} {problem.story.things}. {task}"
+        sheet.say(f"{task} {PRECISION}")
+
+    def ask(self, question: str) -> None:
+        self.questions.append(question)
+        self.key.say(f"({ascii_lowercase[len(self.parts)]}) {question}")
+
+    def record(self, answer: float | str, tolerance: float) -> None:
+        label = ascii_lowercase[len(self.parts)]
+        self.parts.append(Part(label, self.questions[-1], answer, tolerance))
+
+    def answer(self, symbol: str, working: str, value: Number) -> None:
+        self.key.line(symbol, working, value)
+        self.record(round(float(value), 6), TOLERANCE)
+
+    def answer_count(self, symbol: str, count: int) -> None:
+        self.key.line(symbol, "", count)
+        self.record(count, 0)
+
+    def ask_for_class(self, posteriors: Vector, threshold: Number = None) -> None:
+        """The part that ends a classification: by the larger posterior, or by a cut-off."""
+        classes = self.problem.story.classes
+        if threshold is None:
+            prediction = classes[probability.bayes_classifier(posteriors)]
+        else:
+            prediction = classes[1] if posteriors[1] > threshold else classes[0]
+        cut_off = 0.5 if threshold is None else float(threshold)
+        side = "above" if prediction == classes[1] else "below"
+        self.ask("Which class is predicted?")
+        self.key.say(f"The probability of {classes[1]} is {side} {cut_off}, so: {prediction}.")
+        self.record(prediction, 0)
+        self.outcome.update(
+            prediction=prediction,
+            classes=list(classes),
+            probabilities=list(map(float, posteriors)),
+            threshold=None if threshold is None else cut_off,
+            positive=classes[1],
+        )
+
+    def steps(self, answers: bool) -> list[Step]:
+        """The statement, and then the parts: alone, or each followed by its working."""
+        [statement] = self.statement.steps
+        if answers:
+            return [statement, *self.key.steps]
+        parts = Sheet()
+        parts.step("Parts")
+        for part in self.parts:
+            parts.say(f"({part.label}) {part.question}")
+        return [statement._replace(blocks=statement.blocks + parts.steps[0].blocks)]

@@ -28,6 +28,7 @@ from ..data.files import write_atomically
 from ..errors import DiscrimError, quote
 from . import reading
 from .console import Progress, notice, show
+from .options import usage_error
 
 EXAMPLES = """examples:
   discrim-ref check                                       test this installation
@@ -91,10 +92,6 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--regression", action="store_true", default=None, help=what)
 
 
-def usage(problem: str) -> DiscrimError:
-    return DiscrimError("bad-parameter", problem)
-
-
 def run(args: Namespace) -> int:
     command = args.adapter[1:] if args.adapter[:1] == ["--"] else args.adapter
     args.python = [path for name in args.python for path in files_named(name)]
@@ -127,21 +124,21 @@ def check_usage(args: Namespace, command: Sequence[str]) -> None:
     def at_most_one(*options: str) -> None:
         given = [name for name in options if vars(args)[name.strip("-")] not in (None, [])]
         if len(given) > 1:
-            raise usage(f"give {given[0]} or {given[1]}, not both")
+            raise usage_error(f"give {given[0]} or {given[1]}, not both")
 
     if args.adapter and not command:  # Say, an unset variable: a self-test would pass in its name.
-        raise usage("the adapter's command is missing after --")
+        raise usage_error("the adapter's command is missing after --")
     at_most_one("adapter", "--python", "--results")
     at_most_one("--random", "--data", "--cases")
     at_most_one("--random", "--data", "--results")  # New cases depend on what is supported.
     if not args.timeout > 0:
-        raise usage(f"--timeout must be above 0, not {args.timeout:g}")
+        raise usage_error(f"--timeout must be above 0, not {args.timeout:g}")
     if (args.classes or args.csv) and not args.python:
-        raise usage("--class and --csv are for --python FILE")
+        raise usage_error("--class and --csv are for --python FILE")
     if args.target is not None and args.data is None:
-        raise usage("--target is for --data FILE")
+        raise usage_error("--target is for --data FILE")
     if len(args.python) > 1 and (args.show or args.list_failures):
-        raise usage("--show and --list-failures take one file at a time")
+        raise usage_error("--show and --list-failures take one file at a time")
     if len(args.python) == 1 and not os.path.isfile(args.python[0]):
         raise DiscrimError("bad-file", f"there is no file {quote(args.python[0])}")
 
@@ -207,7 +204,7 @@ def implementations(
 def model_and_class(text: str) -> tuple[str, str]:
     model, _, name = text.partition("=")
     if not name.strip().isidentifier():
-        raise usage(f"--class takes MODEL=NAME, such as knn=MyKNN, not {quote(text)}")
+        raise usage_error(f"--class takes MODEL=NAME, such as knn=MyKNN, not {quote(text)}")
     return model_named(model.strip()), name.strip()
 
 

@@ -6,13 +6,13 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from ..data.cells import csv_line
-from ..errors import DiscrimError
 from ..teach.exercises import classroom
 from ..teach.exercises.kinds import KINDS, exercise, kind_named
 from ..teach.sheet.explanation import Explanation
 from ..text import printable
 from .console import show
-from .explain import add_output_formats, show_explanation
+from .explain import add_output_formats, check_output_format, show_explanation
+from .options import usage_error
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -47,8 +47,7 @@ def run(args: Namespace) -> int:
 
 
 def check_usage(args: Namespace, names: list[str]) -> None:
-    if args.json + args.markdown + args.latex > 1:
-        raise usage_error("choose one of --json, --markdown and --latex")
+    check_output_format(args)
     if args.students is None:
         if len(names) > 1 or (args.secret, args.output, args.encoding) != (None, None, None):
             raise usage_error("several kinds, --secret, --encoding and -o need --students FILE")
@@ -62,10 +61,6 @@ def check_usage(args: Namespace, names: list[str]) -> None:
         raise usage_error("--secret is empty")
     elif len(set(names)) < len(names):
         raise usage_error("name each kind of exercise once")
-
-
-def usage_error(problem: str) -> DiscrimError:
-    return DiscrimError("bad-parameter", problem)
 
 
 def write_class(args: Namespace, names: list[str]) -> None:

@@ -6,12 +6,12 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ..data.dataset import Dataset
-from ..errors import DiscrimError
 from ..models.base import Model
 from ..teach.explain import Explanation, explain, explain_cv, explain_tune
 from . import options, reading
 from .at import add_at, row_of
 from .console import Progress, show, show_json
+from .options import usage_error
 
 JOBS = ("cv", "tune")
 # The jobs that each option is for. None is the explanation of one prediction.
@@ -53,9 +53,13 @@ def add_output_formats(parser: ArgumentParser) -> None:
     options.add_json(parser)
 
 
-def show_explanation(explanation: Explanation, args: Namespace) -> None:
+def check_output_format(args: Namespace) -> None:
     if args.json + args.markdown + args.latex > 1:
         raise usage_error("choose one of --json, --markdown and --latex")
+
+
+def show_explanation(explanation: Explanation, args: Namespace) -> None:
+    check_output_format(args)
     if args.json:
         show_json(explanation.to_dict())
     elif args.markdown or args.latex:
@@ -82,10 +86,6 @@ def check_usage(args: Namespace) -> None:
         if getattr(args, name) is not None and args.job not in jobs:
             where = " and ".join(f"explain {job or 'MODEL DATA'}" for job in jobs)
             raise usage_error(f"--{name} is only for {where}")
-
-
-def usage_error(problem: str) -> DiscrimError:
-    return DiscrimError("bad-parameter", problem)
 
 
 def explanation_of(args: Namespace, model: Model, data: Dataset, progress: Progress) -> Explanation:

@@ -184,6 +184,10 @@ def per_class_of(name: str, text: str, labels: Sequence[Label]) -> Any:
     return dict(zip(named, values))
 
 
+def usage_error(problem: str) -> DiscrimError:
+    return DiscrimError("bad-parameter", problem)
+
+
 def option(name: str) -> str:
     return "--" + name.replace("_", "-")
 

@@ -13,6 +13,7 @@ from .limits import check_size
 
 Levels = Mapping[str, Sequence[str]]  # the sorted values of each text column, by its name
 MISSING = "(missing)"  # the level of a text column's missing cells, where they are filled
+ENOUGH_ROWS_FOR_LEVEL = 50
 
 
 def pick(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
@@ -40,6 +41,7 @@ class Frame(Sequence[Any]):
         fill: bool = False,
         recipe: Mapping[str, Any] | None = None,
         groups: Sequence[Any] | None = None,
+        time: str | None = None,
         sources: Sequence[str] | None = None,
     ) -> None:
         self.columns = columns
@@ -48,6 +50,7 @@ class Frame(Sequence[Any]):
         self.fill = fill  # whether a fit learns to fill missing cells, which are None among numbers
         self.recipe = recipe or {}  # how the table was read, as JSON values; models only keep it
         self.groups = groups  # for each row; rows of one group stay on one side of every split
+        self.time = time  # if the groups are times, whose order the splits follow: their column
         self.sources = sources  # after coding: for each column, the user's column that it is from
 
     def __len__(self) -> int:
@@ -69,7 +72,7 @@ class Frame(Sequence[Any]):
         columns = [pick(column, rows) for column in self.columns]
         groups = None if self.groups is None else pick(self.groups, rows)
         taken = Frame(columns, self.names, self.levels, fill=self.fill, recipe=self.recipe)
-        taken.groups, taken.sources = groups, self.sources
+        taken.groups, taken.time, taken.sources = groups, self.time, self.sources
         return taken
 
     def select(self, names: Sequence[str]) -> Frame:
@@ -77,10 +80,9 @@ class Frame(Sequence[Any]):
         columns = dict(zip(self.names or (), self.columns))
         require_columns(names, list(columns))
         levels = {name: self.levels[name] for name in names if name in self.levels}
-        chosen = [columns[name] for name in names]
-        return Frame(
-            chosen, list(names), levels, fill=self.fill, recipe=self.recipe, groups=self.groups
-        )
+        chosen = Frame([columns[name] for name in names], list(names), levels, fill=self.fill)
+        chosen.recipe, chosen.groups, chosen.time = self.recipe, self.groups, self.time
+        return chosen
 
     def plain(self) -> Frame:
         """The cells alone, without the instructions to fill them or to group them."""
@@ -132,6 +134,11 @@ class Frame(Sequence[Any]):
                 columns.append(column)
         names = coded_names(self.names, self.levels, every_level)
         return Frame(columns, names, sources=coded_sources(self.names, self.levels, every_level))
+
+
+def is_too_rare(count: int, rows: int) -> bool:
+    """Whether a level with `count` of a table's rows has too few of them to learn from."""
+    return count < min(rows / 100, ENOUGH_ROWS_FOR_LEVEL)
 
 
 def median(column: Sequence[float | None]) -> float:

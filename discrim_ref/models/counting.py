@@ -184,7 +184,7 @@ class CountingBayes(Classifier):
 
     def _refit_once_for_equal_rows(self, folds: Folds) -> Iterator[Part]:
         """In leave-one-out, leaving out either of two equal rows leaves the same rows."""
-        if folds.leaves_one_out and not folds.given.gaps:
+        if folds.leaves_one_out:
             rows = [(*folds.given[i], folds.y[i]) for [i] in folds.rows]
             for equal in checks.rows_by_label(rows).values():
                 answers = folds.refit(self, equal[0]).answers

@@ -6,6 +6,7 @@ may offer the same answers by a shortcut, for any of the folds. The others are r
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ..errors import DiscrimError, quote
 from ..inputs import checks, parameters
-from ..inputs.frame import Frame, pick
+from ..inputs.frame import Frame, median, pick
 from ..maths.arithmetic import Label
 from ..maths.cross_validation import split
 from .answers import Answers, concatenated
@@ -38,7 +39,7 @@ class Part(NamedTuple):
 
 
 class HeldOut(NamedTuple):
-    """Every row's answer from the fit that did not see it."""
+    """Every assessed row's answer, from the fit that did not see it."""
 
     answers: Answers
     dropped: Counter[int]  # for each redundant column, the number of folds that left it out
@@ -52,21 +53,56 @@ class Split(NamedTuple):
     queries: Frame
 
 
+Shortcuts = Callable[[Sequence[Any], "Folds"], Iterable[Iterable[Part]]]  # `Model.fold_shortcuts`
+
+
 class Folds:
-    """Fold f is assessed on `rows[f]`, by a model fitted on all the other rows."""
+    """Fold f is assessed on `rows[f]`, by a model fitted on all the other rows.
+
+    If only some folds are named as `assessed`, the rest are `spare_rows`, which only train.
+    """
 
     numbered = False  # whether the folds' names are our own numbers from 0, and not the user's
 
     def __init__(
-        self, given: Frame, y: Sequence[Any], classes: list[Label], fold_of: Sequence[Any]
+        self,
+        given: Frame,
+        y: Sequence[Any],
+        classes: list[Label],
+        fold_of: Sequence[Any],
+        assessed: Sequence[Any] = (),
     ) -> None:
         self.given, self.y, self.classes, self.fold_of = given, y, classes, fold_of
         rows = checks.rows_by_label(fold_of)
-        self.names = checks.sorted_labels(list(rows))
-        self.rows = [rows[name] for name in self.names]
+        self.names = assessed or checks.sorted_labels(list(rows))
+        self.rows = [rows.pop(name) for name in self.names]
+        self.spare_rows = list(chain.from_iterable(rows.values()))
+        self.assessed_rows = sorted(chain.from_iterable(self.rows)) if rows else range(len(y))
         self.actual = [pick(y, part) for part in self.rows]
         self.listener: Callable[[float], None] | None = None
         self._shared: dict[Hashable, Any] = {}
+
+    def offers(self, shortcuts: Shortcuts, candidates: Sequence[Model]) -> Iterable[Iterable[Part]]:
+        """For each candidate in turn, the parts that a model's shortcuts offer.
+
+        A shortcut never sees a missing cell. Folds that fill those with the same medians have the
+        same table, so each such set of folds is put to it as a cross-validation of its own.
+        """
+        if not self.given.gaps:
+            return shortcuts(candidates, self)
+        alike = checks.rows_by_label(self.medians).values()
+        if len(alike) == 1:
+            return shortcuts(candidates, self.shared("filled", lambda: FilledFolds(self, *alike)))
+        found: list[list[Part]] = [[] for _ in candidates]
+        refused: set[int] = set()
+        for done, folds in enumerate(alike, 1):  # one set at a time, to hold one table at a time
+            for c, parts in enumerate(shortcuts(candidates, FilledFolds(self, folds))):
+                try:
+                    found[c] += () if c in refused else parts
+                except DiscrimError:
+                    refused.add(c)
+            self.progress(done / len(alike) * len(candidates))
+        return found
 
     def held_out(self, model: Model, shortcut: Iterable[Part] = ()) -> HeldOut | DiscrimError:
         """Take the parts that the shortcut offers, and refit the other folds.
@@ -79,7 +115,7 @@ class Folds:
         def add(part: Part) -> None:
             parts.append(part._replace(answers=part.answers.over(self.classes)))
             answered.update(part.rows)
-            self.progress(len(answered) / len(self.y))
+            self.progress(len(answered) / len(self.assessed_rows))
 
         try:
             for part in shortcut:
@@ -87,7 +123,7 @@ class Folds:
         except DiscrimError as error:
             if error.code in SAME_IN_EVERY_FOLD:
                 return error
-        for f, rows in enumerate(self.rows if len(answered) < len(self.y) else ()):
+        for f, rows in enumerate(self.rows if len(answered) < len(self.assessed_rows) else ()):
             try:
                 if rows[0] not in answered:
                     add(self.refit(model, f))
@@ -110,7 +146,7 @@ class Folds:
         for rows, _, columns in parts:
             if columns:
                 dropped.update(dict.fromkeys(columns, len(set(pick(self.fold_of, rows)))))
-        if parts[0].rows == range(len(self.y)):
+        if parts[0].rows == self.assessed_rows:
             return HeldOut(parts[0].answers, dropped)
         order = list(chain.from_iterable(part.rows for part in parts))
         places = sorted(range(len(order)), key=order.__getitem__)
@@ -124,7 +160,7 @@ class Folds:
 
     @property
     def leaves_one_out(self) -> bool:
-        return len(self.rows) == len(self.y)
+        return len(self.rows) == len(self.assessed_rows)
 
     @cached_property
     def fewest_rows(self) -> int:
@@ -142,7 +178,7 @@ class Folds:
         if not self.classes:
             return {}
         present = [set(labels) for labels in self.actual]
-        folds_with = Counter(chain.from_iterable(present))
+        folds_with = Counter(chain(*present, set(pick(self.y, self.spare_rows))))
         lone = {label for label in self.classes if folds_with[label] == 1}
         return {f: sorted(labels & lone) for f, labels in enumerate(present) if labels & lone}
 
@@ -182,13 +218,17 @@ class Folds:
 
     def filled(self, model: Model, f: int) -> Frame:
         """All the rows, with missing cells filled by the medians of fold f's analysis set."""
-        if not self.given.gaps:
-            return self.coded(model)
+        X = self.coded(model)
+        return X.filled(dict(zip(self.given.gaps, self.medians[f]))) if self.given.gaps else X
 
-        def medians() -> dict[str, Any]:
-            return self.given.select(self.given.gaps).take(self.analysis_rows(f)).fills()
-
-        return self.coded(model).filled(self.shared(("fills", f), medians))
+    @cached_property
+    def medians(self) -> list[tuple[float, ...]]:
+        """For each fold, those of its analysis set in the columns that have missing cells."""
+        by_column = []
+        for column in self.given.select(self.given.gaps).columns:
+            ordered = sorted([x for x in column if x is not None])
+            by_column.append([median_without(ordered, pick(column, rows)) for rows in self.rows])
+        return list(zip(*by_column))
 
     def assessed(self, model: Model, f: int) -> Frame:
         """Fold f's own rows."""
@@ -216,3 +256,33 @@ class Folds:
     def release(self) -> None:
         """Free what only the fitting needed."""
         self.listener, self._shared = None, {}
+
+
+class FilledFolds(Folds):
+    """Some folds that have the same medians, on the table that those fill."""
+
+    def __init__(self, whole: Folds, folds: Sequence[int]) -> None:
+        self.whole, self.fills = whole, dict(zip(whole.given.gaps, whole.medians[folds[0]]))
+        X, names = whole.given.filled(self.fills), pick(whole.names, folds)
+        super().__init__(X, whole.y, whole.classes, whole.fold_of, names)
+
+    def coded(self, model: Model) -> Frame:
+        """Text is coded only once, for all the folds."""
+        if model.takes_text or not self.given.levels:
+            return self.given
+        key = "coded", model.every_level
+        return self.shared(key, lambda: self.whole.coded(model).filled(self.fills))
+
+
+def median_without(ordered: list[float], cells: Sequence[float | None]) -> float:
+    """The median of sorted values, less these cells. Only values near the middle can become it.
+
+    >>> median_without([1, 2, 4, 8, 9], [None, 9])
+    3.0
+    """
+    cut = max(len(ordered) // 2 - len(cells) - 1, 0)
+    middle = ordered[cut : len(ordered) - cut]
+    for x in cells:
+        if x is not None:
+            del middle[min(bisect_left(middle, x), len(middle) - 1)]
+    return median(middle)

@@ -14,7 +14,7 @@ from ..fast.knn.leave_one_out import left_out
 from ..fast.knn.search import NeighbourSearch
 from ..fast.knn.votes import ClassTargets, EveryK, Neighbourhood, NumberTargets, Targets
 from ..inputs import checks, parameters
-from ..inputs.frame import Frame, median, pick
+from ..inputs.frame import Frame, pick
 from ..inputs.parameters import STANDARDIZE, Parameter
 from ..maths.arithmetic import Label, Matrix, log
 from ..maths.exact import context
@@ -165,7 +165,7 @@ class KNN(Model):
         def all_rows(model: Any) -> Iterator[Part]:
             check_k(model.k, folds.fewest_rows)
             every_k = searched(model.standardize, model.weights)
-            yield Part(range(len(folds.y)), answers_for(model.k, every_k, folds.classes))
+            yield Part(folds.assessed_rows, answers_for(model.k, every_k, folds.classes))
 
         return map(all_rows, candidates)
 
@@ -244,44 +244,18 @@ def check_k(k: int, n: int) -> None:
 def held_out_neighbourhoods(
     model: Model, k: int, folds: Folds, search_of: Callable[[Frame, Sequence[Any]], NeighbourSearch]
 ) -> list[Neighbourhood]:
-    """For each row, its neighbourhood among the rows outside its fold."""
+    """For each assessed row, its neighbourhood among the rows outside its fold."""
     found: dict[int, Neighbourhood] = {}
-    for same_fills in small_folds(folds):
-        if len(same_fills) >= MIN_SHARING:
-            search = search_of(folds.filled(model, same_fills[0]), folds.y)
-            for row, neighbourhood in left_out(search, k, pick(folds.rows, same_fills)):
-                found[row] = neighbourhood
-                folds.progress(len(found) / len(folds.y))
+    n = len(folds.assessed_rows)
+    # Skipping over more rows than this in a shared index is slower than building a new one.
+    small = [rows for rows in folds.rows if len(rows) ** 2 <= max(len(folds.y) / 3, 4)]
+    if len(small) >= MIN_SHARING:
+        for row, neighbourhood in left_out(search_of(folds.coded(model), folds.y), k, small):
+            found[row] = neighbourhood
+            folds.progress(len(found) / n)
     for f, rows in enumerate(folds.rows):
         if rows[0] not in found:
             X, y, queries = folds.split(model, f)
             found.update(zip(rows, search_of(X, y).neighbourhoods(zip(*queries.columns), k)))
-            folds.progress(len(found) / len(folds.y))
-    return [found[row] for row in range(len(folds.y))]
-
-
-def small_folds(folds: Folds) -> list[list[int]]:
-    """The folds of a few rows, grouped by the medians that they fill missing cells with."""
-    X, groups = folds.given, dict[tuple[float, ...], list[int]]()
-    columns = X.select(X.gaps).columns if X.gaps else []
-    ordered = [sorted([x for x in column if x is not None]) for column in columns]
-    for f, rows in enumerate(folds.rows):
-        # Skipping over more rows than this in a shared index is slower than building a new one.
-        if len(rows) ** 2 <= max(len(X) / 3, 4):
-            fills = tuple(median_without(s, pick(c, rows)) for s, c in zip(ordered, columns))
-            groups.setdefault(fills, []).append(f)
-    return list(groups.values())
-
-
-def median_without(ordered: list[float], cells: Sequence[float | None]) -> float:
-    """The median of sorted values, less these cells. Only values near the middle can become it.
-
-    >>> median_without([1, 2, 4, 8, 9], [None, 9])
-    3.0
-    """
-    cut = max(len(ordered) // 2 - len(cells) - 1, 0)
-    middle = ordered[cut : len(ordered) - cut]
-    for x in cells:
-        if x is not None:
-            middle.remove(min(max(x, middle[0]), middle[-1]))
-    return median(middle)
+            folds.progress(len(found) / n)
+    return list(map(found.__getitem__, folds.assessed_rows))

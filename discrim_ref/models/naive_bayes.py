@@ -177,14 +177,15 @@ class NaiveBayes(ScoringClassifier):
 
     @classmethod
     def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:
-        return [() if folds.given.gaps else model._by_merging(folds) for model in candidates]
+        return [model._by_merging(folds) for model in candidates]
 
     def _by_merging(self, folds: Folds) -> Iterator[Part]:
         """Each fold is summarised once, and an analysis set is the other folds, merged."""
         X = folds.coded(self)
         kinds, own_rows = kinds_of(X), list(map(X.take, folds.rows))
         own = [summarised(kinds, rows, y) for rows, y in zip(own_rows, folds.actual)]
-        for f, summaries in enumerate(all_but_each(merge, own, {})):
+        spare = summarised(kinds, X.take(folds.spare_rows), pick(folds.y, folds.spare_rows))
+        for f, summaries in enumerate(all_but_each(merge, own, spare)):
             if f not in folds.absent:
                 fitted = self.for_columns(X)
                 fitted._fit_summaries(kinds, summaries)

@@ -76,7 +76,7 @@ class Plan(Folds):
             repeat.listener = partial(report, r)
         # A user's subclass may fit in a way of its own, which our shortcuts would bypass.
         kind = type(candidates[0]) if is_builtin(candidates[0]) else Model
-        shortcuts = [kind.fold_shortcuts(candidates, repeat) for repeat in self.repeats]
+        shortcuts = [repeat.offers(kind.fold_shortcuts, candidates) for repeat in self.repeats]
         for model, *offered in zip(candidates, *shortcuts):
             yield [repeat.held_out(model, parts) for repeat, parts in zip(self.repeats, offered)]
             finished += 1

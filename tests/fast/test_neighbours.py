@@ -17,7 +17,7 @@ from discrim_ref.fast.knn.kdtree import KDTree
 from discrim_ref.fast.knn.search import NeighbourSearch
 from discrim_ref.inputs.frame import Frame
 from discrim_ref.maths.exact import long_decimals
-from discrim_ref.models.knn import median_without
+from discrim_ref.models.folds import median_without
 from tests import oracle
 from tests.needs import sweep
 from tests.support import ROOT, assert_close, refused

@@ -31,7 +31,7 @@ def folds_of(X, y, count, classify=True):
 
 def assert_as_refitted(model_class, folds, tolerance=1e-9):
     models = [model_class(*params) for params in GRID]
-    for model, shortcut in zip(models, model_class.fold_shortcuts(models, folds)):
+    for model, shortcut in zip(models, folds.offers(model_class.fold_shortcuts, models)):
         quick, slow = folds.held_out(model, shortcut), folds.held_out(model)
         if isinstance(quick, DiscrimError) or isinstance(slow, DiscrimError):
             assert quick.code == slow.code

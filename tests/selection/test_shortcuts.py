@@ -129,3 +129,42 @@ def test_a_subclass_is_really_refitted():
 @given(problems(rows=(8, 12)))
 def test_counting(problem):
     check("counting", {}, problem.X * 2, problem.y + problem.y[::-1], "loo")
+
+
+CLASSIFIERS = ["lda", "qda", "rda", "naive-bayes", "logistic", "knn"]
+
+
+def with_gaps(n, digits, classify):
+    rng = random.Random(n)
+    y = [i % 3 for i in range(n)]
+    numbers = [
+        [None if rng.random() < 0.1 else round(rng.gauss(c, 1.5), digits) for c in y] for _ in "ab"
+    ]
+    site = rng.choices("uv", k=n)
+    X = Frame([*numbers, site], ["a", "b", "site"], {"site": ["u", "v"]}, fill=True)
+    return X, y if classify else [c + rng.random() for c in y]
+
+
+@pytest.mark.parametrize("name", [*CLASSIFIERS, "linear", "knn-regression"])
+@pytest.mark.parametrize("folds, digits", [("loo", 3), ("loo", 0), (4, 3), (4, 0)])
+def test_folds_that_share_their_medians(name, folds, digits):
+    """A fit to a frame learns its own medians, which is the definition."""
+    X, y = with_gaps(45, digits, name in CLASSIFIERS)
+    model = make(name, **({"ridge": 0.5} if name == "logistic" else {}))
+    result = cross_validate(model, X, y, folds)
+    for fold in set(result.folds):
+        rest = [i for i, f in enumerate(result.folds) if f != fold]
+        held = [i for i, f in enumerate(result.folds) if f == fold]
+        fitted = model.fit(X.take(rest), [y[i] for i in rest])
+        assert_close([result.predictions[i] for i in held], fitted.predict(X.take(held)), 1e-9)
+        if name in CLASSIFIERS:
+            ours = [result.probabilities[i] for i in held]
+            assert_close(ours, fitted.predict_proba(X.take(held)), 1e-9)
+
+
+def test_leave_one_out_fits_once_for_each_set_of_medians(monkeypatch):
+    """In each of two columns, the cell left out is below, at or above the middle, or missing."""
+    fits, set_fit = [], LDA._set_fit
+    monkeypatch.setattr(LDA, "_set_fit", lambda *args: fits.append(1) or set_fit(*args))
+    cross_validate(LDA(), *with_gaps(300, 5, classify=True), "loo")
+    assert 4 <= len(fits) <= 16

@@ -12,8 +12,9 @@ A row gets no scores wherever this would lose digits, or the rank might change.
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, chain
+from itertools import chain
 from math import hypot, isnan, log, nan
 from operator import mul
 
@@ -29,21 +30,25 @@ MAX_SCORE = 1e4  # the size of the likeliest class's score, past which rounding 
 
 
 def left_out_scores(
-    fit: Gaussians, refined: Sequence[Refined], settings: Settings, X: Matrix, fixed_priors: bool
+    fit: Gaussians,
+    refined: Sequence[Refined],
+    settings: Settings,
+    X: Matrix,
+    owners: Sequence[int],
+    fixed_priors: bool,
 ) -> tuple[Matrix, list[int]]:
     """For each class, the score of every row when it is left out; and the rows where it is safe.
 
-    X holds the rows in the order of their classes.
+    X holds some or all of the fitted rows. `owners` has the number of each one's class, in order.
     """
     pooling, counts, kept = settings.pooling, [r.summary.n for r in refined], fit.kept
     scatters = [[[r.summary.scatter[i][j] for j in kept] for i in kept] for r in refined]
-    n, ends = sum(counts), list(accumulate(counts))
-    slices = [slice(end - n_k, end) for end, n_k in zip(ends, counts)]
+    n = sum(counts)
+    slices = [slice(bisect_left(owners, k), bisect_right(owners, k)) for k in range(len(counts))]
     divisor = n - 1 - settings.unbiased * len(counts)
     least = 3 if pooling else len(kept) + 2  # rows in a class, for one of them to be left out
     a = [n_k / (n_k - 1) if n_k >= least else nan for n_k in counts]
     pooled = pool(scatters, max(divisor, 1))
-    owners = [c for c, n_c in enumerate(counts) for _ in range(n_c)]
     gammas = [pooling * a[c] / max(divisor, 1) for c in owners]
     columns = fit.columns(X)
     parts = [k.mean.deviations([c[s] for c in columns]) for s, k in zip(slices, fit.classes)]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from itertools import chain
 from typing import Any
 
 from ...errors import DiscrimError
@@ -37,7 +36,7 @@ def shortcuts(candidates: Sequence[Fitting], folds: Folds) -> Iterator[Iterable[
             yield from wide_parts()[wide.index(model)]
         elif not shrinkage and (part := by_downdating(model, folds)):
             yield part
-        elif not folds.given.gaps:  # else each fold fills the table with medians of its own
+        else:
             yield from by_merging(model, folds)
 
     return map(parts, candidates, [own.shrinkage for own in settings])
@@ -62,28 +61,31 @@ def by_merging(model: Fitting, folds: Folds) -> Iterator[Part]:
 
 
 def analysis_summaries(model: Fitting, folds: Folds) -> Iterable[Mapping[Label, Summary]]:
-    own = (
-        summarised(checks.columns_by_class(folds.assessed(model, f), y))
-        for f, y in enumerate(folds.actual)
+    def summary(X: Frame, y: Sequence[Label]) -> Mapping[Label, Summary]:
+        return summarised(checks.columns_by_class(X, y)) if y else {}
+
+    own = [summary(folds.assessed(model, f), y) for f, y in enumerate(folds.actual)]
+    spare = folds.spare_rows
+    yield from all_but_each(
+        merge, own, summary(folds.coded(model).take(spare), pick(folds.y, spare))
     )
-    yield from all_but_each(merge, list(own), {})
 
 
 def by_downdating(model: Fitting, folds: Folds) -> Part | None:
     """Leave-one-out from one fit to all the rows, for every row where that keeps its digits."""
-    n = len(folds.y)
-    if not folds.leaves_one_out or folds.given.gaps or n * len(folds.classes) > MAX_CELLS:
+    if not folds.leaves_one_out or len(folds.rows) * len(folds.classes) > MAX_CELLS:
         return None
     from ...fast.gaussian.leave_one_out import left_out_scores
 
-    X, rows = folds.coded(model), checks.rows_by_label(folds.y)
-    order = list(chain.from_iterable(rows[label] for label in folds.classes))
+    X, order = folds.coded(model), sorted(folds.assessed_rows, key=folds.y.__getitem__)
+    owners = checks.class_numbers(folds.classes, pick(folds.y, order))
     try:
         fit = model.copy().fit(X, folds.y).fit_
         if not (isinstance(fit, FromSummaries) and fit.gaussians.kept):
             return None
         fixed, columns = bool(model.per_class_params()), X.take(order).columns
-        scores, safe = left_out_scores(fit.gaussians, fit.refined, fit.settings, columns, fixed)
+        estimates = fit.gaussians, fit.refined, fit.settings
+        scores, safe = left_out_scores(*estimates, columns, owners, fixed)
     except (DiscrimError, ArithmeticError):
         return None
     answers = ScoredAnswers(folds.classes, Frame(scores).take(safe))
@@ -117,7 +119,7 @@ def analysis_set(model: Fitting, folds: Folds, f: int) -> Mapping[Label, Matrix]
 
 def storage_of(model: Fitting, folds: Folds) -> list[Storage]:
     def examine() -> list[Storage]:
-        X = folds.filled(model, 0)
+        X = folds.coded(model)
         checks.check_squarable(X)
         return list(map(storage, X.columns))
 

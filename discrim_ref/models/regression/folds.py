@@ -41,15 +41,14 @@ class FoldDesign(NamedTuple):
 class Designs:
     """The design matrices for the folds, at any ridge from `ridge` up; or at 0 alone.
 
-    A fold needs a basis of its own if its filled cells or its scales change the columns.
+    With more columns than rows, each fold's scales change the basis, so it has one of its own.
     """
 
     def __init__(self, model: Model, folds: Folds, ridge: float, standardize: bool) -> None:
-        self.model, self.folds, self.ridge, self.standardize = model, folds, ridge, standardize
-        self.X = folds.coded(model).filled(folds.given.fills() if folds.given.gaps else {})
+        self.folds, self.ridge, self.standardize = folds, ridge, standardize
+        self.X = folds.coded(model)
         self.scales = scales_of(self.X.columns, standardize)
-        self.has_whole = not (standardize and len(self.X.columns) > len(self.X))
-        self.shares_basis = self.has_whole and not folds.given.gaps
+        self.shares_basis = not (standardize and len(self.X.columns) > len(self.X))
         self.caches_folds = len(folds.rows) * len(self.X) * len(self.X.columns) <= MAX_CACHED_CELLS
         self._cached: dict[int, FoldDesign] = {}
 
@@ -61,7 +60,7 @@ class Designs:
     def fold(self, f: int) -> FoldDesign:
         if f in self._cached:
             return self._cached[f]
-        X, scales = self.folds.filled(self.model, f), self.scales
+        X, scales = self.X, self.scales
         if self.standardize:
             scales = scales_of(X.take(self.folds.analysis_rows(f)).columns, standardize=True)
         basis = self.whole if self.shares_basis else self._basis(X, scales)
@@ -121,7 +120,7 @@ def linear_parts(designs: Designs, ridge: float) -> Iterator[Part]:
     if folds.leaves_one_out and not designs.standardize:
         _, e = least_squares.solve(basis.design, folds.y, whole, R)
         h = least_squares.leverages(basis.design, whole)
-        if rows := [i for i in range(n) if h[i] < MAX_LEVERAGE]:
+        if rows := [i for i in folds.assessed_rows if h[i] < MAX_LEVERAGE]:
             yield part(rows, basis, [e[i] / (1 - h[i]) for i in rows])
         return
     for f, rows in enumerate(folds.rows):
@@ -135,34 +134,44 @@ def linear_parts(designs: Designs, ridge: float) -> Iterator[Part]:
 
 
 def logistic_shortcuts(candidates: Sequence[Model], folds: Folds) -> Iterator[Iterator[Part]]:
-    """The fit to all the rows starts from that at the last ridge, and each fold starts from it."""
+    """One search goes from ridge to ridge: that of a lone fold, or else one over all the rows,
+    from which each fold starts.
+    """
     y, K = class_numbers(folds.classes, folds.y), len(folds.classes)
     last: dict[Designs, Newton] = {}
 
-    def fit_all_rows(designs: Designs, ridge: float) -> AllRows:
+    def searches(designs: Designs, ridge: float) -> Iterator[tuple[int, Newton]]:
         basis = designs.whole
-        if not ridge:
-            check_single_columns(designs.X.columns, y, basis.kept)
+
+        def without(f: int) -> Likelihood:
+            penalty = basis.penalty(ridge, designs.fold(f).scales)
+            return Likelihood(basis.design, y, K, penalty, folds.rows[f])
+
         likelihood = Likelihood(basis.design, y, K, basis.penalty(ridge, designs.scales))
         check_size(likelihood, ridge)
+        if len(folds.rows) == 1:
+            if ridge and not folds.absent:
+                last[designs] = warm_start.resumed(last.pop(designs, None), without(0))
+                yield 0, last[designs]
+            return
+        if not ridge:
+            check_single_columns(designs.X.columns, y, basis.kept)
         start = AllRows(warm_start.resumed(last.pop(designs, None), likelihood), len(folds.rows))
         last[designs] = start.search
-        return start
+        for f in folds.with_every_class():
+            with suppress(Singular):
+                yield f, start.without(without(f), designs.fold(f).held)
 
     def parts(designs: Designs, ridge: float) -> Iterator[Part]:
-        if not designs.has_whole:
-            return
-        try:
-            start = fit_all_rows(designs, ridge)
-        except (Separated, NoMaximum, TooManyCoefficients):
-            return
-        for f in folds.with_every_class():
-            (basis, scales, held), rows = designs.fold(f), folds.rows[f]
-            if designs.shares_basis or basis.matches(designs.whole):
-                fold = Likelihood(basis.design, y, K, basis.penalty(ridge, scales), rows)
-                with suppress(NoMaximum, Singular):
-                    scores = warm_start.held_out_scores(start.without(fold, held))
-                    if not warm_start.has_near_tie(scores):
-                        yield Part(rows, ScoredAnswers(folds.classes, Frame(scores)), basis.dropped)
+        with suppress(Separated, NoMaximum, TooManyCoefficients):
+            for f, search in searches(designs, ridge) if designs.shares_basis else ():
+                try:
+                    scores = warm_start.held_out_scores(search)
+                except (NoMaximum, Singular):
+                    last.pop(designs, None)  # a search that failed is no start for the next
+                    continue
+                if not warm_start.has_near_tie(scores):
+                    answers = ScoredAnswers(folds.classes, Frame(scores))
+                    yield Part(folds.rows[f], answers, designs.whole.dropped)
 
     return starmap(parts, with_designs(candidates, folds))

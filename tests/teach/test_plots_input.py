@@ -189,13 +189,34 @@ def test_ticks_are_round_short_and_true_in_any_units(start, size, power, narrown
         kind, number = part.split()[0], Decimal(part.split()[-1])
         scale = number if kind == "in" else scale
         offset = {"minus": number, "plus": -number}.get(kind, offset)
-    read = [Decimal(label.replace("−", "-")) * scale + offset for _, label in marks]
+    read = [
+        Decimal(label.replace("−", "-").replace(",", "")) * scale + offset for _, label in marks
+    ]
     assert list(map(float, read)) == [value for value, _ in marks]
     (step,) = {b - a for a, b in zip(read, read[1:])}
     assert (
         step.normalize().as_tuple().digits in [(1,), (2,), (3,), (4,), (5,)] and not read[0] % step
     )
-    assert all(len(label) <= 6 and axis.low <= value <= axis.high for value, label in marks)
+    assert all(axis.low <= value <= axis.high for value, _ in marks)
+    longest = len("−99,999,999") if any("," in label for _, label in marks) else 6
+    assert all(len(label) <= longest for _, label in marks)
+
+
+def test_prices_have_commas_and_years_have_none():
+    def labels(low, high):
+        return [label for _, label in axis_spanning("", [low, high]).ticks(100, across=False).marks]
+
+    assert labels(0, 2_000_000) == ["0", "1,000,000", "2,000,000"]
+    assert labels(1990, 2010) == ["1990", "2000", "2010"]
+    given = LDA.given({"a": 0.5, "b": 0.5}, {"a": [100_000], "b": [242_940]}, [[1e9]])
+    assert "171,470" in words(parse(plots.densities(given).svg))  # midway between the means
+
+
+def test_an_outlier_that_gets_no_marker_does_not_stretch_the_axis():
+    x = [i % 100 for i in range(20_000)]
+    x[7] = 9000
+    chart = Reading(plots.regression_curves(x, range(20_000), KNNRegressor()))
+    assert max(float(label) for label in words(chart.ticks[0])) == 100
 
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.

@@ -4,13 +4,16 @@ import html
 import json
 import re
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
-from discrim_ref import DiscrimError, load_dataset, report
+from discrim_ref import DiscrimError, load_dataset, read_csv, report
 from discrim_ref.cli.main import main
+from discrim_ref.teach.report.figures import is_worth_drawing
 from tests.needs import sweep
 from tests.teach.awkward_tables import blobs, nothing_varies
+from tests.teach.drawings import parse, words
 
 VALIDATION = ["The folds", "Tuning curve"]
 DENSITIES = "Class densities, weighted by their priors"
@@ -109,6 +112,46 @@ def test_a_large_table_stays_under_2_mb_and_every_sample_is_declared():
         "The logistic curve",
         "Bias against variance",
     ]
+
+
+def passengers(tmp_path):
+    """Sex decides for nine in ten; the fare has many values, but tells little."""
+    random, lines = Random(0), ["fare,age,sex,survived"]
+    for i in range(200):
+        survived = (i % 2 == 0) != (i % 20 < 2)
+        fare, age = random.gauss(30 + 5 * survived, 10), random.gauss(40, 9)
+        lines.append(f"{fare:.2f},{age:.1f},{['female', 'male'][i % 2]},{'ny'[survived]}")
+    (tmp_path / "passengers.csv").write_text("\n".join(lines))
+    return tmp_path / "passengers.csv"
+
+
+def test_the_strongest_predictor_is_drawn_though_it_is_text(tmp_path):
+    page = report(read_csv(passengers(tmp_path), target="survived"), folds=2, k=[5])
+    figure = figures_of(page)[titles_of(page).index("The strongest predictors")]
+    panel = parse(re.search("<svg xmlns.*?</svg>.*?</svg>", figure, re.S)[0])
+    assert {"sex", "female (100)", "male (100)"} <= set(words(panel))
+    bars = [float(part.get("width")) for part in panel.find("svg").iter("rect")]
+    assert [round(bar / sum(bars[:2]), 2) for bar in bars] == [0.1, 0.9, 0.9, 0.1]
+    assert "differ most" not in page.html
+    assert "fare alone (chosen for having many values; sex=male is a stronger" in page.html
+
+
+def test_the_strongest_predictor_of_a_number_is_drawn_though_its_effect_is_a_curve():
+    X, _ = blobs("abcde", [0], 120)
+    y = [abs(c - sum(X.columns[2]) / 120) + (a + b + d) / 9 for a, b, c, d, _ in X]
+    page = report(X, y, regression=True, folds=2, k=[5])
+    figure = figures_of(page)[titles_of(page).index("The strongest predictors")]
+    assert re.search('font-weight="bold">(.*?)<', figure)[1] == "c"
+    assert figure.count(" (20)<") >= 6  # six ranges of equal size
+
+
+def test_only_a_short_and_flat_tuning_curve_is_left_out():
+    def tuning(*means):
+        points = [SimpleNamespace(mean=mean, standard_error=0.02, error=None) for mean in means]
+        return SimpleNamespace(results=[({}, point) for point in points])
+
+    assert not is_worth_drawing(tuning(0.8)) and not is_worth_drawing(tuning(0.8, 0.83, 0.81))
+    assert is_worth_drawing(tuning(0.8, 0.85)) and is_worth_drawing(tuning(0.8, 0.8, 0.8, 0.8))
 
 
 def test_a_notebook_gets_the_page_in_a_frame():

@@ -8,7 +8,7 @@
 A figure shows itself in a notebook, and `figure.save("cars.svg")` writes it to a file.
 
     one_predictor, decision_regions    what models predict along one predictor, and over two
-    data_overview                      the data by class
+    data_overview, target_by_level     the data by class; the report's strongest predictors
     performance, validation            how well models predict; folds, tuning and learning curves
     inputs, drawing/                   what the plots share
 """

@@ -34,6 +34,13 @@ DEFAULT_COLUMNS, MAX_COLUMNS, MAX_BOXES = 4, 24, 240
 MAX_OUTLIERS = 2000  # in all the box plots together
 
 
+def mean_dot(x: float, y: float) -> str:
+    return svg.element("circle", cx=x, cy=y, r=2.6, fill=INK)
+
+
+MEAN = LegendKey(mean_dot(0, 0), "mean")
+
+
 def scatter_matrix(
     X: Any, y: Any = None, *, columns: Any = None, title: str | None = None
 ) -> Figure:
@@ -78,8 +85,7 @@ def diagonal_cell(area: Area, unit: str) -> str:
 def columns_note(data: PlotData, chosen: Sequence[int], asked_for: Any) -> str:
     if asked_for is not None or len(chosen) == len(data.names):
         return ""
-    reason = data.selection_reason
-    which = f"the measurements {reason}" if reason else "the first measurements"
+    which = f"the measurements {data.reason_for(chosen)}"
     if data.count_non_binary() <= len(chosen):
         which = "the others have only one or two values"
     return f"{len(chosen)} of the {data.predictors} are shown: {which}."
@@ -93,27 +99,35 @@ def box_plots(X: Any, y: Any, *, columns: Any = None, title: str | None = None) 
         most = min(data.count_non_binary() or most, most, MAX_BOXES // len(data.classes))
     chosen = data.choose(columns, 1, most)
     outliers = min(MAX_OUTLIERS // (2 * len(chosen) * len(data.classes)), 40)
-    panels, are_sampled = zip(*[box_panel(data, j, outliers) for j in chosen])
-    sampled = f"Of more than {outliers} different outliers beside a box, a sample is marked."
-    notes = columns_note(data, chosen, columns), sampled if any(are_sampled) else ""
-    keys = [*data.keys, LegendKey(mean_dot(0, 0), "mean")]
-    return Figure(title or "Box plots", panels, keys, *notes, data.filled_note(chosen))
+    labels, panels, sampling = shorten_all(data.classes, 110), [], ""
+    for j in chosen:
+        chart = chart_of_rows(axis_spanning(data.names[j], data.columns[j]), labels)
+        groups = [pick(data.columns[j], rows) for rows in data.groups]
+        panel, note = box_panel(chart, groups, outliers)
+        panels.append(panel)
+        sampling = sampling or note
+    notes = columns_note(data, chosen, columns), sampling, data.filled_note(chosen)
+    return Figure(title or "Box plots", panels, [*data.keys, MEAN], *notes)
 
 
-def box_panel(data: ClassificationData, j: int, most: int) -> tuple[Panel, bool]:
-    """The panel, and whether it leaves out some outliers."""
-    K = len(data.classes)
-    names = [(float(-k), name) for k, name in enumerate(shorten_all(data.classes, 110))]
-    up = ChartAxis("", 0.4 - K, 0.6, fixed_ticks=names[::-1])
-    chart = Chart(data.axis(j), up, (SMALL_PANEL[0], 64 + K * (30 if K < 6 else 22)))
-    is_sampled = False
-    for k, rows in enumerate(data.groups):
-        values = sorted(pick(data.columns[j], rows))
-        for outliers in box(chart, values, k):
-            is_sampled |= len(outliers) > most
+def chart_of_rows(across: ChartAxis, labels: Sequence[str], heading: str = "") -> Chart:
+    """A chart with a row for each label. Row k is at the height -k."""
+    ticks = [(float(-k), label) for k, label in enumerate(labels)]
+    up = ChartAxis("", 0.4 - len(labels), 0.6, fixed_ticks=ticks[::-1])
+    height = (82 if heading else 64) + len(labels) * (30 if len(labels) < 6 else 22)
+    return Chart(across, up, (SMALL_PANEL[0], height), heading)
+
+
+def box_panel(chart: Chart, groups: Sequence[Sequence[float]], most: int) -> tuple[Panel, str]:
+    """A box for each group of values, and a note if some outliers are left out."""
+    note = ""
+    for k, values in enumerate(groups):
+        for outliers in box(chart, sorted(values), k):
+            if len(outliers) > most:
+                note = f"Of more than {most} different outliers beside a box, a sample is marked."
             shown = [*systematic_sample(range(len(outliers)), most), 0, -1] if outliers else []
             chart.markers([(outliers[i], -k) for i in shown], style(k))
-    return chart.panel(), is_sampled
+    return chart.panel(), note
 
 
 def box(chart: Chart, values: Sequence[float], k: int) -> list[list[float]]:
@@ -133,10 +147,6 @@ def box(chart: Chart, values: Sequence[float], k: int) -> list[list[float]]:
         mean_dot(mean, y),
     ]
     return [sorted(set(values[:first])), sorted(set(values[stop:]))]
-
-
-def mean_dot(x: float, y: float) -> str:
-    return svg.element("circle", cx=x, cy=y, r=2.6, fill=INK)
 
 
 def fisher_axes(X: Any, y: Any, model: Any = None, *, title: str | None = None) -> Figure:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
-from math import fsum
+from math import ceil, fsum
 from random import Random
 from typing import Any, TypeVar
 
@@ -34,7 +34,7 @@ MAX_MODELS = 12
 class PlotData:
     """X as named numeric columns, and its rows in `groups`: one for each class, or just one."""
 
-    selection_reason = ""  # how the columns that are drawn by default were chosen
+    selection_reason = "that come first"  # how the columns that are drawn by default were chosen
 
     def __init__(self, X: Any) -> None:
         given = checks.training_frame(X)
@@ -42,7 +42,7 @@ class PlotData:
         self.missing = {name: c.count(None) for name, c in zip(given.gaps, gaps.columns)}
         frame = given.filled(gaps.fills() if given.gaps else {}).coded(every_level=False)
         self.n, self.columns = len(frame), frame.columns
-        self.names = list(frame.names or [f"x{j + 1}" for j in range(len(frame.columns))])
+        self.names = column_names(frame)
         coded = "coded " if given.levels else ""
         self.predictors = f"{len(self.names)} {coded}predictors"  # a phrase for notes
         self.groups: Sequence[Sequence[int]] = [range(self.n)]
@@ -76,12 +76,24 @@ class PlotData:
         return Sample(self.groups, MAX_MARKERS)
 
     @cached_property
+    def strength(self) -> dict[int, float]:
+        """As a predictor, of each column that varies."""
+        strata, varying = self.strata(), [j for j, variety in enumerate(self.variety) if variety]
+        return {j: correlation_ratio(self.columns[j], strata) for j in varying}
+
+    @cached_property
     def ranked(self) -> list[int]:
-        """The columns that vary: those with many values first, then by strength as a predictor."""
-        strata, variety = self.strata(), self.variety
-        varying = [j for j in range(len(variety)) if variety[j]]
-        strength = {j: correlation_ratio(self.columns[j], strata) for j in varying}
-        return sorted(varying, key=lambda j: (-variety[j], -strength[j]))
+        """The columns that vary: those with many values first, then the strongest."""
+        return sorted(self.strength, key=lambda j: (-self.variety[j], -self.strength[j]))
+
+    def reason_for(self, chosen: Sequence[int]) -> str:
+        """Why these columns are the default. It names a stronger one that has too few values."""
+        fewest, weakest = min(pick(self.variety, chosen)), min(self.strength[j] for j in chosen)
+        rivals = [j for j in self.ranked if self.variety[j] < fewest and self.strength[j] > weakest]
+        if not rivals:
+            return self.selection_reason
+        name = self.joined_names([max(rivals, key=self.strength.__getitem__)])
+        return f"chosen for having many values; {name} is a stronger predictor"
 
     def position(self, column: Any) -> int:
         """The position of a column that is given by name or by position."""
@@ -108,7 +120,7 @@ class PlotData:
         """A note that the models in the plot were fitted on fewer columns than the table has."""
         if len(chosen) == len(self.names):
             return ""
-        why = f" ({self.selection_reason})" if asked_for is None else ""
+        why = f" ({self.reason_for(chosen)})" if asked_for is None else ""
         return f"Refitted on {self.joined_names(chosen)} alone{why}, out of {self.predictors}."
 
     def markers_note(self, chosen: Sequence[int], sample: Sample | None = None) -> str:
@@ -125,8 +137,9 @@ class PlotData:
         where = self.joined_names(filled) if len(filled) < 3 else f"{len(filled)} columns"
         return f"The median stands in for {cells} of {where}." if filled else ""
 
-    def axis(self, j: int) -> ChartAxis:
-        return axis_spanning(self.names[j], self.columns[j])
+    def axis(self, j: int, margin: float = 0.06) -> ChartAxis:
+        """It spans the markers, so that an outlier that is not drawn takes no room."""
+        return axis_spanning(self.names[j], pick(self.columns[j], self.sample.rows), margin)
 
 
 class ClassificationData(PlotData):
@@ -146,7 +159,7 @@ class ClassificationData(PlotData):
 class RegressionData(PlotData):
     """With a number to predict for each row."""
 
-    selection_reason = "which follows the target most closely"
+    selection_reason = "most closely related to the target"
 
     def __init__(self, X: Any, y: Any) -> None:
         super().__init__(X)
@@ -192,6 +205,17 @@ def systematic_sample(rows: Sequence[int], m: int) -> Sequence[int]:
         return rows
     random, ends = Random(0).random, [i * len(rows) // m for i in range(m + 1)]
     return [rows[a + int(random() * (b - a))] for a, b in zip(ends, ends[1:])]
+
+
+def column_names(X: Frame) -> list[str]:
+    return list(X.names or [f"x{j + 1}" for j in range(len(X.columns))])
+
+
+def stratified_sample(y: Sequence[Label], most: int) -> list[int]:
+    """About so many rows, with each class in its own proportion: for fitting, not for markers."""
+    by_class = checks.rows_by_label(y)
+    groups = [by_class[label] for label in checks.classes_of(y)]
+    return [i for rows in groups for i in systematic_sample(rows, ceil(len(rows) * most / len(y)))]
 
 
 def correlation_ratio(column: Sequence[float], strata: Sequence[Sequence[int]]) -> float:

@@ -50,8 +50,7 @@ def densities(
     data = ClassificationData(X, y)
     (j,) = data.choose(column, 1, 1)
     models = density_models([LDA(), QDA()] if models is None else models)
-    margin = 0.35 if data.n < 30 else 0.15  # room for the tails
-    x = axis_spanning(data.names[j], data.columns[j], margin)
+    x = data.axis(j, margin=0.35 if data.n < 30 else 0.15)  # with room for the tails
     rows = data.sample.values(data.columns[j])
     draw = partial(density_panel, x=x, rows=rows, panels=len(models))
     panels = side_by_side(models, data.frame([j]), data.y, draw)

@@ -142,10 +142,11 @@ def predictions(
     """A regression's predictions against the true values."""
     actual = checks.numbers(checks.one_per_row(actual, None, "actual"), "actual")
     predicted = checks.numbers(checks.one_per_row(predicted, len(actual), "predicted"), "predicted")
-    axis = axis_spanning(f"actual {target}", [*actual, *predicted])
+    sample = Sample([range(len(actual))], MAX_MARKERS)
+    points, marker = next(sample.points(actual, predicted))
+    axis = axis_spanning(f"actual {target}", [value for point in points for value in point])
     chart = Chart(axis, axis._replace(title=f"predicted {target}"))
     chart.guide((axis.low, axis.low), (axis.high, axis.high))
-    sample = Sample([range(len(actual))], MAX_MARKERS)
-    chart.markers(*next(sample.points(actual, predicted)))
+    chart.markers(points, marker)
     keys = [marker_key(style(0), "row"), line_key(INK, "exactly right", stroke_dasharray=DASHED)]
     return Figure(title or "Predicted against actual", [chart.panel()], keys, sample.note)

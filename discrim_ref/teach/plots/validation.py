@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from math import ceil, isfinite, log
+from math import isfinite, log
 from typing import Any
 
 from ...errors import DiscrimError
@@ -28,7 +28,14 @@ from .drawing.figure import Figure, LegendKey, Panel, marker_key, patch_key
 from .drawing.style import MarkerStyle, style
 from .drawing.svg import GREY
 from .drawing.text_layout import shorten, width
-from .inputs import MAX_CLASSES, ClassificationData, as_list, checked_models, systematic_sample
+from .inputs import (
+    MAX_CLASSES,
+    ClassificationData,
+    as_list,
+    checked_models,
+    stratified_sample,
+    systematic_sample,
+)
 
 Bars = Sequence[tuple[float, float, float]]  # (x, mean, standard error)
 Series = dict[str, list[tuple[Any, CrossValidation]]]  # by name: each value and its result
@@ -199,8 +206,7 @@ def bias_variance(
     if any(model.is_given for model in models):
         raise DiscrimError("bad-parameter", "a given model learns nothing from rows; use LDA()")
     chosen = data.choose(columns, 1, MAX_LEARNING_COLUMNS if columns is None else len(data.names))
-    quotas = [ceil(len(group) * MAX_LEARNING_ROWS / data.n) for group in data.groups]
-    rows = [i for sample in map(systematic_sample, data.groups, quotas) for i in sample]
+    rows = stratified_sample(data.y, MAX_LEARNING_ROWS)
     frame, labels = data.frame(chosen).take(rows), pick(data.y, rows)
     default = min(max(200_000 // (len(rows) * len(chosen) * len(data.classes)), 5), 20)
     repeats = parameters.whole("repeats", default if repeats is None else repeats, least=2)

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 from ...errors import DiscrimError
-from ...inputs.frame import Frame
+from ...inputs.frame import Frame, pick
 from ...models.discriminant.lda import LDA
 from ...models.discriminant.qda import QDA
 from ...models.knn import KNNClassifier
 from ...models.regression.logistic import LogisticRegression
+from ...selection.predictor_strength import most_telling
+from ...selection.tune import Tuning
 from .. import plots
-from ..plots.data_overview import DEFAULT_COLUMNS
-from ..plots.inputs import RegressionData
+from ..plots.data_overview import DEFAULT_COLUMNS, columns_note
+from ..plots.inputs import RegressionData, column_names, stratified_sample
+from ..plots.target_by_level import target_by_level
+from ..plots.validation import is_finite
 from . import markup
 from .study import Study
+
+MAX_FITTED_ROWS = 5000  # for the two pictures whose fits are slow
+MAX_CURVES = 12  # The curves of more classes than this hide each other.
+MAX_FLAT_POINTS = 3  # A flat tuning curve with more points than this is still worth seeing.
 
 # For each plot: its name, and how to read it.
 CAPTIONS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
@@ -27,7 +34,7 @@ CAPTIONS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
     ),
     plots.tuning_curve: (
         "The tuning curve",
-        "Towards the left a model follows noise, and towards the right it blurs real detail; "
+        "With a small k or ridge a model follows noise, and with a large one it blurs real detail; "
         "values whose bars overlap are hard to tell apart.",
     ),
     plots.confusion: (
@@ -43,6 +50,11 @@ CAPTIONS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
     plots.predictions: (
         "Predicted against actual",
         "A row above the dashed line was predicted too high, and one below it too low.",
+    ),
+    target_by_level: (
+        "The strongest predictors",
+        "These predictors tell most about the target, each taken alone, with the strongest first. "
+        "The more the rows of a panel differ, the more its predictor tells.",
     ),
     plots.scatter_matrix: (
         "The scatter-plot matrix",
@@ -87,21 +99,49 @@ CAPTIONS: dict[Callable[..., plots.Figure], tuple[str, str]] = {
 }
 
 
-def figure_or_reason(plot: Callable[..., plots.Figure], *arguments: Any, **keywords: Any) -> str:
-    """The figure, or the reason that this table cannot have it."""
+def figure_or_reason(
+    plot: Callable[..., plots.Figure], *arguments: Any, note: str = "", **keywords: Any
+) -> str:
+    """The figure, with any further note, or the reason that this table cannot have it."""
     name, caption = CAPTIONS[plot]
     try:
-        return markup.figure(plot(*arguments, **keywords), caption)
+        figure = plot(*arguments, **keywords)
     except DiscrimError as error:
         return markup.text_tag("p", f"{name} cannot be drawn: {error}.", "note remark")
+    figure.note = f"{note} {figure.note}".strip()
+    return markup.figure(figure, caption)
+
+
+def from_sample(
+    study: Study, plot: Callable[..., plots.Figure], *arguments: Any, **keywords: Any
+) -> str:
+    """The same for a plot of X and y, which gets only a sample of a large table."""
+    X, y, note = study.X, study.y, ""
+    if len(y) > MAX_FITTED_ROWS:
+        rows = stratified_sample(y, MAX_FITTED_ROWS)
+        note = f"This picture uses {len(rows):,} of the {len(y):,} rows."
+        X, y = X.take(rows), pick(y, rows)
+    return figure_or_reason(plot, X, y, *arguments, note=note, **keywords)
 
 
 def of_validation(study: Study) -> Iterator[str]:
+    """The folds and then the tuning curves; either is empty if it has nothing to show."""
     comparison = study.comparison
-    yield figure_or_reason(plots.folds, comparison.chosen.result, comparison.test.rows)
-    tunings = [entry.tuning for entry in comparison.entries if entry.tuning]
-    if tunings:
-        yield figure_or_reason(plots.tuning_curve, tunings)
+    result = comparison.chosen.result
+    every_row_is_scored = len(result.folds) == len(comparison.train_rows)
+    yield figure_or_reason(plots.folds, result, comparison.test.rows) if every_row_is_scored else ""
+    tunings = [e.tuning for e in comparison.entries if e.tuning and is_worth_drawing(e.tuning)]
+    yield figure_or_reason(plots.tuning_curve, tunings) if tunings else ""
+
+
+def is_worth_drawing(tuning: Tuning) -> bool:
+    """Not if it has only a few points, and all their error bars overlap."""
+    points = [result for _, result in tuning.results if is_finite(result)]
+    if len(points) > MAX_FLAT_POINTS:
+        return True
+    return any(
+        a.mean - a.standard_error > b.mean + b.standard_error for a in points for b in points
+    )
 
 
 def of_test(study: Study) -> Iterator[str]:
@@ -115,45 +155,62 @@ def of_test(study: Study) -> Iterator[str]:
 
 
 def of_data(study: Study) -> Iterator[str]:
+    yield strongest_predictors(study)
     if study.regression:
         yield matrix_with_target(study)
         return
     if study.width > 1:
         yield figure_or_reason(plots.scatter_matrix, study.X, study.y)
-        yield figure_or_reason(plots.fisher_axes, study.X, study.y, LDA(study.priors))
+        yield from_sample(study, plots.fisher_axes, LDA(study.priors))
     yield figure_or_reason(plots.box_plots, study.X, study.y)
 
 
+def strongest_predictors(study: Study) -> str:
+    """Empty if all the predictors are numbers, and the scatter-plot matrix has room for them."""
+    X, y, rows = study.X, study.y, study.comparison.train_rows
+    room = DEFAULT_COLUMNS - 1 if study.regression else DEFAULT_COLUMNS
+    if study.width <= room and not X.levels:
+        return ""
+    columns = dict(zip(column_names(X), X.columns))
+    if len(columns) > 1:
+        telling = most_telling(X.take(rows), pick(y, rows), study.regression)
+        columns = {name: columns[name] for name, share in telling if share > 0}
+    if not columns:
+        return ""
+    return figure_or_reason(target_by_level, columns, y, study.target, study.regression)
+
+
 def matrix_with_target(study: Study) -> str:
-    """The target, beside the predictors that follow it most closely."""
+    """The target, beside the measurements that follow it most closely."""
     data = RegressionData(study.X, study.y)
     chosen = sorted(data.ranked[: DEFAULT_COLUMNS - 1]) or [0]
-    best = data.frame(chosen)
-    frame = Frame([*best.columns, study.y], [*(best.names or ()), study.target])
-    figure = plots.scatter_matrix(frame, columns=range(len(chosen) + 1))
-    figure.note = f"{figure.note} {data.filled_note(chosen)}".strip()
-    if len(chosen) < len(data.names):
-        which = f"The target and the {len(chosen)} of {data.predictors} nearest to it."
-        figure.note = f"{which} {figure.note}"
-    return markup.figure(figure, CAPTIONS[plots.scatter_matrix][1])
+    frame = Frame([*pick(data.columns, chosen), study.y], [*pick(data.names, chosen), study.target])
+    which = columns_note(data, chosen, None) if data.ranked else ""
+    note = f"{which} {data.filled_note(chosen)}".strip()
+    return figure_or_reason(plots.scatter_matrix, frame, columns=range(len(chosen) + 1), note=note)
 
 
 def of_models(study: Study) -> Iterator[str]:
-    def draw(plot: Callable[..., plots.Figure], *arguments: Any, **keywords: Any) -> str:
-        return figure_or_reason(plot, study.X, study.y, *arguments, **keywords)
-
+    X, y = study.X, study.y
     if study.regression:
-        yield draw(plots.regression_curves, target=study.target)
+        yield figure_or_reason(plots.regression_curves, X, y, target=study.target)
         return
     gaussian = [LDA(study.priors), QDA(study.priors)]
-    decided = partial(draw, positive=study.positive)
+    decision: dict[str, Any] = {"positive": study.positive}
+    winner: Any = study.comparison.model
+    if winner.threshold_ is not None:
+        decision = {"threshold": winner.threshold_, "positive": winner.positive_}
     if study.width > 1:
         models = [*gaussian, *study.best(KNNClassifier)]
         chosen = study.comparison.chosen.model
         if chosen.name not in {model.name for model in models}:
             models.append(chosen)
-        yield decided(plots.regions, models, threshold=study.threshold)
-    yield draw(plots.densities, gaussian)
-    for model in study.best(LogisticRegression):
-        yield decided(plots.logistic_curve, model, threshold=study.threshold)
-    yield draw(plots.bias_variance, gaussian, seed=study.seed)
+        yield figure_or_reason(plots.regions, X, y, models, **decision)
+    if len(set(y)) <= MAX_CURVES:
+        yield figure_or_reason(plots.densities, X, y, gaussian)
+        for model in study.best(LogisticRegression):
+            yield from_sample(study, plots.logistic_curve, model, **decision)
+    else:
+        remark = "The class densities and the logistic curve are left out: too many would overlap."
+        yield markup.text_tag("p", remark, "note remark")
+    yield figure_or_reason(plots.bias_variance, X, y, gaussian, seed=study.seed)

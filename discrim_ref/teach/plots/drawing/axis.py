@@ -8,10 +8,12 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from ....maths.exact import context
-from ....text import same_decimals
+from ....text import figure, same_decimals
 from .text_layout import width
 
-MAX_LABEL_LENGTH = 6  # characters
+MAX_LABEL_LENGTH = 6  # characters, unless the labels are whole numbers with commas
+COMMAS_FROM, COMMAS_BELOW = 10**4, 10**8  # so a price has them, but not a year or a timestamp
+OVERHANG = 18  # the pixels by which a label may reach past the end of a horizontal axis
 
 
 class Ticks(NamedTuple):
@@ -46,6 +48,8 @@ class ChartAxis(NamedTuple):
         """
         with localcontext(context(40)):
             options = self._subsets() if self.fixed_ticks else self._round_options()
+        if across and not self.fixed_ticks:
+            options = [(is_round, self._trimmed(ticks, pixels)) for is_round, ticks in options]
         ranked = [  # prefer two ticks or more, then a round step, then more ticks
             (len(ticks.marks) > 1, is_round, len(ticks.marks), -i)
             for i, (is_round, ticks) in enumerate(options)
@@ -69,6 +73,14 @@ class ChartAxis(NamedTuple):
                     options.append((m not in (3, 4), short_ticks([i * step for i in multiples])))
         return options
 
+    def _trimmed(self, ticks: Ticks, pixels: float) -> Ticks:
+        """Without a label at either end that would be cut off."""
+
+        def overhang(value: float, label: str) -> float:
+            return width(label) / 2 - pixels * min(self.share(value), 1 - self.share(value))
+
+        return ticks._replace(marks=[mark for mark in ticks.marks if overhang(*mark) <= OVERHANG])
+
     def _fits(self, ticks: Ticks, pixels: float, across: bool, spacing: float) -> bool:
         places = [self.share(value) * pixels for value, _ in ticks.marks]
         widest = max([width(label) for _, label in ticks.marks], default=0)
@@ -91,7 +103,11 @@ def short_ticks(values: Sequence[Decimal]) -> Ticks:
     Ticks(marks=[(1700000020.0, '20'), (1700000040.0, '40')], unit='minus 1.7e9')
     >>> short_ticks([Decimal("2e-8"), Decimal("4e-8")])
     Ticks(marks=[(2e-08, '2'), (4e-08, '4')], unit='in units of 1e-8')
+    >>> short_ticks([Decimal("5e5"), Decimal("1e6")]).marks
+    [(500000.0, '500,000'), (1000000.0, '1,000,000')]
     """
+    if COMMAS_FROM <= max(map(abs, values)) < COMMAS_BELOW and all(v == int(v) for v in values):
+        return Ticks([(float(v), f"{int(v):,}".replace("-", "−")) for v in values])
     shown, units = values, []
     span = values[-1] - values[0] or abs(values[0])
     if too_long(shown) and abs(values[0]) > 100 * span:
@@ -103,6 +119,23 @@ def short_ticks(values: Sequence[Decimal]) -> Ticks:
         shown = [value.scaleb(-power) for value in shown]
         units.append(f"in units of 1e{power}")
     return Ticks(list(zip(map(float, values), tick_labels(shown))), ", ".join(units))
+
+
+def value_label(value: float, axis: ChartAxis) -> str:
+    """A value with enough digits to find it on the axis.
+
+    >>> value_label(22.76574, ChartAxis("", 10, 35)), value_label(171470.2, ChartAxis("", 0, 1e6))
+    ('22.77', '171,470')
+    >>> value_label(1700000012.375, ChartAxis("", 1.7e9, 1.7e9 + 99))
+    '1700000012.4'
+    """
+    size = abs(value)
+    common_digits = len(str(int(size / (axis.high - axis.low) * 2))) - 1
+    digits = min(4 + common_digits, 17)
+    label = figure(size, digits)
+    if COMMAS_FROM <= size < COMMAS_BELOW:
+        label = f"{size:,.{max(digits - len(str(int(size))), 0)}f}"
+    return f"−{label}" if value < 0 else label
 
 
 def roundest(low: Decimal, high: Decimal) -> Decimal:

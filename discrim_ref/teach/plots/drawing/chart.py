@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ....text import figure
 from . import svg
-from .axis import ChartAxis, Ticks
+from .axis import ChartAxis, Ticks, value_label
 from .figure import Panel
 from .style import DASHED, MarkerStyle
 from .svg import FAINT, GREY, INK, Point
@@ -138,19 +137,6 @@ class Chart:
             parts.append(svg.vertical_text(10 + i * LINE_HEIGHT, middle[1], line, area.height + 16))
         extra = LINE_HEIGHT if self.x_ticks.unit else 0
         return Panel("".join(parts), self.size[0], self.size[1] + extra)
-
-
-def value_label(value: float, axis: ChartAxis) -> str:
-    """A value with enough digits to find it on the axis.
-
-    >>> value_label(22.76574, ChartAxis("", 10, 35))
-    '22.77'
-    >>> value_label(1700000012.375, ChartAxis("", 1.7e9, 1.7e9 + 99))
-    '1700000012.4'
-    """
-    common_digits = len(str(int(abs(value) / (axis.high - axis.low) * 2))) - 1
-    label = figure(abs(value), min(4 + common_digits, 17))
-    return f"−{label}" if value < 0 else label
 
 
 def heading(x: float, words: str, room: float) -> str:

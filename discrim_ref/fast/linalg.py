@@ -14,6 +14,7 @@ Matrix = Sequence[Vector]
 
 MANY_ROWS = 12  # from here on, working a column at a time beats working a row at a time
 LONG = 40  # entries; for shorter vectors, `Products` gains nothing by normalising them
+ROUNDING = 2e-15  # a pivot that is a smaller share of its diagonal entry has no digits left
 MIN_PIVOT_RATIO = 1e-6  # of a pivot after downdating to what it was before
 DIST_IS_FASTER = sys.implementation.name == "cpython" and sys.version_info < (3, 12)
 
@@ -123,7 +124,7 @@ class Cholesky:
     [1.0, 2.0]
     """
 
-    def __init__(self, A: Matrix = (), tolerance: float = 2e-15, floors: Vector = ()) -> None:
+    def __init__(self, A: Matrix = (), tolerance: float = ROUNDING, floors: Vector = ()) -> None:
         self.rows: list[Vector] = []  # the part of each that is left of the diagonal
         self.diagonal: list[float] = []
         self._columns: list[Vector] = []

@@ -98,7 +98,7 @@ class Likelihood:
         tops = list(map(max, *eta))
         return [list(map(exp, map(sub, eta_k, tops))) for eta_k in eta]
 
-    def probabilities(self, eta: Matrix) -> Matrix:
+    def probabilities(self, eta: Matrix) -> list[list[float]]:
         odds = self._odds(eta)
         totals: list[float] = list(map(sum, zip(*odds)))
         for i in self.held:
@@ -110,6 +110,32 @@ class Likelihood:
         roots = [list(map(sqrt, p_k)) for p_k in self.probabilities(eta)]
         pairs = combinations(range(self.K), 2)
         grams = {(k, m): self.design.gram(list(map(mul, roots[k], roots[m]))) for k, m in pairs}
+        return from_pairs(grams, self.K)
+
+    def sampled_information(self, eta: Matrix, size: int, damping: float) -> Matrix:
+        """Roughly H, from about `size` of its terms, each of which is a row and a pair of classes.
+
+        Far from the maximum, a row that is confidently wrong has a large gradient and no weight,
+        so steps overshoot. `damping` is added to each row's probability of its own class. Were the
+        model right, that would scale the expected H by 1 + 2 × damping, which is divided out.
+        """
+        p, design, held = self.probabilities(eta), self.design, set(self.held)
+        for i, c in enumerate(self.y):
+            if i not in held:
+                p[c][i] += damping
+        leverages = [h / (1 + 2 * damping) for h in design.leverages]
+        importances = [list(map(mul, p_k, leverages)) for p_k in p]
+        few = [p_k[:: self.K] for p_k in p]  # rows enough to tell which pairs matter most
+        shares = {
+            (k, m): sqrt(quick_dot(few[k], few[m])) for k, m in combinations(range(self.K), 2)
+        }
+        unit = size / (sum(shares.values()) or 1.0)
+        grams = {
+            (k, m): design.sampled_gram(
+                list(map(mul, importances[k], p[m])), design.width + int(unit * share)
+            )
+            for (k, m), share in shares.items()
+        }
         return from_pairs(grams, self.K)
 
     def penalised(self, H: Matrix) -> Matrix:
@@ -128,7 +154,7 @@ class Likelihood:
 
     def diagonal(self, eta: Matrix) -> Matrix:
         """Roughly that of H, with a row for each of the K classes."""
-        return list(map(self.design.squared.transposed_times, self.class_weights(eta)))
+        return list(map(self.design.gram_diagonal, self.class_weights(eta)))
 
     def penalised_diagonal(self, diagonal: Matrix) -> Matrix:
         """That of H + R, kept above the rounding error of the sums that it came from."""

@@ -71,7 +71,7 @@ def find_maximum(
         likelihood = Likelihood(basis.design, swapped, K, basis.penalty(ridge, scales))
         check_size(likelihood, ridge)
         try:
-            return basis, newton.from_zero(likelihood), base
+            return basis, newton.maximise(likelihood), base
         except NoMaximum as error:
             failure = error
         if failure.row is None or attempt == min(K - 1, 2):

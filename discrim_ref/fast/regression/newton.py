@@ -9,19 +9,23 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from math import sqrt
+from math import log, sqrt
 from operator import add
 
 from ..linalg import Matrix, Singular, Vector, minus, quick_dot
-from .hessian import Hessian, Solve, cost_in_steps, needs_blocks
+from .hessian import Hessian, Solve, costs, needs_blocks, sample_size
 from .likelihood import Likelihood
 from .separation import step_separates
 
 # The search has converged once a step changes no log-odds by this much.
 NEWTON_TOLERANCE = 1e-7  # a true Newton step leaves an error of about its square
 QUASI_NEWTON_TOLERANCE = 1e-12  # any other step leaves about its own size
+CONFIRMED = 1e-10  # a check on that, with room for rounding
 MEMORY = 12  # the number of past steps that L-BFGS uses
 CHEAP_HESSIAN = 12  # its cost in steps, below which a fit from zero computes it at every step
+QUICK_HESSIAN = 3e7  # ... provided that it also takes under this many nanoseconds
+MIN_SAMPLED_PIVOT = 1e-9  # below this, a sample has missed the only rows that fix some direction
+FRESH_RATE = 0.15  # the share of the error that each step leaves, soon after a new H
 
 
 class NoMaximum(ArithmeticError):
@@ -41,10 +45,18 @@ class Newton:
     hessian: Hessian  # the last that was computed
     max_hessians = 20  # a warm start that needs more is given up, for a fit from zero
 
-    def __init__(self, likelihood: Likelihood, theta: Vector, eta: Matrix | None = None) -> None:
+    def __init__(
+        self,
+        likelihood: Likelihood,
+        theta: Vector,
+        eta: Matrix | None = None,
+        may_sample: bool = True,
+    ) -> None:
         self.likelihood, self.theta = likelihood, theta
         self.eta = eta or likelihood.log_odds(theta)
-        self.steps_per_hessian = max(cost_in_steps(likelihood), 3)
+        self.sample = sample_size(likelihood) if may_sample else 0  # 0 for an exact H
+        hessian_cost, step_cost = costs(likelihood, self.sample)
+        self.steps_per_hessian = max(hessian_cost / step_cost, 2)
         self.solve: Solve | None = None  # a warm start sets this and the gradient beforehand
         self.gradient: Vector = []
         self.path: list[Vector] = []
@@ -57,6 +69,12 @@ class Newton:
             pass
         return self
 
+    def is_confirmed(self) -> bool:
+        """Whether a finished search is at the maximum by Newton's own step, from the exact H."""
+        self.sample, gradient = 0, self.likelihood.gradient(self.theta, self.eta)
+        change = self.likelihood.log_odds(self.new_hessian().solver()(gradient))
+        return largest_entry(change) < CONFIRMED or is_negligible(change, self.eta, CONFIRMED)
+
     def steps(self) -> Iterator[Vector]:
         """Each step, before it is taken."""
         likelihood, age = self.likelihood, 0
@@ -66,12 +84,12 @@ class Newton:
             if not self.solve or (age > self.steps_per_hessian and self._converges_slowly()):
                 self.path.append(self.theta)
                 self.solve, age = self.new_hessian().solver(), 0
-                is_newton = not needs_blocks(likelihood)
+                is_newton = not (self.sample or needs_blocks(likelihood))
             step = self._lbfgs_step(self.solve)
             self.lengths.append(sqrt(abs(quick_dot(step, self.gradient))))
             yield step
             change = likelihood.log_odds(step)
-            largest = max([max(max(c), -min(c)) for c in change])
+            largest = largest_entry(change)
             may_separate = is_newton and not likelihood.R and largest > 0.5
             if may_separate and step_separates(likelihood, self.eta, change):
                 raise NoMaximum(step)
@@ -86,20 +104,33 @@ class Newton:
     def _converges_slowly(self) -> bool:
         """Whether, at the recent rate, a new H would save more steps than it costs."""
         *_, earlier, _, last = 0.0, 0.0, *self.lengths
-        if not self.steps_per_hessian or last >= earlier:
+        if not self.steps_per_hessian or not 0 < last < 0.99 * earlier:
             return True
-        expected = self.last_change * (last / earlier) ** (self.steps_per_hessian / 2)
-        return bool(expected > QUASI_NEWTON_TOLERANCE)
+        to_go = log(QUASI_NEWTON_TOLERANCE / self.last_change)
+        saved = to_go / log(last / earlier) * 2 - to_go / log(FRESH_RATE)
+        return saved > self.steps_per_hessian
 
     def new_hessian(self, H: Matrix | None = None) -> Hessian:
         """The Hessian at the current θ."""
         self.history.clear()
         if len(self.path) <= self.max_hessians:
+            if self.sample and not H:
+                with suppress(Singular):
+                    return self._sampled_hessian()
+                self.sample = 0
             with suppress(Singular):  # the rows that still have any weight lie in a plane
                 self.hessian = Hessian(self.likelihood, self.eta, H)
                 return self.hessian
         confidences = list(map(max, *self.likelihood.probabilities(self.eta)))
         raise NoMaximum(self.theta, confidences.index(min(confidences)))
+
+    def _sampled_hessian(self) -> Hessian:
+        """Damped for as long as the steps still lower the loss by much for each row."""
+        likelihood = self.likelihood
+        damping = min(3 * self.lengths[-1] ** 2 / likelihood.design.n, 1) if self.lengths else 1
+        H = likelihood.sampled_information(self.eta, self.sample, damping)
+        self.hessian = Hessian(likelihood, self.eta, H, MIN_SAMPLED_PIVOT)
+        return self.hessian
 
     def _lbfgs_step(self, solve: Solve) -> Vector:
         """The two-loop recursion of L-BFGS. With no history, it is just H⁻¹g."""
@@ -138,17 +169,39 @@ class Newton:
         self.gradient, self.last_change = gradient, size * largest
 
 
-def from_zero(likelihood: Likelihood) -> Newton:
-    """The finished search. If H is cheap, its path is every one of Newton's steps."""
-    search = Newton(likelihood, [0.0] * likelihood.size)
+def from_intercepts(likelihood: Likelihood) -> Newton:
+    """A search from the fit that ignores the predictors."""
+    first, *others = map(likelihood.y.count, range(likelihood.K))
+    theta = [0.0] * likelihood.size
+    theta[:: likelihood.design.width] = [log(n_k / first) for n_k in others]
+    return Newton(likelihood, theta)
+
+
+def maximise(likelihood: Likelihood) -> Newton:
+    """The finished search. If H is cheap and quick, its path is every one of Newton's steps.
+
+    A large table first gets the quickest search. Only the careful one after that may refuse it.
+    """
+    has_errors = likelihood.K == 2 or not likelihood.R  # they need the exact H at the maximum
+    hessian_cost, step_cost = costs(likelihood)
+    if hessian_cost > QUICK_HESSIAN and not needs_blocks(likelihood):
+        with suppress(NoMaximum):
+            search = from_intercepts(likelihood).finish()
+            if not has_errors or search.is_confirmed():
+                return search
+    search = Newton(likelihood, [0.0] * likelihood.size, may_sample=False)
     search.max_hessians = 1000  # an extreme outlier gains one unit of log-odds a step, up to 745
-    is_cheap = search.steps_per_hessian < CHEAP_HESSIAN / min(likelihood.K - 1, 2)
+    is_cheap = max(hessian_cost / step_cost, 3) < CHEAP_HESSIAN / min(likelihood.K - 1, 2)
     if is_cheap and not needs_blocks(likelihood):
         search.steps_per_hessian = 0
     search.finish()
-    if likelihood.K == 2 or not likelihood.R:  # H at the maximum gives the standard errors
+    if has_errors:
         search.new_hessian()
     return search
+
+
+def largest_entry(change: Matrix) -> float:
+    return max([max(max(c), -min(c)) for c in change])
 
 
 def is_negligible(change: Matrix, eta: Matrix, tolerance: float) -> bool:

@@ -6,14 +6,13 @@ Only the start differs from a fit from zero: every search that gives answers run
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import log, sqrt
+from math import sqrt
 
 from ..linalg import Matrix, minus
 from ..softmax import log_posterior_columns
 from .design import Design
-from .hessian import needs_blocks
 from .likelihood import Likelihood
-from .newton import Newton
+from .newton import Newton, from_intercepts
 
 NEAR_TIE = 1e-9  # far above the difference between two converged searches
 
@@ -21,10 +20,7 @@ NEAR_TIE = 1e-9  # far above the difference between two converged searches
 def resumed(last: Newton | None, likelihood: Likelihood) -> Newton:
     """From where the search at the last ridge ended, or else from the intercepts' own fit."""
     if last is None:
-        first, *others = map(likelihood.y.count, range(likelihood.K))
-        theta = [0.0] * likelihood.size
-        theta[:: likelihood.design.width] = [log(n_k / first) for n_k in others]
-        return Newton(likelihood, theta)
+        return from_intercepts(likelihood)
     search = Newton(likelihood, last.theta, last.eta)
     search.hessian = last.hessian
     search.solve = last.hessian.rescaled(likelihood, likelihood.diagonal(search.eta))
@@ -40,7 +36,7 @@ class AllRows:
         for _ in search.steps():
             if likelihood.R and search.lengths[-1] < near and not likelihood.design.has_outliers:
                 break
-        self.H = [] if needs_blocks(likelihood) else likelihood.information(search.eta)
+        self.H = [] if likelihood.R else likelihood.information(search.eta)
         self.hessian = search.new_hessian(self.H)
         self.gradient = likelihood.unpenalised_gradient(search.eta)
 

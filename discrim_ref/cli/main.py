@@ -18,6 +18,7 @@ from ..text import printable
 
 COMMANDS = {
     "compare": "cross-validate every model, choose one, and test it once",
+    "describe": "show how each column of a table is read",
     "fit": "fit one model, and print its estimates and scores",
     "predict": "apply a saved model to new rows",
     "cv": "cross-validate one model",
@@ -122,6 +123,7 @@ def parse(name: str, command: Any, words: list[str], known: Sequence[str]) -> ar
     formatter = partial(argparse.RawDescriptionHelpFormatter, width=96)
     parser = Parser(f"discrim-ref {name}", formatter_class=formatter, allow_abbrev=False)
     parser.words = known
+    parser.set_defaults(command_name=name)
     command.configure(parser)
     # Only `explain` has a varying number of words, between which options may stand.
     return (parser.parse_intermixed_args if name == "explain" else parser.parse_args)(words)

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from ..data.bundled import BUNDLED, load_dataset, open_bundled
+from ..data.cells import DATE_ORDERS
 from ..data.dataset import Dataset
 from ..data.files import check_output
 from ..data.recipe import Format
@@ -28,6 +29,8 @@ def add_data(parser: ArgumentParser, missing: str = "drop", name: str = "data") 
     add("--ignore", metavar="A,B", help="columns to leave out")
     add("--categorical", metavar="A,B", help="columns whose numbers are names of categories")
     add("--group", metavar="COL|none", help="rows that stay together (default: a repeating id)")
+    what = "split by this time (default: a date in whose order the rows stand)"
+    add("--time", metavar="COL|none", help=what)
     what = f"drop rows with missing cells, or fill the cells (default {missing})"
     add("--missing", choices=["drop", "fill"], default=missing, help=what)
     add_expressions(parser, "keep these rows out of training, as the test")
@@ -50,6 +53,7 @@ def add_format(parser: ArgumentParser) -> None:
     add("--decimal", metavar="MARK", help=". or , (the other may then group thousands)")
     add("--na", metavar="A,B", type=items, help="the words for a missing value (default: NA, ...)")
     add("--case", choices=["merge", "keep"], help="for values such as Dry and dry, or 0.5 and 0.50")
+    add("--dates", choices=DATE_ORDERS, help="the order of day, month and year in 01/02/2024")
 
 
 def items(text: str | None) -> list[str]:
@@ -62,6 +66,21 @@ def items(text: str | None) -> list[str]:
 
 def format_of(args: Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in Format._fields}
+
+
+def options_of(args: Namespace) -> dict[str, Any]:
+    """The keywords of `read_csv`."""
+    options = format_of(args)
+    for name in ("target", "missing", "group", "time", "where", "test_where", "derive"):
+        options[name] = getattr(args, name)
+    options.update(ignore=items(args.ignore), categorical=items(args.categorical))
+    return {**options, "features": items(args.features) or None}
+
+
+def splits_rows(args: Namespace) -> bool:
+    if args.command_name == "explain":
+        return args.job is not None
+    return hasattr(args, "folds") or getattr(args, "holdout", None) is not None
 
 
 def is_bundled(name: str) -> bool:
@@ -85,17 +104,17 @@ def data_of(args: Namespace, regression: bool | None) -> Dataset:
             raise DiscrimError("bad-parameter", f"give --{name} or --test-where, not both")
     if getattr(args, "save", None) is not None:  # refuse it now, and not after the work
         check_output(args.save, args.data, getattr(args, "test", None))
-    options = format_of(args)
-    for name in ("missing", "group", "where", "test_where", "derive"):
-        options[name] = getattr(args, name)
-    options.update(ignore=items(args.ignore), categorical=items(args.categorical))
+    options = options_of(args)
+    if args.time is None and not splits_rows(args):  # their order then calls for no notice
+        options["time"] = "none"
     if regression is not None:
         options["regression"] = regression
     read = load_dataset if is_bundled(args.data) else read_csv
     with Progress("reading"):
-        data = read(args.data, args.target, items(args.features) or None, **options)
+        data = read(args.data, **options)
     notice(*data.notices)
-    return data
+    # The records hold the file's cells in memory, and only the report shows them.
+    return data if args.command_name == "report" else data._replace(records=())
 
 
 def test_rows(args: Namespace, data: Dataset) -> Dataset | None:

@@ -66,10 +66,20 @@ def load_dataset(
     <Dataset cars: 'car_type' from 10 rows of 'highway_mpg'>
     """
     file = open_bundled(name)
-    usual = MPG_REGRESSION if name == "mpg" and options.get("regression") else BUNDLED[name]
-    target = usual.target if target is None else str(target)
-    if target.casefold() == usual.target.casefold():
-        options.setdefault("regression", usual.regression)
-    if features is None:
-        options["ignore"] = [*text_list("ignore", options.get("ignore")), *usual.unused]
-    return read_csv(file, target, features, **options)
+    return read_csv(
+        file, **usual_options(name, {**options, "target": target, "features": features})
+    )
+
+
+def usual_options(name: str, given: dict[str, Any]) -> dict[str, Any]:
+    """The keywords of `read_csv`, with the data set's own where they are not `given`."""
+    options = dict(given)
+    usual = MPG_REGRESSION if name == "mpg" and given.get("regression") else BUNDLED[name]
+    if given["target"] is None:
+        options["target"] = usual.target
+    if given.get("regression") is None:
+        is_usual = str(options["target"]).casefold() == usual.target.casefold()
+        options["regression"] = is_usual and usual.regression
+    if given["features"] is None:
+        options["ignore"] = [*text_list("ignore", given.get("ignore")), *usual.unused]
+    return options

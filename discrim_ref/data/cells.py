@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
@@ -22,13 +23,29 @@ CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|
 DIGITS = r"[.,]?[0-9](?:[0-9.,]|[' ][0-9])*(?:[eE][-+]?[0-9]+)?"
 UNIT = r"[%‰$€£¥₹₩₽₺₪฿]|[°/]?[^\W\d_]{1,10}(?:/[^\W\d_]{1,6})?[23.]?|°"
 NUMBER_WITH_UNIT = rf"([-+]?)(?:({CURRENCY}) ?)?([-+]?)({DIGITS}) ?({UNIT})?"
+BOUND = r"^\s*(?:[<>]=?|[≤≥])|(?<=[0-9])\+(?=\s|$)"  # as in <0.5 and 90+
 
-TIME = r"(?:[T ](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:Z|UTC|([-+])(\d\d):?(\d\d)?)?)?"
-ISO_DATE = rf"(\d{{4}})[-/](0[1-9]|1[0-2]|[1-9](?=[-/]))(?:[-/](\d\d?){TIME})?"
-MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-OTHER_DATE = (
-    rf"(?:[A-Z][a-z]+,? )?(?:\d\d?([-/.])\d\d?\1|\d{{4}}\.\d\d\.|\d\d?[- ]?{MONTH}[- ,]*"
-    rf"|{MONTH}[- ](?:\d\d?,? )?)\d\d(?:\d\d)?(?:,? \d\d?:\d\d.*)?"
+MONTHS = "january february march april may june july august september october november december"
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+YEAR, MONTH, DAY = r"(?P<y>\d{4}|\d\d)", r"(?P<m>[a-z]{3,9})\.?", r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
+DATE_IN_ANY_ORDER = r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)"
+DATES_IN_KNOWN_ORDER = (
+    r"(?P<y>\d{4})([-/.])(?P<m>\d\d?|[a-z]{3,9})\2(?P<d>\d\d?)",  # 2024-01-31
+    r"(?P<y>(?:19|20)\d\d)(?P<m>\d\d)(?P<d>\d\d)",  # 20240131
+    r"(?P<y>\d{4})(?:[-/]| (?=[a-z]))(?P<m>\d\d|[a-z]{3,9})",  # 2024-01, 2024 Jan
+    r"(?P<m>\d\d?(?=/)|\d\d)[-/](?P<y>(?:19|20)\d\d)",  # 1/2024
+    rf"{DAY}[-/. ]*{MONTH}[-/, ]*{YEAR}",  # 31 Jan 2024
+    rf"{MONTH}[-/ ]{DAY}[-/, ]+{YEAR}",  # Jan 31, 2024
+    rf"{MONTH}(?:-|,? (?=\d{{4}})){YEAR}",  # January 2024, Jan-24
+)
+BEFORE_CLOCK = (
+    r"(?<=\d)t(?=\d)|,? (?:at )?(?=\d\d?(?::\d| ?[ap]\.?m))"
+    r"|(?<=\d{4}) (?=\d\d?\.\d\d)|(?<=^\d{8}) ?(?=\d{4}(?:\d\d)?$)"
+)
+CLOCK = (
+    r"(\d\d?)(?:[:.]?(\d\d)(?:[:.]?(\d\d(?:\.\d+)?))?)? ?(?:([ap])\.?m\.?)?"
+    r" ?(?:z|utc|[a-z]{1,3}t)?(?:([-+])([01]\d):?([0-5]\d)?)?"  # the time zone
 )
 
 
@@ -70,10 +87,15 @@ def digits_and_unit(cell: str) -> tuple[str, str] | None:
 
     >>> tuple(map(digits_and_unit, ["-$1,234.50", "12 km/h", "B3", "1.2.3"]))
     (('-1,234.50', '$'), ('12', 'km/h'), None, None)
+    >>> tuple(map(digits_and_unit, ["$(3.50)", "$ -", "< 0.5"]))
+    (('-3.50', '$'), ('0', '$'), ('0.5', ''))
     """
-    cell = with_plain_characters(cell) if len(cell) < 400 else ""
-    if cell[:1] + cell[-1:] == "()":  # a negative number, as accountants write it
-        cell = f"-{cell[1:-1]}"
+    cell = with_plain_characters(re.sub(BOUND, "", cell)) if len(cell) < 400 else ""
+    # Accountants put a negative number in brackets, and write zero as a dash.
+    if "(" in cell and (match := re.fullmatch(rf"(?:({CURRENCY}) ?)?\( ?(.*?) ?\)( ?\W)?", cell)):
+        cell = "-" + "".join(match.groups(""))
+    elif "-" in cell and re.fullmatch(rf"(?:{CURRENCY}) ?-|- ?€", cell):
+        cell = cell.replace("-", "0")
     match = re.fullmatch(NUMBER_WITH_UNIT, cell)
     if not match:
         return None
@@ -131,33 +153,80 @@ def parse_number(text: str, decimal: str = ".") -> float | None:
 
 
 def is_date(cell: str) -> bool:
-    """
-    >>> [is_date(cell) for cell in ["2024-01-31T09:30", "31.01.2024", "Jan 31, 2024", "20-29"]]
+    """Whether a cell is a date, with its day, month and year in any order.
+
+    >>> [is_date(cell) for cell in ["2024-01-31T09:30", "01.02.2024", "Jan 31, 2024", "20-29"]]
     [True, True, True, False]
     """
-    if not 6 <= len(cell) < 50 or sum(map(str.isdigit, cell)) < 2:
-        return False
-    return bool(re.fullmatch(ISO_DATE, cell) or re.fullmatch(OTHER_DATE, cell))
+    cell = cell.strip().lower()
+    if cell.replace(".", "", 1).isdigit():  # the easy cases need no regular expression
+        could_be = cell.isdigit() and len(cell) in (8, 12, 14)
+    else:
+        starts_well = cell[:1].isdigit() or cell[:3] in MONTHS or cell[:3] in WEEKDAYS
+        could_be = starts_well and 6 <= len(cell) < 60 and has_digit(cell)
+    return could_be and any(parse_date(cell, order) is not None for order in DATE_ORDERS)
 
 
-def parse_date(cell: str) -> float | None:
-    """An ISO date as days since 1970-01-01, with any time of day as their fraction.
+def parse_date(cell: str, order: str | None = None) -> float | None:
+    """A date as days since 1970-01-01, with any time of day as their fraction.
+
+    A date such as 01/02/1970 needs its `order`, which is one of DATE_ORDERS.
 
     >>> parse_date("1970-02-01"), parse_date("1970-01-02T08:00+02:00"), parse_date("1970-02-30")
     (31.0, 1.25, None)
+    >>> parse_date("01/02/70", "dmy"), parse_date("01/02/70"), parse_date("Jan 2, 1970 6:00 PM")
+    (31.0, None, 1.75)
     """
+    calendar, *clock = re.split(BEFORE_CLOCK, " ".join(cell.lower().split()), maxsplit=1)
+    day, time = parse_day(calendar, order), parse_clock(*clock) if clock else 0.0
+    return None if day is None or time is None else day + time
+
+
+@lru_cache(maxsize=4096)
+def parse_day(text: str, order: str | None) -> int | None:
+    """A date in lower case, without a time of day."""
+    if text[:3] in WEEKDAYS:
+        text = text.partition(" ")[2]
+    if match := re.fullmatch(DATE_IN_ANY_ORDER, text):
+        orders = [order] if order else ["dmy", "mdy"]
+        days = {day_number(**dict(zip(letters, match.group(1, 3, 4)))) for letters in orders}
+        days.discard(None)
+        return days.pop() if len(days) == 1 else None
+    for shape in DATES_IN_KNOWN_ORDER:
+        if match := re.fullmatch(shape, text):
+            return day_number(**match.groupdict())
+    return None
+
+
+def day_number(y: str, m: str, d: str = "1") -> int | None:
+    """A year of two digits is from 1969 to 2068, as in POSIX. The month may be a name."""
     from datetime import date
 
-    match = re.fullmatch(ISO_DATE, cell.strip())
-    if not match:
-        return None
-    year, month, day, hour, minute, second, sign, zone_hour, zone_minute = match.groups("0")
+    year = int(y) if len(y) == 4 else 1969 + (int(y) - 69) % 100
+    named = (i for i, name in enumerate(MONTHS.split(), 1) if name.startswith(m))
     try:
-        whole = date(int(year), int(month), int(day) if match[3] else 1) - date(1970, 1, 1)
+        return (date(year, int(next(named, m)), int(d)) - date(1970, 1, 1)).days
     except ValueError:
         return None
-    zone = (int(zone_hour) * 60 + int(zone_minute)) * (-1 if sign == "-" else 1)
-    return whole.days + ((int(hour) * 60 + int(minute) - zone) * 60 + float(second)) / 86400
+
+
+@lru_cache(maxsize=4096)
+def parse_clock(text: str) -> float | None:
+    """A time of day as a fraction of the day; in UTC, if it has an offset.
+
+    >>> [parse_clock(text) for text in ["06:00", "18.00.00", "12:00 AM", "24:00", "25:61"]]
+    [0.25, 0.75, 0.0, 1.0, None]
+    """
+    match = re.fullmatch(CLOCK, text.strip().lower())
+    if not match:
+        return None
+    hour, minute, second, half, sign, zone_hour, zone_minute = match.groups("0")
+    hours = int(hour) if half == "0" else int(hour) % 12 + (12 if half == "p" else 0)
+    seconds = (hours * 60 + int(minute)) * 60 + float(second)
+    if int(minute) > 59 or float(second) >= 61 or seconds > 86400 or int(hour) > max(hours, 12):
+        return None
+    zone = (int(zone_hour) * 60 + int(zone_minute)) * (-60 if sign == "-" else 60)
+    return (seconds - zone) / 86400
 
 
 def is_text(values: Iterable[Any]) -> bool:

@@ -1,38 +1,35 @@
-"""Which columns of a table are predictors, which holds the groups, and which are left out."""
+"""Each column's role: the target, a predictor, the groups or the time; or why it is left out."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from operator import lt
 from typing import Any
 
 from ..errors import DiscrimError, listing, quote
 from .cells import folded
+from .column_names import is_unnamed, name_kind
 from .columns import Column, as_floats
 from .derived_columns import Variables
+from .description import SEE_DESCRIBE, ColumnRecord
 from .recipe import text_list
-
-# Words in the names of columns that number the rows, or that identify a subject.
-ROW_NAMES = {"index", "idx", "rownames", "rowname", "row", "obs", "observation", "no", "nr", "s no"}
-SUBJECTS = {"subject", "subj", "patient", "participant", "respondent", "customer", "user"}
-SUBJECTS |= {"person", "individual"}
-NUMBERED = SUBJECTS | {"row", "obs", "case", "sample", "record", "serial", "student"}
-NUMBERED |= {"client", "employee", "member", "account", "order", "passenger", "sl", "sr", "seq"}
-ID_WORDS = ("uuid", "guid", "uid", "pid", "identifier")
-NUMBER_WORDS = ("id", "no", "nr", "num", "number", "index", "code", "key", "name", "names")
+from .time_order import is_day_number, latest_of_groups, ordering_column, row_times
 
 MIN_GROUPS = 10  # an id column with fewer values is a categorical predictor
 MIN_NUMBERED_ROWS = 10  # a shorter table may simply be sorted by its first column
 
-REASONS_TO_EXCLUDE = {
-    "rows": "row numbers",
-    "id": "ids",
-    "rare": "names or codes that seldom repeat",
-    "date": "dates",
-    "empty": "mostly empty",
-    "target": "would give the target away",
-    "unnamed": "no name",
+# The reasons that a notice gives: as `describe` has them, and in full.
+ANNOUNCED_REASONS = {
+    "row numbers": "row numbers",
+    "ids": "ids",
+    "names or codes": "names or codes that seldom repeat",
+    "dates": "dates",
+    "times": "times",
+    "mostly empty": "mostly empty",
+    "tied to target": "would give the target away",
+    "no name": "no name",
 }
 
 
@@ -40,114 +37,108 @@ class Roles:
     """A column that the user names is used. The others are judged by their names and cells."""
 
     def __init__(
-        self, variables: Variables, target: int, features: Any, ignore: Any, categorical: Any
+        self,
+        variables: Variables,
+        target: int | None,
+        features: Any = None,
+        ignore: Any = (),
+        categorical: Any = (),
+        group: Any = None,
+        time: Any = None,
     ) -> None:
         def find(option: str, names: Any) -> list[int]:
             return list(dict.fromkeys(map(variables.find, text_list(option, names))))
 
-        self.variables, self.target, self.notices = variables, target, variables.table.notices
+        self.variables, self.target = variables, target
         self.features = None if features is None else find("features", features)
         self.ignored = set(find("ignore", ignore))
         self.categorical = set(find("categorical", categorical))
         self.requested = self.categorical.union(self.features or ())
-        self.group: int | None = None
         for j in self.features or ():
             if target in variables.sources(j) and j not in self.ignored:
                 what = "the target" if j == target else "derived from the target"
                 problem = f"{quote(variables.names[j])} is {what}, so it cannot also be a feature"
                 raise DiscrimError("bad-parameter", problem)
 
-    def groups(self, group: str | None, y: Sequence[Any]) -> Sequence[Any] | None:
-        """Each row's group. By default, an id column that repeats.
-
-        Of several, such as patient and visit, the one with the fewest values is taken, since
-        keeping a patient together keeps each visit together too.
-        """
-        variables = self.variables
-        if group is not None and group.lower() == "none":
-            return range(len(variables))
-        if group is not None:
-            self.group = variables.find(group)
-            if self.group == self.target:
-                problem = f"{quote(group)} is the target, so it cannot also be the group"
-                raise DiscrimError("bad-parameter", problem)
-        else:
-            ids = [j for j in range(variables.file_width) if self.holds_groups(j, y)]
+        self.group_given, self.time_given = group is not None, time is not None
+        self.group, self.time = self.named("group", group), self.named("time", time)
+        in_file = [j for j in range(variables.file_width) if j != target]
+        if time is None and self.group is None:
+            self.time = ordering_column(variables, sorted(set(in_file) - self.categorical))
+        if group is None and self.time is None:
+            # Of patient and visit, the one with fewer values keeps the other together too.
+            ids = filter(self.holds_groups, in_file)
             self.group = min(ids, key=lambda j: len(variables.column(j).counts), default=None)
-        if self.group is None:
-            return None
-        cells, lines = variables.levels(self.group, known=()), variables.table.lines
-        groups = [f"line {line}" if cell is None else cell for cell, line in zip(cells, lines)]
-        name = quote(variables.names[self.group])
-        notice = f"{name} puts the rows in {len(set(groups)):,} groups, and no split divides one"
-        self.notices.append(notice if group else f"{notice}; --group none turns this off")
-        return groups
 
-    def holds_groups(self, j: int, y: Sequence[Any]) -> bool:
-        is_id = name_kind(self.variables.table.header[j]) == "id"
-        if not is_id or j == self.target or j in self.requested:
+        self.left_out = self.reasons_to_leave_out()
+        self.predictors = [
+            j
+            for j in self.features or range(len(variables.names))
+            if j != target and j not in self.left_out
+        ]
+        if self.features is None and self.starts_with_row_numbers():
+            self.left_out[self.predictors.pop(0)] = "row numbers"
+
+    def named(self, option: str, name: Any) -> int | None:
+        if name is None or str(name).lower() == "none":
+            return None
+        j = self.variables.find(str(name))
+        if j == self.target:
+            problem = f"{quote(name)} is the target, so it cannot also be the {option}"
+            raise DiscrimError("bad-parameter", problem)
+        return j
+
+    def labels(self) -> Sequence[Any]:
+        """The target as it is written, which needs no answer to any question about it."""
+        variables, t = self.variables, self.target
+        if t is None:
+            return [None] * len(variables)
+        return variables.values(t) if variables.is_derived(t) else variables.column(t).cells
+
+    def holds_groups(self, j: int) -> bool:
+        """Whether this is an id column that repeats."""
+        if name_kind(self.variables.table.header[j]) != "id" or j in self.requested:
             return False
-        column = self.variables.column(j)
+        column, y = self.variables.column(j), self.labels()
         repeats = MIN_GROUPS <= len(column.counts) < column.n_present
         # If the id only renames the classes, each class would be missing from its training folds.
         return repeats and could_be_id(column) and len(set(zip(column.cells, y))) > len(set(y))
 
-    def predictors(self) -> list[int]:
-        variables = self.variables
-        if self.features is not None:
-            chosen = [j for j in self.features if j not in self.ignored]
-        else:
-            chosen = self.default_predictors()
-        if not chosen:
-            problem = "; ".join(["there is no column to predict from", *self.notices])
-            raise variables.table.error(problem, code="bad-shape")
-        for j in chosen:
-            variables.find(variables.names[j])  # refuses a name that two columns have
-        return chosen
-
-    def default_predictors(self) -> list[int]:
-        """Every other column, except those with a reason to exclude them, which a notice lists."""
-        variables, header = self.variables, self.variables.table.header
+    def reasons_to_leave_out(self) -> dict[int, str]:
+        variables, reasons, features = self.variables, {}, set(self.features or ())
         derived_names = {folded(formula.name) for formula in variables.derived}
-        target_sources = variables.sources(self.target)
-        reasons: dict[int, str | None] = {}
+        target_sources = set() if self.target is None else variables.sources(self.target)
         for j, name in enumerate(variables.names):
-            if j in self.ignored or j in (self.target, self.group):
+            if j == self.target:
                 continue
-            if folded(name) in derived_names and variables.find(name) != j:  # it was replaced
-                continue
-            if variables.sources(j) & target_sources:
-                reasons[j] = "target"
-            elif variables.is_derived(j) or header[j] or variables.column(j).counts:
-                reasons[j] = self.reason_to_exclude(j)
-        kept = [j for j, reason in reasons.items() if reason is None]
-        # If R writes back a file that it read, the old row names follow the new, under the name X.
-        first = 1 if header[:2] == ["", "X"] else 0
-        could_go = len(kept) > 1 and kept[0] == first and first not in self.requested
-        if could_go and rises(variables.column(first)):
-            reasons[kept.pop(0)] = "rows"
-        left_out = [
-            f"{listing(names, max_items=5)} ({text})"
-            for reason, text in REASONS_TO_EXCLUDE.items()
-            if (names := [variables.names[j] for j in reasons if reasons[j] == reason])
-        ]
-        if left_out:
-            self.notices.append(f"left out, unless named in --features: {'; '.join(left_out)}")
-        later = [j for j in kept if j > 0 and not variables.is_derived(j)]
-        counting = [variables.names[j] for j in later if counts_up(variables.column(j))]
-        if counting and len(kept) > 1:
-            self.notices.append(f"{listing(counting)} counts like row numbers; if so, --ignore it")
-        return kept
+            if j in self.ignored:
+                reasons[j] = "ignored"
+            elif self.features is not None:
+                if j not in features:
+                    reasons[j] = "not chosen"
+            elif j == self.group:
+                reasons[j] = "groups"
+            elif derived_names and folded(name) in derived_names and variables.find(name) != j:
+                reasons[j] = "replaced"
+            elif variables.sources(j) & target_sources:
+                reasons[j] = "tied to target"
+            elif reason := self.reason_in_cells(j) or ("times" if j == self.time else None):
+                reasons[j] = reason
+        return reasons
 
-    def reason_to_exclude(self, j: int) -> str | None:
-        """A key of REASONS_TO_EXCLUDE, or None. An id with few values is made categorical."""
+    def reason_in_cells(self, j: int) -> str | None:
+        """Why a column is no predictor by default. An id with few values is made categorical."""
         if self.variables.is_derived(j) or j in self.categorical:
             return None
         column, name = self.variables.column(j), self.variables.table.header[j]
-        if j and not name:
-            return "unnamed"
-        if 2 * column.n_present < len(column.cells):
+        if not name and not column.counts:
             return "empty"
+        if j and not name:
+            return "no name"
+        if column.is_tick_box:
+            return None
+        if 2 * column.n_present < len(column.cells):
+            return "mostly empty"
         kind = name_kind(name)
         if kind and could_be_id(column) and column.kind != "date":
             distinct = len(column.counts)
@@ -156,48 +147,113 @@ class Roles:
                     self.categorical.add(j)
                 return None
             if kind == "id" or is_unnamed(name) or 2 * distinct > column.n_present:
-                return "rows" if kind == "rows" or distinct == column.n_present else "id"
+                return "row numbers" if kind == "rows" or distinct == column.n_present else "ids"
         if column.kind == "date" or is_day_number(column):
-            return "date"
+            return "dates"
         if column.kind == "text" or has_leading_zeros(column):
             distinct = len(column.counts)
             if distinct == column.n_present >= 5 or distinct > max(20, column.n_present / 2):
-                return "rare"
+                return "names or codes"
         return None
 
+    def rising_first_column(self) -> Column | None:
+        """The first column, if it is one of several predictors and its whole numbers rise."""
+        # If R writes back a file that it read, the old row names follow the new, under the name X.
+        first = 1 if self.variables.table.header[:2] == ["", "X"] else 0
+        if len(self.predictors) < 2 or self.predictors[0] != first or first in self.requested:
+            return None
+        column = self.variables.column(first)
+        return column if rises(column) else None
 
-def is_unnamed(name: str) -> bool:
-    """As R and pandas write a column of row names, and as they name it on reading it back."""
-    return name in ("", "...1") or folded(name).startswith("unnamed: ")
+    def starts_with_row_numbers(self) -> bool:
+        """A column may rise because the table is sorted by it, so more evidence is needed."""
+        column = self.rising_first_column()
+        if column is None:
+            return False
+        if self.predictors[0] == 1:
+            return True
+        return counts_rows(column) and (column.name in ("X", "V1") or self.is_sorted_by_class())
 
+    def is_sorted_by_class(self) -> bool:
+        runs = [label for label, _ in groupby(self.labels())]
+        return 1 < len(runs) <= min(2 * len(set(runs)), len(self.variables) / 3)
 
-def words_of(name: str) -> list[str]:
-    """
-    >>> words_of("PatientID_no.2")
-    ['patient', 'id', 'no', '2']
-    """
-    spaced = "".join(
-        f" {b}" if a.islower() and b.isupper() else b if b.isalnum() else " "
-        for a, b in zip(f" {name}", name)
-    )
-    return spaced.casefold().split() or [""]
+    def is_sorted_by_target(self) -> bool:
+        y = as_floats(list(map(str, self.labels()))) or ()
+        is_monotone = len(set(y)) > 1 and sorted(y) in (list(y), list(y[::-1]))
+        return is_monotone or self.is_sorted_by_class()
 
+    def announce_predictors(self) -> None:
+        """Give the notices about the choice of predictors, or ask where it is in doubt."""
+        variables, notices = self.variables, self.variables.table.notices
+        names: dict[str, list[str]] = {reason: [] for reason in ANNOUNCED_REASONS}
+        for j, reason in sorted(self.left_out.items()):
+            names.get(reason, []).append(variables.names[j])
+        parts = [f"{listing(n, 5)} ({ANNOUNCED_REASONS[why]})" for why, n in names.items() if n]
+        if parts:
+            more = SEE_DESCRIBE if max(map(len, names.values())) > 5 else ""
+            notices.append(f"left out, unless named in --features: {'; '.join(parts)}{more}")
+        if not self.predictors:
+            problem = "; ".join(["there is no column to predict from", *notices])
+            raise variables.table.error(problem, code="bad-shape")
+        for j in self.predictors:
+            variables.find(variables.names[j])  # refuses a name that two columns have
+        if self.features is not None or len(self.predictors) == 1:
+            return
+        first = self.rising_first_column()
+        if first and self.is_sorted_by_target():
+            raise variables.table.error(
+                f"{quote(first.name)} rises with the rows, which are sorted by the target; "
+                "--ignore it if it numbers them, or else name all the predictors in --features",
+                code="bad-value",
+            )
+        columns = [variables.column(j) for j in self.predictors if not variables.is_derived(j)]
+        rising = [c.name for c in columns if c is first or (len(c.cells) >= 30 and counts_rows(c))]
+        if rising:
+            notices.append(f"{listing(rising)} rises like row numbers; if so, --ignore it")
 
-def name_kind(name: str) -> str | None:
-    """Whether a column's name says that it numbers the "rows", or is an "id" of something.
+    def groups(self) -> Sequence[Any] | None:
+        """For each row, the group or the time that decides its side of a split."""
+        variables, notices = self.variables, self.variables.table.notices
+        groups: Sequence[Any] | None = range(len(variables)) if self.group_given else None
+        if self.group is not None:
+            cells, lines = variables.levels(self.group, known=()), variables.table.lines
+            groups = [f"line {line}" if cell is None else cell for cell, line in zip(cells, lines)]
+            name = quote(variables.names[self.group])
+            notice = (
+                f"{name} puts the rows in {len(set(groups)):,} groups, and no split divides one"
+            )
+            notices.append(notice if self.group_given else f"{notice}; --group none turns this off")
+        if self.time is None:
+            return groups
+        name, times = quote(variables.names[self.time]), row_times(variables, self.time)
+        effect = "a split holds out the latest rows, and each fold is a stretch of time"
+        if not self.time_given:
+            notices.append(
+                f"the rows are in the order of {name}, so {effect}; --time none turns this off"
+            )
+            return times
+        if not variables.is_derived(self.time) and variables.column(self.time).kind == "date":
+            variables.column(self.time).check_dates()
+        notices.append(f"{name} orders the rows: {effect}")
+        return latest_of_groups(times, groups) if groups and self.group is not None else times
 
-    >>> [name_kind(name) for name in ["Row No.", "PatientID", "userid", "acid", "Heat index"]]
-    ['rows', 'id', 'id', None, None]
-    """
-    if is_unnamed(name) or name in ("#", "№"):
-        return "rows"
-    words = words_of(name)
-    joined = "".join(words)
-    stems = {joined[: -len(word)] for word in NUMBER_WORDS if joined.endswith(word)}
-    if " ".join(words) in ROW_NAMES or stems & {"row", "obs"}:
-        return "rows"
-    is_id = "id" in (words[0], words[-1]) or words[-1] in ID_WORDS
-    return "id" if is_id or joined in SUBJECTS or stems & NUMBERED else None
+    def records(self, regression: bool) -> list[ColumnRecord]:
+        variables, records = self.variables, []
+        roles = {self.group: "group", self.time: "time", self.target: "target"}
+        for j, name in enumerate(variables.names):
+            if j in self.left_out:
+                role, reason = roles.get(j, "left out"), "" if j in roles else self.left_out[j]
+            else:
+                role = "target" if j == self.target else "predictor"
+                reason = "derived" if variables.is_derived(j) else ""
+                reason = roles[j] if j in roles and j != self.target else reason
+            as_levels = not regression if j == self.target else j in self.categorical
+            source = (
+                variables.computed.get(j, ()) if variables.is_derived(j) else variables.column(j)
+            )
+            records.append(ColumnRecord(name, role, reason, as_levels, source))
+        return records
 
 
 def could_be_id(column: Column) -> bool:
@@ -205,12 +261,6 @@ def could_be_id(column: Column) -> bool:
     if column.kind != "number":
         return True
     return not column.has_fractions and bool(column.floats or not column.usual_unit)
-
-
-def is_day_number(column: Column) -> bool:
-    """Whether numbers are dates, by the column's name: a spreadsheet's days, or 20240131."""
-    words = words_of(column.name)
-    return ("date" in words or words == ["day"]) and min(column.floats or [0]) > 10_000
 
 
 def rises(column: Column) -> bool:
@@ -222,11 +272,14 @@ def rises(column: Column) -> bool:
     return rising and not column.has_fractions
 
 
-def counts_up(column: Column) -> bool:
-    """Whether a column runs 1, 2, 3, ... or 0, 1, 2, ... for many rows."""
-    values = column.floats or ()
-    n = len(values)
-    return n >= 30 and values[0] in (0, 1) and values[-1] - values[0] == n - 1 and rises(column)
+def counts_rows(column: Column) -> bool:
+    """Whether a column holds each row's position in the file, counted from 0 or from 1."""
+    positions = column.table.positions
+    return any(
+        column.cells[-1].strip() == str(positions[-1] + start)
+        and all(c.strip() in ("", str(i + start)) for c, i in zip(column.cells, positions))
+        for start in (0, 1)
+    )
 
 
 def has_leading_zeros(column: Column) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -10,8 +11,12 @@ from math import hypot
 from typing import Any
 
 from ..errors import DiscrimError, quote
+from ..inputs.frame import is_too_rare
 from ..inputs.limits import LARGEST
 from .cells import (
+    BOUND,
+    DATE_IN_ANY_ORDER,
+    DATE_ORDERS,
     MISSING_AMONG_NUMBERS,
     MISSING_WORDS,
     decimal_mark,
@@ -30,15 +35,21 @@ from .cells import (
 from .recipe import Recipe
 from .table import Table
 
-MAX_LEVELS = 25  # of a categorical column that mixes numbers and words, such as 1, 2, 3+
+MAX_LEVELS = 25  # of a categorical column that mixes numbers and words, such as 1, 2, many
+MAX_BOUNDED_LEVELS = 6  # of one that mixes numbers and bounds, such as 1, 2, 3+
+NOT_TICKED = "(not ticked)"  # the level of a tick box's blank cells
 
 
 class Column:
     def __init__(self, table: Table, j: int) -> None:
-        self.table, self.cells = table, table.cells(j)
-        self.name = table.names[j]
+        self.table, self.position, self.name = table, j, table.names[j]
         self.unit = ""  # this and the decimal mark are set by `read_numbers`
         self.decimal: str | None = None
+        self.pools_rare_levels = False  # if so, how a rare level is spelt does not matter
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return self.table.cells(self.position)
 
     def error(self, cell: str, problem: str) -> DiscrimError:
         where = f"{quote(cell.strip())} in column {quote(self.name)}"
@@ -49,7 +60,8 @@ class Column:
     def floats(self) -> Sequence[float] | None:
         """The values, if `float` can read every cell. Such a column skips the slower parsing."""
         values = as_floats(self.cells)
-        return values if values and self.missing_codes.isdisjoint(values) else None
+        has_codes = values and self.missing_codes and not self.missing_codes.isdisjoint(values)
+        return None if has_codes else values
 
     @cached_property
     def missing_codes(self) -> set[float | None]:
@@ -96,6 +108,13 @@ class Column:
         return {c: n for c, n in counts if c not in numeric or numeric[c][1] not in units}
 
     @cached_property
+    def bounds(self) -> list[str]:
+        """The cells such as <0.5 and 90+, which are read as their numbers."""
+        if self.floats or set("<>≤≥+").isdisjoint("".join(self.numeric_cells)):
+            return []
+        return [cell for cell in self.numeric_cells if re.search(BOUND, cell)]
+
+    @cached_property
     def has_fractions(self) -> bool:
         if self.floats:
             return not all(map(float.is_integer, self.floats))
@@ -104,29 +123,39 @@ class Column:
     @cached_property
     def is_mostly_numbers(self) -> bool:
         """Whether numbers are half of the different values, or four fifths of the cells."""
-        if self.floats or not self.numeric_cells:
+        if self.floats or len(self.numeric_cells) == len(self.bounds):
             return bool(self.floats)
         counts, others = self.counts_as_numbers, self.other_cells
+        if len(counts) > MAX_LEVELS and self.has_fractions:  # ~2.5 and 2.5* are hardly names
+            others = {c: n for c, n in others.items() if not re.fullmatch(r"\W*[\d.,]+\W*", c)}
         needed = 2 * len(others) + (1 if self.usual_unit else 0)  # with a unit, more than half
         return len(counts) >= needed or 5 * sum(others.values()) <= sum(counts.values())
 
     @cached_property
     def kind(self) -> str:
         """One of "number", "date" and "text". A stray word does not turn numbers into text."""
+        if self.holds_dates():
+            return "date"
         if self.floats:
             return "number"
-        sample = [cell.strip() for cell in islice(self.counts_as_numbers, 50)]
-        dates = sum(cell[-1:].isascii() and has_digit(cell) and is_date(cell) for cell in sample)
-        if 2 * dates > len(sample):
-            return "date"
         return "number" if self.is_mostly_numbers and not self.holds_codes() else "text"
+
+    def holds_dates(self) -> bool:
+        """Whether most of the first values are dates. Numbers such as 20240131 must all be."""
+        if self.floats and not is_date(self.cells[0]):
+            return False
+        sample = [cell.strip() for cell in islice(self.counts_as_numbers, 50)]
+        if all(map(str.isdigit, sample)):
+            return len(sample) >= 5 and all(map(is_date, self.counts_as_numbers))
+        return 2 * sum(map(is_date, sample)) > len(sample)
 
     def holds_codes(self) -> bool:
         """Whether whole numbers are names: levels such as 1, 2, 3+, or codes such as PC 17599."""
-        if not (self.other_cells or self.usual_unit.isupper()) or self.has_fractions:
-            return False
         counts, words = self.counts_as_numbers, self.other_cells
-        if len(counts) <= min(MAX_LEVELS, sum(counts.values()) / 2):
+        if not (words or self.bounds or self.usual_unit.isupper()) or self.has_fractions:
+            return False
+        most = MAX_LEVELS if words or not self.bounds else MAX_BOUNDED_LEVELS
+        if len(counts) <= min(most, sum(counts.values()) / 2):
             return not words or max(words.values()) > 1  # a word that occurs once may be a typo
         codes = [word for word in words if has_digit(word) and any(map(str.isalpha, word))]
         return len(codes) >= max(3, len(counts) / 20)
@@ -138,16 +167,69 @@ class Column:
             return len(self.cells)
         return sum((self.counts if self.kind == "text" else self.counts_as_numbers).values())
 
+    @cached_property
+    def is_tick_box(self) -> bool:
+        """Whether some cells hold one and the same mark, and the others nothing."""
+        if self.floats or len(set(map(spelling_key, islice(self.counts, 5)))) != 1:
+            return False
+        marked = sum(self.counts.values())
+        is_mark = len(self.counts) < 5 and self.kind != "date" and not self.has_fractions
+        return is_mark and min(marked, len(self.cells) - marked) >= 2
+
+    def ticks(self) -> list[str]:
+        return ticks(self.texts())
+
     def mapped(self, values: Mapping[str, Any]) -> list[Any]:
         """The value of each cell, or None if it is not among `values`."""
         return list(map(values.get, self.cells))
 
+    @cached_property
+    def date_readings(self) -> dict[str | None, dict[str, float | None]]:
+        """The cells as dates, in each order of day, month and year that fits them best.
+
+        The order is None where it makes no difference.
+        """
+        cells = self.counts_as_numbers
+        readings = {
+            order: {cell: parse_date(cell, order) for cell in cells}
+            for order in self.possible_date_orders()
+        }
+        failures = {order: [*days.values()].count(None) for order, days in readings.items()}
+        best = {o: days for o, days in readings.items() if failures[o] == min(failures.values())}
+        first, *others = best.values()
+        return {None: first} if others and all(days == first for days in others) else best
+
+    def possible_date_orders(self) -> Sequence[str | None]:
+        trained = (self.table.recipe or Recipe()).date_orders
+        known = [order for name, order in trained.items() if folded(name) == folded(self.name)]
+        if self.table.format.dates or known:
+            return [self.table.format.dates or known[0]]
+        fields = re.findall(rf"(?<!\S){DATE_IN_ANY_ORDER}", "\n".join(self.counts_as_numbers))
+        if not fields:
+            return [None]
+        # In 24-01-31 the year may come first, if that field has fewer values than the last one.
+        firsts, _, _, lasts = map(set, zip(*fields))
+        return DATE_ORDERS if len(firsts) < len(lasts) else DATE_ORDERS[:2]
+
+    def date_question(self) -> DiscrimError:
+        first, second, *_ = self.date_readings.values()
+        cell = next(cell for cell in first if first[cell] != second[cell])
+        options = " or ".join(f"--dates {order}" for order in self.date_readings)
+        return self.error(cell, f"can be read in several ways; give its order with {options}")
+
+    def check_dates(self) -> None:
+        order, days = next(iter(self.date_readings.items()))
+        for cell in (cell for cell, day in days.items() if day is None):
+            if is_date(cell):
+                raise self.error(cell, f"is not in the order {order}; correct it, or use --dates")
+            advice = "" if self.table.recipe else ", or name the column in --categorical"
+            raise self.error(cell, f"is not a date, such as 2024-01-31; correct it{advice}")
+
     def dates(self) -> list[float | None]:
-        values = {cell: parse_date(cell) for cell in self.counts_as_numbers}
-        for cell in (cell for cell, day in values.items() if day is None):
-            advice = "write it so, or name the column in --categorical"
-            raise self.error(cell, f"is not a date in the form 2024-01-31; {advice}")
-        return self.mapped(values)
+        self.check_dates()
+        if len(self.date_readings) > 1:
+            raise self.date_question()
+        return self.mapped(*self.date_readings.values())
 
     def texts(self) -> list[str | None]:
         """Text. Spellings such as Dry and dry are refused, unless --case says what to do."""
@@ -155,7 +237,10 @@ class Column:
         usual: dict[str, str] = {}
         case = self.table.format.case
         commonest_first = sorted(self.counts.items(), key=lambda item: (-item[1], item[0]))
-        for cell, _ in commonest_first if case != "keep" else ():
+        for cell, n in commonest_first if case != "keep" else ():
+            is_rare = self.pools_rare_levels and is_too_rare(n, len(self.cells))
+            if is_rare and case is None and spelling_key(cell) not in usual:
+                continue  # none of its spellings has enough rows to learn from
             text = usual.setdefault(spelling_key(cell), values[cell])
             if text != values[cell] and case != "merge":
                 raise self.error(
@@ -179,6 +264,10 @@ class Column:
                 if cell in self.counts or text in known
             }
         )
+
+
+def ticks(values: Sequence[Any]) -> list[Any]:
+    return [NOT_TICKED if value is None else value for value in values]
 
 
 def as_floats(cells: Sequence[str]) -> Sequence[float] | None:
@@ -237,20 +326,24 @@ def not_a_number(column: Column, cell: str) -> DiscrimError:
     table = column.table
     if cell.strip().endswith("-") and is_numeric(cell.strip()[:-1]):
         return column.error(cell, "is not a number; if it is negative, put its sign in front")
-    in_use = table.format.na
-    if in_use is None:  # --na replaces the usual words, so the advice names those that occur
-        anywhere = {other.strip() for row in table.rows for other in row} & MISSING_WORDS
-        here = {c.strip() for c in column.counts if c.strip().lower() in MISSING_AMONG_NUMBERS}
-        in_use = sorted(anywhere | here)
     advice = "correct it"
     if "," not in cell:
-        words = ",".join(filter(None, [cell.strip(), *in_use]))
-        advice += f", or use --na {quote(words)} if it is missing"
+        advice += f", or use {na_option(table, [cell.strip()])} if it is missing"
     if not table.recipe:
         advice += ", or name the column in --categorical"
     if not any(map(is_numeric, table.rows[column.cells.index(cell)])) and len(table.header) > 2:
         advice = f"if this is a row of units or headings, remove it; else {advice}"
     return column.error(cell, f"is not a number; {advice}")
+
+
+def na_option(table: Table, words: Sequence[str]) -> str:
+    """--na with these words. It replaces the usual ones, so those in the table are named too."""
+    in_use = table.format.na
+    if in_use is None:
+        columns = [Column(table, j) for j in range(len(table.header))]
+        read = [(c, c.counts if c.kind == "text" else c.counts_as_numbers) for c in columns]
+        in_use = sorted({cell.strip() for c, present in read for cell in {*c.cells} - {*present}})
+    return f"--na {quote(','.join(filter(None, dict.fromkeys([*words, *in_use]))))}"
 
 
 def column_mark(column: Column) -> str | None:

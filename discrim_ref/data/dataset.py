@@ -6,17 +6,20 @@ from collections.abc import Container, Mapping, Sequence
 from math import fsum, isclose
 from typing import Any, NamedTuple
 
+from ..blocks import Block, shows_itself
 from ..errors import quote
 from ..inputs.frame import Frame, pick
 from ..text import count
 from .cells import folded
 from .derived_columns import Variables
+from .description import SEE_DESCRIBE, ColumnRecord, description_block
 from .table import Table
 
 TOTAL_WORDS = ("total", "totals", "grand total", "sum")
 MEAN_WORDS = ("mean", "average")  # these are common as levels too
 
 
+@shows_itself
 class Dataset(NamedTuple):
     """The usable rows of a table. `X` keeps its columns' names and its text, for any model."""
 
@@ -30,11 +33,20 @@ class Dataset(NamedTuple):
     notices: list[str]  # the decisions that were made in reading it
     test: Dataset | None = None  # the rows that `test_where` kept out
     kept: Mapping[str, Sequence[Any]] = {}  # the columns named in `keep`, for all `total` rows
+    records: Sequence[ColumnRecord] = ()  # how each column of a training file was read
 
     @property
     def groups(self) -> Sequence[Any] | None:
-        """Each row's group. `X` carries them into every split."""
+        """Each row's group, or its time. `X` carries them into every split."""
         return self.X.groups
+
+    def blocks(self) -> list[Block]:
+        """The table of `describe`: how every column was read. For new rows, the predictors."""
+        names = self.X.names or map(str, range(len(self.X.columns)))
+        predictors = (
+            ColumnRecord(n, "predictor", "", False, c) for n, c in zip(names, self.X.columns)
+        )
+        return [description_block([record.summary() for record in self.records or predictors])]
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {self.target!r} from {repr(self.X)[1:]}"
@@ -87,6 +99,10 @@ class MissingCells(dict[str, list[int]]):
         rest = f" and some in {count(len(names) - 6, 'other column')}" if len(names) > 6 else ""
         return ", ".join(f"{len(self[name]):,} in {quote(name)}" for name in names[:6]) + rest
 
+    @property
+    def pointer(self) -> str:
+        return SEE_DESCRIBE if len(self) > 6 else ""
+
     def complete_rows(self, table: Table, outcome: str) -> Sequence[int]:
         """The rows without any of these cells. A notice gives the `outcome` for the others."""
         n, incomplete = len(table.rows), set().union(*self.values())
@@ -94,7 +110,7 @@ class MissingCells(dict[str, list[int]]):
             return range(n)
         table.notices.append(
             f"{count(len(incomplete), 'row')} of {n:,} {outcome} for missing cells: {self} "
-            f"(the first on line {table.lines[min(incomplete)]})"
+            f"(the first on line {table.lines[min(incomplete)]}){self.pointer}"
         )
         return [i for i in range(n) if i not in incomplete]
 

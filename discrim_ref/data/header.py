@@ -64,7 +64,11 @@ def best_layout(
     text = "".join(head[skip:])
     layouts = []
     for separator in (s for s in separators if s in text):
-        layouts.append(layout := layout_with(head, skip, separator, names))
+        layout = layout_with(head, skip, separator, names)
+        if separator == "\t" and WIDE_SPACES in text and WIDE_SPACES in separators:
+            mixed = layout_with(head, skip, WIDE_SPACES, names)  # both tabs and runs of spaces
+            layout = mixed if mixed.regularity == 1 and mixed.width > layout.width else layout
+        layouts.append(layout)
         if layout.names_found and layout.width > 1 and layout.regularity == 1:
             return layout
     one_column = layout_with(head, skip, separators[0], names)

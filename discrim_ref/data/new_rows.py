@@ -10,8 +10,8 @@ from ..inputs.frame import MISSING, Frame, Levels
 from ..models.base import Classifier, Model
 from ..text import count
 from .cells import folded, is_numeric
-from .column_roles import is_unnamed
-from .columns import check_no_new_percentage
+from .column_names import is_unnamed
+from .columns import NOT_TICKED, check_no_new_percentage, ticks
 from .dataset import Dataset, MissingCells, check_no_totals_row, dataset_of, is_regression
 from .derived_columns import Formula, Variables, formulas, names_in, parse_conditions
 from .header import used_width
@@ -103,6 +103,8 @@ def open_new_table(
     saved = formulas(recipe.derive)  # a saved formula wins over a given one of the same name
     derived = [f for f in given if all(folded(f.name) != folded(s.name) for s in saved)] + saved
     names = [*(schema.names or ()), *text_list("target", target), *names_in(derived)]
+    if recipe.subheaders:  # some of the model's names may be from a row below the header
+        names = [*recipe.subheaders[0]]
     table = Table(source, recipe.format(**format), names, recipe)
     if recipe.encoding and not format.get("encoding"):
         table.notices.append(f"read with --encoding {recipe.encoding}, as in training")
@@ -169,10 +171,16 @@ def predictor_values(
 ) -> Sequence[Any]:
     """One predictor. A level that training did not have counts as missing."""
     if name not in schema.levels:
-        may_be_text = schema.takes_any_text or name in variables.recipe.kinds
-        return variables.values(j) if may_be_text else variables.numbers(j)
+        if name in variables.recipe.kinds or variables.is_derived(j):
+            return variables.values(j)
+        column = variables.column(j)
+        if schema.takes_any_text and not column.floats:
+            return variables.levels(j, ()) if column.bounds else variables.values(j)
+        return variables.numbers(j)
     known = schema.levels[name]
     values = variables.levels(j, known)
+    if NOT_TICKED in known:
+        values = ticks(values)
     unseen = set(values) - {None, MISSING, *known}
     if unseen:
         first = next(i for i, value in enumerate(values) if value in unseen)

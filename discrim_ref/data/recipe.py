@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..errors import DiscrimError
 from ..inputs import parameters
+from .cells import DATE_ORDERS
 
 NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -21,10 +22,12 @@ class Format(NamedTuple):
     decimal: str | None = None  # "." or ","; the other may then group thousands
     na: Sequence[str] | None = None  # the words for a missing value, in place of the usual ones
     case: str | None = None  # "merge" or "keep" values that differ only in how they are typed
+    dates: str | None = None  # the order of day, month and year in 01/02/2024: "dmy", "mdy", "ymd"
 
     def checked(self) -> Format:
         parameters.one_of("decimal mark", self.decimal, (None, ".", ","))
         parameters.one_of("case option", self.case, (None, "merge", "keep"))
+        parameters.one_of("order of dates", self.dates, (None, *DATE_ORDERS))
         separator = NAMED_SEPARATORS.get(str(self.separator), self.separator)
         if separator is not None and not is_separator(separator):
             raise parameters.refusal("the separator", "one character, tab or space", separator)
@@ -53,6 +56,8 @@ class Recipe(NamedTuple):
     units: Mapping[str, str] = {}
     derive: Sequence[str] = ()  # each as NAME = EXPRESSION
     statistics: Mapping[str, Sequence[float]] = {}  # the means and medians in each of those
+    date_orders: Mapping[str, str] = {}  # for each column of dates such as 01/02/2024
+    subheaders: Sequence[Mapping[str, str]] = ()  # each row of headings, by the names above it
 
     @classmethod
     def of(cls, saved: Mapping[str, Any]) -> Recipe:
@@ -62,9 +67,11 @@ class Recipe(NamedTuple):
             Format(decimal=recipe.decimal, na=recipe.na, case=recipe.case).checked()
             names = [*recipe.kinds.values(), *recipe.units.values(), *recipe.derive]
             names += [recipe.encoding or "", recipe.target or ""]
+            names += [text for row in recipe.subheaders for pair in row.items() for text in pair]
             numbers = [x for values in recipe.statistics.values() for x in values]
             valid = all(isinstance(name, str) for name in names) and isinstance(recipe.width, int)
             valid &= recipe.separator in (None, "  ") or is_separator(recipe.separator)
+            valid &= all(order in DATE_ORDERS for order in recipe.date_orders.values())
             if valid and all(isinstance(x, float) for x in numbers):
                 return recipe
         except (TypeError, AttributeError, DiscrimError):

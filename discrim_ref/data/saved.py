@@ -20,7 +20,7 @@ from ..models.saved_state import expect, is_label, labels, read_fields
 from . import files
 
 FORMAT = "discrim_ref model"
-VERSION = 2
+VERSION = 3
 
 
 def save(model: Model, path: Any) -> None:
@@ -107,7 +107,10 @@ def check_envelope(document: Any) -> None:
 
 
 def migrated(document: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 had no recipe, and filled no missing cell."""
+    """Version 1 had no recipe, and filled no missing cell.
+
+    A recipe of version 2 has no `date_orders` or `subheaders`, and `Recipe` takes them as empty.
+    """
     return {**document, "fills": None, "recipe": {}} if document["version"] == 1 else document
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import takewhile
@@ -15,6 +16,7 @@ from .cells import folded, is_numeric
 from .files import check_table_size, name_of, read_lines
 from .header import Layout, Row, find_layout, is_comment, name_key, split_rows, used_width
 from .recipe import Format, Recipe
+from .subheaders import completed_names, count_subheaders, named_cells, with_upper_header
 
 END = "\x03"  # a line added after the last, to reveal a quotation mark that is never closed
 
@@ -37,6 +39,8 @@ class Table:
                 lines[i] = line.replace('"', "")
         self.refuse_arff(lines)
         layout, self.has_header = find_layout(lines, format, recipe or Recipe(), names)
+        if self.has_header and recipe is None:
+            layout = with_upper_header(lines, layout, format.skip)
         if any(line.strip() for line in lines[format.skip : layout.start]):
             start = "header" if self.has_header else "first row"
             self.notices.append(f"skipped {count(layout.start, 'line')} above the {start}")
@@ -87,12 +91,19 @@ class Table:
         heading = rows.pop(0) if self.has_header else []
         names = [cell.strip() for cell in heading[: used_width(heading)][-layout.width :]]
         numbered = [f"V{j + 1}" for j in range(layout.width)]
+        lines = starts[1:] if self.has_header else starts
+        self.subheaders: list[dict[str, str]] = []
         if layout.row_names:
             names.insert(0, "")
+        elif heading and (n := count_subheaders(heading, rows, self.recipe)):
+            self.subheaders = [named_cells(heading, row) for row in rows[:n]]
+            names = completed_names(heading, rows[0])
+            where = " and ".join(f"line {line}" for line in lines[:n])
+            self.notices.append(f"read {where} as part of the header, and not as data")
+            rows, lines = rows[n:], lines[n:]
         self.set_header(names if heading else numbered)
         width, last_name = len(self.header), heading[-1] if heading else None
         check_table_size(self.name, width * len(rows))
-        lines = starts[1:] if self.has_header else starts
         irregular = [  # a quick test, which passes over almost every ordinary row
             i
             for i, row in enumerate(rows)
@@ -160,6 +171,9 @@ class Table:
         column, equals, _ = name.partition("=")
         if equals and self.has(column):
             return self.error(f"{problem}; that is one level of the column {quote(column)}")
+        parts = re.split(r"\s*[+;]\s*" if "+" in name or ";" in name else " +", name)
+        if len(parts) > 1 and all(map(self.has, parts)):
+            return self.error(f"{problem}; put commas between names, as in {','.join(parts)}")
         if any(map(is_numeric, self.header)):
             return self.no_header(f"{problem}, and this")
         if len(self.header) == 1 and folded(name) in folded(self.header[0]):

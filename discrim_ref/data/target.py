@@ -10,9 +10,9 @@ from typing import Any
 from ..errors import DiscrimError, quote
 from ..inputs.limits import check_classes
 from .cells import is_numeric, is_text
-from .columns import Column, not_a_number, read_numbers
+from .columns import NOT_TICKED, Column, not_a_number, read_numbers, ticks
 from .derived_columns import Variables
-from .table import Table
+from .missing_codes import check_target_has_no_code
 
 
 def check_header_is_not_data(variables: Variables, t: int) -> None:
@@ -27,7 +27,9 @@ def check_header_is_not_data(variables: Variables, t: int) -> None:
 
 def numeric_target(variables: Variables, t: int) -> Sequence[Any]:
     if not variables.is_derived(t) and any(map(is_numeric, variables.column(t).counts)):
-        return read_numbers(variables.column(t))
+        values = read_numbers(variables.column(t))
+        check_target_has_no_code(variables.column(t), values)
+        return values
     if is_text(variables.values(t)):
         problem = f"the target {quote(variables.names[t])} is text, not numbers"
         raise DiscrimError("bad-value", f"{problem}; use a classifier, such as lda")
@@ -36,18 +38,21 @@ def numeric_target(variables: Variables, t: int) -> Sequence[Any]:
 
 def class_labels(variables: Variables, t: int, categorical: bool) -> Sequence[Any]:
     """Integers or text. Numbers must look like classes, unless they are declared `categorical`."""
-    table, name, labels = variables.table, variables.names[t], as_integers(variables, t)
-    if variables.is_derived(t):
-        labels = labels or variables.levels(t)
-        if not categorical and not is_text(variables.values(t)):
-            check_not_measured(table, name, labels)
-    else:
+    if not categorical and is_measurement(variables, t):
+        raise variables.table.error(
+            f"the target {quote(variables.names[t])} looks like a measurement; use the model "
+            "linear or knn-regression, or compare --regression (in read_csv, regression=True), or "
+            "name it in --categorical if its numbers are classes",
+            variables.table.header_line,
+            "bad-value",
+        )
+    if not variables.is_derived(t):
         column = variables.column(t)
+        if column.is_tick_box:
+            return column.ticks()
         if not categorical and column.is_mostly_numbers:
-            cells = labels or column.mapped({cell: cell for cell in column.counts_as_numbers})
-            check_not_measured(table, name, cells)
             check_no_stray_word(column)
-        labels = labels or column.texts()
+    labels = as_integers(variables, t) or variables.levels(t)
     check_classes(len(set(labels) - {None}))
     return labels
 
@@ -59,7 +64,8 @@ def target_as_in_training(
     if classes is None:
         return variables.numbers(t)
     if not all(isinstance(label, (int, float)) for label in classes):
-        return variables.levels(t, known=list(map(str, classes)))
+        labels = variables.levels(t, known=list(map(str, classes)))
+        return ticks(labels) if NOT_TICKED in classes else labels
     integers = as_integers(variables, t)
     return integers or (variables.levels(t) if variables.is_derived(t) else variables.numbers(t))
 
@@ -72,7 +78,7 @@ def as_integers(variables: Variables, t: int) -> Sequence[Any] | None:
             return None
         return [None if x is None else int(x) for x in values]
     column = variables.column(t)
-    if column.other_cells or not column.numeric_cells:
+    if column.other_cells or column.bounds or not column.numeric_cells:
         return None
     if any(unit or re.match(r"[-+]?0[0-9]", d) for d, unit in column.numeric_cells.values()):
         return None
@@ -91,20 +97,20 @@ def check_no_stray_word(column: Column) -> None:
         raise not_a_number(column, next(iter(column.other_cells)))
 
 
-def check_not_measured(table: Table, name: str, values: Sequence[Any]) -> None:
-    """Refuse numbers that seldom repeat, or many different ones that are not consecutive codes."""
-    counts = Counter(values)
+def is_measurement(variables: Variables, t: int) -> bool:
+    """Whether numbers seldom repeat, or are many different ones that are not consecutive codes."""
+    if variables.is_derived(t):
+        if is_text(variables.values(t)):
+            return False
+        counts = Counter(as_integers(variables, t) or variables.values(t))
+    elif variables.column(t).is_mostly_numbers:
+        counts = Counter(as_integers(variables, t) or variables.column(t).counts_as_numbers)
+    else:
+        return False
     del counts[None]
     distinct, n = len(counts), sum(counts.values())
     if all(isinstance(label, int) for label in counts):
         many = distinct > 15 and min(counts.values()) < 3 and max(counts) - min(counts) >= distinct
     else:
         many = distinct > 10
-    if many or (distinct >= 5 and 2 * distinct > n):
-        raise table.error(
-            f"the target {quote(name)} has {distinct:,} different numbers in {n:,} rows, and looks "
-            "like a measurement; use the model linear or knn-regression, or compare --regression, "
-            "or name it in --categorical if these are classes",
-            table.header_line,
-            "bad-value",
-        )
+    return many or (distinct >= 5 and 2 * distinct > n)

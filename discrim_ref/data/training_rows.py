@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..errors import listing, quote
@@ -11,8 +11,11 @@ from ..inputs.frame import MISSING, Frame
 from ..text import count
 from .cells import is_text
 from .column_roles import Roles
+from .columns import Column, na_option
 from .dataset import Dataset, MissingCells, check_no_totals_row, dataset_of, subset
 from .derived_columns import Variables, describe_conditions, formulas, names_in, parse_conditions
+from .description import SEE_DESCRIBE
+from .missing_codes import code_in
 from .recipe import Format, Recipe
 from .table import Table
 from .target import check_header_is_not_data, class_labels, numeric_target
@@ -28,6 +31,7 @@ def read_csv(
     regression: bool = False,
     missing: str = "drop",
     group: str | None = None,
+    time: str | None = None,
     where: str | Sequence[str] | None = None,
     test_where: str | Sequence[str] | None = None,
     derive: str | Sequence[str] | Mapping[str, str] = (),
@@ -38,8 +42,9 @@ def read_csv(
     `features` defaults to every other column that can be a predictor and is not in `ignore`.
     Columns in `categorical` are text even if they hold numbers. `regression` reads the target as
     numbers. `missing` is "drop" or "fill". `group` names the column whose rows stay together in a
-    split, or is "none". `where` chooses the rows, `test_where` sets some aside as `test`, and
-    `derive` adds columns. The other keywords are those of `Format`.
+    split, and `time` the column whose order splits follow; each may be "none". `where` chooses the
+    rows, `test_where` sets some aside as `test`, and `derive` adds columns.
+    The other keywords are those of `Format`.
 
     >>> from io import StringIO
     >>> table = StringIO("size;kind\\n1,5;a\\n2,5;b\\n;b\\n")
@@ -48,28 +53,47 @@ def read_csv(
     ([[1.5, 2.25], [2.5, 6.25]], ['a', 'b'])
     """
     parameters.one_of("missing option", missing, ("drop", "fill"))
-    derived = formulas(derive)
-    conditions = parse_conditions("where", where)
-    test_conditions = parse_conditions("test_where", test_where)
-    names = names_in(derived) if target is None else [str(target), *names_in(derived)]
-    table = Table(source, Format(**format).checked(), names)
+    choices = {"ignore": ignore, "categorical": categorical, "group": group, "time": time}
+    roles, test = assign_roles(
+        source, target, features, where, test_where, derive, **choices, **format
+    )
     if target is None:
-        choices = listing(filter(None, table.header), max_items=20)
-        problem = f"name the column to predict with --target: {choices}"
-        raise table.error(problem, code="bad-parameter")
-    everything = Variables(table, derived)
-    t = everything.find(str(target))
-    check_header_is_not_data(everything, t)
-    variables, test = everything.where(conditions), None
-    if test_conditions:
-        variables, test = split_off_test(everything, variables, test_conditions)
-    roles = Roles(variables, t, features, ignore, categorical)
-    data = training_rows(variables, roles, regression, missing == "fill", group)
+        table = roles.variables.table
+        names = listing(filter(None, table.header), max_items=20)
+        raise table.error(
+            f"name the column to predict with --target: {names}", code="bad-parameter"
+        )
+    data = training_rows(roles, regression, missing == "fill")
     if test is None:
         return data
     from .new_rows import with_test_rows  # most commands start without it
 
-    return with_test_rows(data, test, derived)
+    return with_test_rows(data, test, roles.variables.derived)
+
+
+def assign_roles(
+    source: Any,
+    target: Any,
+    features: Any,
+    where: Any,
+    test_where: Any,
+    derive: Any,
+    **options: Any,
+) -> tuple[Roles, Table | None]:
+    """The roles of the training rows' columns, and any test rows. See `read_csv`."""
+    choices = [options.pop(name) for name in ("ignore", "categorical", "group", "time")]
+    derived = formulas(derive)
+    conditions = parse_conditions("where", where)
+    test_conditions = parse_conditions("test_where", test_where)
+    names = names_in(derived) if target is None else [str(target), *names_in(derived)]
+    everything = Variables(Table(source, Format(**options).checked(), names), derived)
+    t = None if target is None else everything.find(str(target))
+    if t is not None:
+        check_header_is_not_data(everything, t)
+    variables, test = everything.where(conditions), None
+    if test_conditions:
+        variables, test = split_off_test(everything, variables, test_conditions)
+    return Roles(variables, t, features, *choices), test
 
 
 def split_off_test(
@@ -96,46 +120,59 @@ def split_off_test(
     return chosen.take(others), test
 
 
-def training_rows(
-    variables: Variables, roles: Roles, regression: bool, fill: bool, group: str | None
-) -> Dataset:
-    table, t, target = variables.table, roles.target, variables.names[roles.target]
-    candidates = {t, *(roles.features or range(variables.file_width))} - roles.ignored
-    check_no_totals_row(variables, sorted(candidates))
-    if regression:
+def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
+    """Only `describe` reads rows without a target."""
+    variables, table, t = roles.variables, roles.variables.table, roles.target
+    candidates = {*(roles.features or range(variables.file_width))} - roles.ignored
+    check_no_totals_row(variables, sorted(candidates if t is None else {t, *candidates}))
+    y: Sequence[Any] = []
+    target = None if t is None else variables.names[t]
+    if t is not None and regression:
         y = numeric_target(variables, t)
-    else:
+    elif t is not None:
         y = class_labels(variables, t, t in roles.categorical)
-    groups = roles.groups(None if group is None else str(group), y)
-    chosen = roles.predictors()
+    groups = roles.groups()
+    roles.announce_predictors()
+    for j in range(variables.file_width) if fill else ():
+        variables.column(j).pools_rare_levels = j != t
     columns, may_be_missing = {}, {}
-    for j in chosen:
+    for j in roles.predictors:
         name = variables.names[j]
-        columns[name] = variables.levels(j) if j in roles.categorical else variables.values(j)
+        columns[name] = predictor_values(roles, j)
         if variables.is_derived(j) or not variables.column(j).floats:
             may_be_missing[name] = columns[name]
-    recipe, missing = make_recipe(variables, roles, chosen), MissingCells(may_be_missing)
-    rows = usable_rows(table, MissingCells({target: y}), missing, fill)
+    recipe, missing = make_recipe(roles, regression), MissingCells(may_be_missing)
+    time = None if roles.time is None else variables.names[roles.time]
+    needed = {str(target): y, time: groups} if time and groups else {str(target): y}
+    rows = usable_rows(table, MissingCells(needed), missing, fill)
     levels = {}
     for name, values in columns.items():
         if is_text(values):
             if name in missing:  # without `fill`, those rows are not among `rows`
                 columns[name] = [MISSING if value is None else value for value in values]
             levels[name] = sorted(set(subset(columns[name], rows)))
-    X = Frame([*columns.values()], [*columns], levels, fill=fill, recipe=recipe, groups=groups)
-    return dataset_of(table, rows, X, y, target)
+    X = Frame([*columns.values()], [*columns], levels, fill=fill, recipe=recipe)
+    X.groups, X.time = groups, time
+    return dataset_of(table, rows, X, y, target)._replace(records=roles.records(regression))
+
+
+def predictor_values(roles: Roles, j: int) -> Sequence[Any]:
+    variables = roles.variables
+    if not variables.is_derived(j) and variables.column(j).is_tick_box:
+        return variables.column(j).ticks()
+    return variables.levels(j) if j in roles.categorical else variables.values(j)
 
 
 def usable_rows(
     table: Table, unlabelled: MissingCells, missing: MissingCells, fill: bool
 ) -> Sequence[int]:
-    """A row without its target is always left out, and one without a predictor unless `fill`."""
+    """A row without its target or time is left out, and one without a predictor unless `fill`."""
     for name in missing:
         if len(missing[name]) == len(table.rows):
             raise table.error(f"column {quote(name)} is empty; leave it out", code="bad-shape")
-    labelled = len(table.rows) - sum(map(len, unlabelled.values()))
+    labelled = len(table.rows) - len(set().union(*unlabelled.values()))
     if not labelled:
-        raise table.error(f"the target {listing(unlabelled)} is empty", code="bad-shape")
+        raise table.error(f"every row is empty in {listing(unlabelled)}", code="bad-shape")
     unusable = MissingCells({})
     unusable.update(unlabelled if fill else missing | unlabelled)
     rows = unusable.complete_rows(table, "left out")
@@ -147,30 +184,30 @@ def usable_rows(
         )
     if fill and missing:
         how = "with the training median, or for text a level of their own"
-        table.notices.append(f"missing cells are filled {how}: {missing}")
+        table.notices.append(f"missing cells are filled {how}: {missing}{missing.pointer}")
     return rows
 
 
-def make_recipe(variables: Variables, roles: Roles, chosen: Sequence[int]) -> dict[str, Any]:
-    """Record how the columns in use were read, and give a notice of those that were converted."""
-    table, names = variables.table, variables.names
-    used = sorted(set().union(*map(variables.sources, [*chosen, roles.target])))
+def make_recipe(roles: Roles, regression: bool) -> dict[str, Any]:
+    """Record how the columns in use were read, and give notices of those that were converted."""
+    variables, table, names = roles.variables, roles.variables.table, roles.variables.names
+    targets = [] if roles.target is None else [roles.target]
+    used = sorted(set().union(*map(variables.sources, [*roles.predictors, *targets])))
     columns = [variables.column(j) for j in used if not variables.is_derived(j)]
     derived = [f for j, f in enumerate(variables.derived, variables.file_width) if j in used]
-    parsed = [variables.column(j) for j in variables.columns.keys() & variables.computed]
+    parsed = [column for column in columns if column.position in variables.computed]
     # A predictor without levels is known to hold numbers, but a column in a formula is not.
     kinds = {column.name: column.kind for column in parsed if column.kind != "number" or derived}
-    units = {column.name: column.unit for column in columns if column.unit}
+    orders = {
+        c.name: order for c in parsed if c.kind == "date" for order in c.date_readings if order
+    }
     marks = {column.decimal for column in columns} - {None}
 
-    notes = [f"{quote(name)} without its {quote(unit)}" for name, unit in units.items()]
-    notes += [f"{quote(name)} as days since 1970-01-01" for name in kinds if kinds[name] == "date"]
-    for column in columns:
-        if kinds.get(column.name) == "text" and column.is_mostly_numbers:
-            cause = next(iter(column.other_cells), column.usual_unit).strip()
-            notes.append(f"{quote(column.name)} as text, for its {quote(cause)}")
-    if notes:
-        table.notices.append(f"read {listing(notes, max_items=6, show=str)}")
+    if regression:
+        parsed += [column for column in columns if column.position == roles.target]
+    ticked = [c for c in columns if c.is_tick_box and c not in parsed]
+    announce_conversions(table, parsed, ticked)
+    announce_codes(table, parsed)
     unused = [names[j] for j in range(variables.file_width, len(names)) if j not in used]
     if unused and roles.features is not None:
         table.notices.append(f"{listing(unused)} is derived, but is not among the --features")
@@ -183,10 +220,51 @@ def make_recipe(variables: Variables, roles: Roles, chosen: Sequence[int]) -> di
         na=table.format.na,
         case=table.format.case,
         width=variables.file_width,
-        target=names[roles.target],
+        target=None if roles.target is None else names[roles.target],
         group=None if roles.group is None else names[roles.group],
         kinds=kinds,
-        units=units,
+        units={column.name: column.unit for column in columns if column.unit},
         derive=list(map(str, derived)),
         statistics=dict(variables.statistics),
+        date_orders=orders,
+        subheaders=table.subheaders,
     )._asdict()
+
+
+def announce_conversions(table: Table, parsed: Sequence[Column], ticked: Sequence[Column]) -> None:
+    """One notice of the columns that were not read as they stand."""
+    names: dict[str, list[str]] = {}
+    for column in parsed:
+        for how in conversions(column):
+            names.setdefault(how, []).append(column.name)
+    if ticked:
+        names["as ticked or not, with a blank for no"] = [column.name for column in ticked]
+    if names:
+        notes = [f"{listing(alike, max_items=4)} {how}" for how, alike in names.items()]
+        more = SEE_DESCRIBE if max(map(len, names.values())) > 4 else ""
+        table.notices.append(f"read {'; '.join(notes)}{more}")
+
+
+def conversions(column: Column) -> Iterator[str]:
+    if column.unit:
+        yield f"without its {quote(column.unit)}"
+    if column.kind == "date":
+        yield "as days since 1970-01-01"
+    elif column.kind == "text" and column.is_mostly_numbers:
+        cause = next(iter([*column.other_cells, *column.bounds]), column.usual_unit)
+        yield f"as text, for its {quote(cause.strip())}"
+    elif column.kind == "number" and column.bounds:
+        yield "with each bound, such as <0.5, as its number"
+
+
+def announce_codes(table: Table, parsed: Sequence[Column]) -> None:
+    names: dict[str, list[str]] = {}
+    for column in parsed:
+        if code := code_in(column):
+            names.setdefault(code, []).append(column.name)
+    for code, alike in names.items():
+        more = SEE_DESCRIBE if len(alike) > 4 else ""
+        table.notices.append(
+            f"{code} in {listing(alike, max_items=4)} lies far outside the other values; "
+            f"if it is a code for missing, use {na_option(table, [code])}{more}"
+        )

@@ -31,8 +31,7 @@ def text(content):
 
 LEFT_OUT = {
     "PassengerId": ([(17 * i) % N for i in range(N)], "row numbers"),
-    "anything": ([3 * i + i % 2 for i in range(N)], "row numbers"),
-    "with a gap": (["", *range(1, N)], "row numbers"),
+    "X": (["", *range(1, N)], "row numbers"),
     "name": ([f"n{i % 31}" for i in range(N)], "seldom repeat"),
     "seen": ([f"2026-01-{i % 3 + 1:02}" for i in range(N)], "dates"),
     "cabin": (["C1", "", "", "D2", ""] * 8, "mostly empty"),
@@ -79,7 +78,7 @@ def test_a_named_date_is_days(tmp_path):
     assert data.X.columns[0][:2] == [10, 365.5]
     assert list(read_queries(text("seen\n1970-02-01"), saved(data, tmp_path)).X) == [[31]]
     slashes = {"seen": ["01/02/2024", "02/02/2024"] * 20}
-    refused("bad-value", ["line 2", "--categorical"], read_csv, table(**slashes), "kind", ["seen"])
+    refused("bad-value", ["line 2", "--dates"], read_csv, table(**slashes), "kind", ["seen"])
     assert "seen" in read_csv(table(**slashes), "kind", categorical="seen").X.levels
 
 

@@ -83,6 +83,8 @@ SAME = {
     "a quotation mark in a comment": '# draft, "do not cite\n' + CLEAN,
     "comments": "# by espèce, 2026\n" * 40 + CLEAN + "# the end\n",
     "sep=": "sep=;\n" + EUROPEAN,
+    "a row of units": "\n".join([HEADER, "cm,g,,", *LINES]),
+    "runs of spaces beside tabs": re.sub(r"(?m)^([^,]*),", r"\1   ", CLEAN).replace(",", "\t"),
     "pipes": CLEAN.replace(",", "|"),
     "Markdown": "".join(
         f"| {line.replace(',', ' | ')} |\n" for line in [HEADER, "--:,---,:--,---", *LINES]
@@ -106,13 +108,15 @@ SAME = {
     "a currency": re.sub(r"(?m)^(-?)(?=[0-9])", r"\1$", CLEAN),
     "percentages": re.sub(r"(?m)^([-0-9.]+)", r"\1%", CLEAN),
     "negatives in brackets": CLEAN.replace("-3", "(3)"),
+    "an accountant's negatives": re.sub(r"(?m)^([0-9])", r"$\1", CLEAN).replace("-3", "$(3.00)"),
+    "bounds": CLEAN.replace("1.5", "< 1.5").replace("1300", ">1300"),
     "an id in another spelling": with_column("patientid", [9, 3, 4, 1, 7, 2]),
     "codes": with_column("ticket", ["PC 12", 3451, "A/5 21", 2210, "SO 9", 1002]),
     "zip codes": with_column("zip", ["02134", 10001, 94110, 60601, "07030", 73301]),
     "dates": with_column("seen", ["2026-01-05", "2026-01-06 10:30"] * 3),
     "other dates": with_column("seen", ["31/01/2024", "1 Feb 2024"] * 3),
     "day numbers": with_column("StartDate", [46027, 46028] * 3),
-    "a mostly empty column": with_column("note", ["redo", "", "", "", "redo", ""]),
+    "a mostly empty column": with_column("note", ["redo", "", "", "", "late", ""]),
     "missing words": CLEAN + "NULL,1,dry,a\n1,None,dry,a\n1,-,wet,a\n1,1,n/a,b\n1,1,dry,#N/A\n",
     "missing cells": CLEAN + "NA,1,dry,a\n1,?,dry,a\n1,1,,a\n1,1,dry,NaN\n",
 }
@@ -125,7 +129,7 @@ def test_the_same_as_a_clean_file(text):
 
 
 EXPLAINED = {  # the file, what the message says, and the option that then gives the clean result
-    "units": ("\n".join([HEADER, "cm,g,,", *LINES]), ["line 2", "units"], None),
+    "one unit": ("\n".join([HEADER, "cm,,,", *LINES]), ["line 2", "units"], None),
     "totals": (CLEAN + "16.75,6050,,Total\n", ["line 8", "totals"], None),
     "totals without a word": (CLEAN + "16.75,6050,dry,b\n", ["line 8", "totals"], None),
     "no header": ("\n".join(LINES), ["line 1", "--no-header"], None),

@@ -1,0 +1,62 @@
+"""Finding a number that stands for "missing", such as -200 among small positive readings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..errors import quote
+from .columns import Column, na_option, read_numbers
+
+
+def suspected_code(values: Sequence[Any]) -> float | None:
+    """The least or the greatest value, if it repeats and lies far outside all the others."""
+    for x in (min(values), max(values)) if values else ():
+        could_be = x != 0 and (x % 1 == 0 or is_nines(x))
+        if could_be and values.count(x) > 1 and is_far_outside(x, sorted(set(values) - {x})):
+            return float(x)
+    return None
+
+
+def is_nines(x: float) -> bool:
+    return x == -9 or str(abs(float(x))).startswith(("99", "9.99"))
+
+
+def is_far_outside(x: float, others: Sequence[float]) -> bool:
+    """`others` are the other values, sorted and without repeats.
+
+    A long tail, a cap and a pile of zeros are all real, so the more usual x is as a measurement,
+    the wider its gap must be.
+
+    >>> is_far_outside(-200, range(1500)), is_far_outside(-1, range(1500))
+    (True, False)
+    >>> is_far_outside(999, range(18, 90)), is_far_outside(500, range(18, 90))
+    (True, False)
+    """
+    if len(others) < (2 if is_nines(x) else 5):
+        return False
+    gap, spread = max(others[0] - x, x - others[-1]), others[-1] - others[0]
+    if x < 0 <= others[0]:  # the only negative value need only stand apart from its neighbours
+        return gap > others[:6][-1] - others[0]
+    return gap > (2 if x < 0 or is_nines(x) else 10) * spread
+
+
+def code_in(column: Column) -> str | None:
+    """The column's suspected code, as it is given to --na."""
+    if column.kind != "number" or column.unit:
+        return None
+    code = suspected_code(column.floats or [x for x in read_numbers(column) if x is not None])
+    return None if code is None else repr(code).removesuffix(".0")
+
+
+def check_target_has_no_code(column: Column, values: Sequence[Any]) -> None:
+    """Ask, unless --na has already said what is missing."""
+    code = code_in(column) if column.table.format.na is None else None
+    if code is not None:
+        raise column.table.error(
+            f"the target {quote(column.name)} is {code} in {values.count(float(code)):,} rows, far "
+            f"outside its other values; use {na_option(column.table, [code])} if that is a code "
+            f"for missing, or {na_option(column.table, [])} if it is real",
+            column.table.lines[values.index(float(code))],
+            "bad-value",
+        )

@@ -12,8 +12,7 @@ from decimal import Decimal
 import pytest
 
 from discrim_ref import KNNClassifier, KNNRegressor, cross_validate, kfold, tune
-from discrim_ref.fast.knn import packed_scan, votes
-from discrim_ref.fast.knn.kdtree import KDTree
+from discrim_ref.fast.knn import kdtree, packed_scan, votes
 from discrim_ref.fast.knn.search import NeighbourSearch
 from discrim_ref.inputs.frame import Frame
 from discrim_ref.maths.exact import long_decimals
@@ -157,34 +156,116 @@ def test_leaving_an_outlier_out_of_its_copies_loses_no_digits():
 
 
 @by_kind
-def test_the_packed_scan(kind):
+def test_the_packed_scan(kind, monkeypatch):
+    monkeypatch.setattr(kdtree, "MIN_DIMENSION", 0)
+    monkeypatch.setattr(kdtree, "SCAN_SIZE", 1000)
     rng = random.Random(kind)
     X, y = table(rng, kind, 230, 14, 3), rng.choices("ab", k=230)
     queries = [X[0], *table(rng, kind, 2, 14, 4), [3 * x for x in X[1]]]
     for k, standardize in [(1, False), (25, False), (7, True)]:
         model = KNNClassifier(k, standardize).fit(X, y)
-        assert isinstance(model.fit_.search.index, packed_scan.PackedScan)
+        assert scans_of(model.fit_.search.index.root)
         with long_decimals(700):  # exact until something is divided
             assert_as_reference(model, X, y, queries, None if standardize else Decimal)
 
 
-@pytest.mark.parametrize(
-    "index", [lambda columns: KDTree(columns, leaf_size=4), packed_scan.PackedScan]
-)
-@pytest.mark.parametrize("span", [3, 1000])
-def test_an_index_finds_every_point_within_the_radius(index, span):
-    rng = random.Random(span)
-    for p in (1, 2, 5, 30):
-        points = [tuple(float(rng.randint(0, span)) for _ in range(p)) for _ in range(230)]
-        queries, points = [*points[:30], (1e50,) * p, (1.8 * span,) * p], points[30:]
-        built = index(list(zip(*points)))
+def scans_of(node):
+    if len(node) == 5:
+        return scans_of(node[1]) + scans_of(node[3])
+    return [node[1]] if isinstance(node[1], packed_scan.PackedScan) else []
+
+
+def levels(rng, weights, scale=lambda share: 1.0):
+    """The 0/1 columns of a text column."""
+    [level] = rng.choices(range(len(weights)), weights)
+    return [scale(w / sum(weights)) * (i == level) for i, w in enumerate(weights)]
+
+
+# Each draws a point with about p columns.
+SHAPES = {
+    "normal": lambda rng, p: [rng.gauss(0, 1) for _ in range(p)],
+    "ties": lambda rng, p: [rng.randint(0, 2) for _ in range(p)],
+    "tenths": lambda rng, p: [rng.randint(0, 9) / 10 for _ in range(p)],
+    "copies": lambda rng, p: [rng.random() < 0.05 and rng.random()] * p,
+    "skewed": lambda rng, p: [rng.lognormvariate(0, 2) for _ in range(p)],
+    "outliers": lambda rng, p: [rng.random() ** rng.choice([1] * 200 + [-9]) for _ in range(p)],
+    "scales": lambda rng, p: [rng.gauss(0, 1000.0 ** -(j // 6)) for j in range(p)],
+    "clusters": lambda rng, p: [rng.randrange(2) + rng.gauss(0, 1e-5) for _ in range(p)],
+    "timestamps": lambda rng, p: [1.7e15 + rng.randint(0, 4000) / 4 for _ in range(p)],
+    "tiny": lambda rng, p: [rng.random() * 1e-295 for _ in range(p)],
+    "huge": lambda rng, p: [rng.random() * 1e200 for _ in range(p)],
+    "sphere": lambda rng, p: (
+        [rng.choice([-1, 1]) for _ in range(p)] if rng.random() < 0.9 else [0] * p
+    ),
+    "levels": lambda rng, p: [rng.gauss(0, 1), *levels(rng, [3, 2, 1]), *levels(rng, [1] * p)],
+    "rare levels": lambda rng, p: [
+        *[rng.randint(0, 3) for _ in range(4)],
+        *levels(rng, [0.6**i for i in range(p)], lambda share: share**-0.5),
+    ],
+}
+
+
+def points_and_queries(rng, shape, n, p):
+    """The queries are new points, old ones, and ones that are moved a little or far."""
+    points = [tuple(map(float, SHAPES[shape](rng, p))) for _ in range(n + 10)]
+    moved = [tuple(x * f for x in rng.choice(points)) for f in (0, -1, 1.0001, 2, 7, 900, 1e50)]
+    return points[10:], points[:13] + moved
+
+
+@pytest.mark.parametrize("seed", sweep([0], range(10)))
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_tree_finds_every_point_within_the_radius(shape, seed, monkeypatch):
+    monkeypatch.setattr(kdtree, "MIN_SCAN", 40)
+    monkeypatch.setattr(kdtree, "MAX_SCAN", 300)
+    rng = random.Random(f"{shape} {seed}")
+    for n, p in [(200, 1), (1100, 2), (1100, 6), (400, 25)]:
+        points, queries = points_and_queries(rng, shape, n, p)
+        tree = kdtree.KDTree(list(zip(*points)))
         for query in queries:
-            k, stretch = rng.choice([1, 5, 40, 200]), rng.choice([1, 1.1])
+            k, stretch = rng.choice([1, 5, 40, n]), rng.choice([1, 1.1])
             everything = sorted((math.dist(point, query), i) for i, point in enumerate(points))
-            radius = everything[k - 1][0] * stretch + 1e-9
-            distances, numbers = built.near(query, k, stretch, 1e-9)
+            radius = everything[k - 1][0] * stretch
+            distances, numbers = tree.near(query, k, stretch, 0)
             assert distances == sorted(distances)
             assert sorted(zip(distances, numbers)) == [(d, i) for d, i in everything if d <= radius]
+
+
+@pytest.mark.parametrize("seed", sweep([0], range(10)))
+@pytest.mark.parametrize("narrow_columns", [-1, 100], ids=["32 bits", "16 bits"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_shortlist_has_every_point_within_the_radius(shape, narrow_columns, seed, monkeypatch):
+    """Whatever the centre. The radius is a point's own distance, so that it is only just in."""
+    monkeypatch.setattr(packed_scan, "MAX_NARROW_COLUMNS", narrow_columns)
+    rng = random.Random(f"{shape} {seed}")
+    for p in (1, 3, 12):
+        points, queries = points_and_queries(rng, shape, 120, p)
+        centre = rng.choice(points)
+        scan = packed_scan.PackedScan(points, centre, max(math.dist(x, centre) for x in points))
+        for query in queries * 2:
+            exact = [math.dist(point, query) for point in points]
+            k, radius = rng.choice([1, 7, 200]), rng.choice([*exact[:3], min(exact), math.inf])
+            positions, distances = scan.near(query, k, 1, 0, radius)
+            assert distances == [exact[i] for i in positions]
+            assert len(set(positions)) == len(positions)
+            wanted = min(radius, max(sorted(exact)[:k]))
+            assert {i for i, d in enumerate(exact) if d <= wanted} <= set(positions)
+
+
+@pytest.mark.parametrize("shape", ["normal", "skewed", "outliers", "scales", "rare levels"])
+def test_few_points_are_measured_and_the_cache_is_bounded(shape, monkeypatch):
+    rng, measured = random.Random(0), []
+    points, _ = points_and_queries(rng, shape, 2200, 12)
+    tree = kdtree.KDTree(list(zip(*points[200:])))
+    for module in (kdtree, packed_scan):
+        monkeypatch.setattr(module, "dist", lambda x, y: measured.append(1) or math.dist(x, y))
+    counts = []
+    for query in points[:200]:
+        measured.clear()
+        tree.near(query, 5, 1, 0)
+        counts.append(len(measured))
+    assert statistics.median(counts) < 50
+    cached = [m for scan in scans_of(tree.root) for m in scan.grid.multiples]
+    assert max(map(len, cached)) <= 32
 
 
 def test_totals_held_for_a_few_k_at_a_time(monkeypatch):

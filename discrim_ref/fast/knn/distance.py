@@ -10,14 +10,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import MAX_EMAX, MAX_PREC, Decimal, localcontext
 from functools import cached_property, lru_cache
-from itertools import chain, compress, repeat
+from itertools import chain, compress
 from math import fsum, hypot, inf, lcm
 from operator import mul, ne, sub, truediv
 
 from ...maths.arithmetic import Matrix, Vector
 from ...maths.exact import context
 from ..summaries import standard_deviation
-from .kdtree import Found, Point
+from .kdtree import Found
+from .packed_scan import Point
 
 Ring = tuple[int, ...]  # the numbers of the points at one distance
 Sums = tuple[int, Decimal, Decimal]  # n, Σx and Σx² of a column, exactly
@@ -42,8 +43,9 @@ class Distance:
         return x if self.is_unscaled else tuple(map(truediv, x, self.divisors))
 
     def scaled_columns(self, columns: Matrix) -> Matrix:
+        """Columns in those coordinates. Their zeros are shared, to save memory."""
         pairs = zip(columns, self.divisors)
-        return [c if s == 1 else list(map(truediv, c, repeat(s))) for c, s in pairs]
+        return [c if s == 1 else [x / s if x else x for x in c] for c, s in pairs]
 
     def slack(self, scaled_query: Point) -> float:
         """How far the rounding of the coordinates can move a distance from this query."""

@@ -15,7 +15,8 @@ from operator import sub, truediv
 
 from ...maths.exact import context
 from .distance import EXACT, Distance, Ring, scaled_variance, to_decimal
-from .kdtree import Point, within
+from .kdtree import within
+from .packed_scan import Point
 from .search import NeighbourSearch
 from .votes import Neighbourhood
 

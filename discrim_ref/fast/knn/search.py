@@ -10,8 +10,8 @@ from math import fsum
 
 from ...maths.arithmetic import Matrix
 from .distance import Distance, Ring
-from .kdtree import KDTree, Point
-from .packed_scan import PackedScan, beats_tree
+from .kdtree import KDTree
+from .packed_scan import Point
 from .votes import Neighbourhood, Tally, Targets, distance_weights
 
 
@@ -35,12 +35,11 @@ class NeighbourSearch:
         self.of_ring: dict[Ring, Tally] = {}  # for rings of many copies, which are slow to count
 
     @cached_property
-    def index(self) -> KDTree | PackedScan:
+    def index(self) -> KDTree:
         columns = self.metric.columns
         if len(self.points) < len(columns[0]):
             columns = list(zip(*self.points))
-        columns = self.metric.scaled_columns(columns)
-        return PackedScan(columns) if beats_tree(columns) else KDTree(columns)
+        return KDTree(self.metric.scaled_columns(columns))
 
     def neighbourhoods(self, queries: Iterable[Point], k: int) -> list[Neighbourhood]:
         """Each query's neighbourhood, which serves for this k and any smaller one."""

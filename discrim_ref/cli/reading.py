@@ -54,6 +54,7 @@ def add_format(parser: ArgumentParser) -> None:
     add("--na", metavar="A,B", type=items, help="the words for a missing value (default: NA, ...)")
     add("--case", choices=["merge", "keep"], help="for values such as Dry and dry, or 0.5 and 0.50")
     add("--dates", choices=DATE_ORDERS, help="the order of day, month and year in 01/02/2024")
+    parser.set_defaults(exact_numbers=False)
 
 
 def items(text: str | None) -> list[str]:

@@ -24,6 +24,8 @@ DIGITS = r"[.,]?[0-9](?:[0-9.,]|[' ][0-9])*(?:[eE][-+]?[0-9]+)?"
 UNIT = r"[%‰$€£¥₹₩₽₺₪฿]|[°/]?[^\W\d_]{1,10}(?:/[^\W\d_]{1,6})?[23.]?|°"
 NUMBER_WITH_UNIT = rf"([-+]?)(?:({CURRENCY}) ?)?([-+]?)({DIGITS}) ?({UNIT})?"
 BOUND = r"^\s*(?:[<>]=?|[≤≥])|(?<=[0-9])\+(?=\s|$)"  # as in <0.5 and 90+
+# A cell that names nothing and has no operator, so that a spreadsheet has nothing to run.
+SIGNED_AMOUNT = r"-+|[-+]?[0-9.,' $€£¥₹₩₽₺₪฿%‰]+(?:[eE][-+]?[0-9]+)?"
 
 MONTHS = "january february march april may june july august september october november december"
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -91,6 +93,8 @@ def digits_and_unit(cell: str) -> tuple[str, str] | None:
     (('-3.50', '$'), ('0', '$'), ('0.5', ''))
     """
     cell = with_plain_characters(re.sub(BOUND, "", cell)) if len(cell) < 400 else ""
+    if cell[:2] in ("'-", "'+"):  # as `csv_cell` keeps -3 kg from being run as a formula
+        cell = cell[1:]
     # Accountants put a negative number in brackets, and write zero as a dash.
     if "(" in cell and (match := re.fullmatch(rf"(?:({CURRENCY}) ?)?\( ?(.*?) ?\)( ?\W)?", cell)):
         cell = "-" + "".join(match.groups(""))
@@ -238,17 +242,18 @@ def first_present(values: Iterable[Any]) -> Any:
     return next((value for value in values if value is not None), None)
 
 
-def csv_cell(cell: object) -> str:
+def csv_cell(cell: object, separator: str = ",") -> str:
     """A cell for CSV output, which no spreadsheet will split or run as a formula.
 
     >>> print(csv_line(["a;=1+1", "=1+1", "-1", 0.5, None]))
     "a;=1+1",'=1+1,-1,0.5,
     """
-    if not isinstance(cell, str):
-        return "" if cell is None else repr(cell)
-    if re.match(r"[\t\r\n]|\s*[-+=@＝＋－＠]", cell) and parse_number(cell, ",") is None:
-        cell = f"'{cell}"
-    return '"' + cell.replace('"', '""') + '"' if re.search(r'[,;\t"\r\n]', cell) else cell
+    text = cell if isinstance(cell, str) else "" if cell is None else repr(cell)
+    is_number = re.fullmatch(SIGNED_AMOUNT, text.strip(" "))
+    if re.match(r"[\t\r\n]|\s*[-+=@＝＋－＠]", text) and not is_number:
+        text = f"'{text}"
+    splits = separator in text or (not is_number and re.search(r'[,;\t"\r\n]', text))
+    return '"' + text.replace('"', '""') + '"' if splits or (separator, text) == (" ", "") else text
 
 
 def csv_line(cells: Iterable[object]) -> str:

@@ -13,6 +13,7 @@ from ..text import count
 from .cells import folded
 from .derived_columns import Variables
 from .description import SEE_DESCRIBE, ColumnRecord, description_block
+from .recipe import Format
 from .table import Table
 
 TOTAL_WORDS = ("total", "totals", "grand total", "sum")
@@ -34,6 +35,7 @@ class Dataset(NamedTuple):
     test: Dataset | None = None  # the rows that `test_where` kept out
     kept: Mapping[str, Sequence[Any]] = {}  # the columns named in `keep`, for all `total` rows
     records: Sequence[ColumnRecord] = ()  # how each column of a training file was read
+    format: Format = Format()  # from `read_queries`: the file's separator and decimal mark
 
     @property
     def groups(self) -> Sequence[Any] | None:

@@ -23,6 +23,7 @@ class Format(NamedTuple):
     na: Sequence[str] | None = None  # the words for a missing value, in place of the usual ones
     case: str | None = None  # "merge" or "keep" values that differ only in how they are typed
     dates: str | None = None  # the order of day, month and year in 01/02/2024: "dmy", "mdy", "ymd"
+    exact_numbers: bool = False  # whether to keep the digits that floats lose, for `golden`
 
     def checked(self) -> Format:
         parameters.one_of("decimal mark", self.decimal, (None, ".", ","))

@@ -27,7 +27,7 @@ def check_header_is_not_data(variables: Variables, t: int) -> None:
 
 def numeric_target(variables: Variables, t: int) -> Sequence[Any]:
     if not variables.is_derived(t) and any(map(is_numeric, variables.column(t).counts)):
-        values = read_numbers(variables.column(t))
+        values = variables.numbers(t)
         check_target_has_no_code(variables.column(t), values)
         return values
     if is_text(variables.values(t)):

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import csv
 import io
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any
 
 from ..data import cells
+from ..data.bundled import BUNDLED
 from ..data.dataset import Dataset
-from ..data.derived_columns import Formula, formulas, names_in
+from ..data.derived_columns import Formula, exact_numbers, formulas, names_in
 from ..data.new_rows import TrainingSchema, open_new_table, read_new_rows
 from ..errors import DiscrimError, listing, quote, suggestion
 from ..inputs.checks import is_number
+from ..models import MODELS
 from ..text import count
 from . import options, reading
 
@@ -21,6 +24,18 @@ from . import options, reading
 def add_at(parser: ArgumentParser) -> None:
     what = "the new row: a value for each predictor, in order or as NAME=VALUE"
     parser.add_argument("--at", metavar="VALUES", help=what)
+
+
+def check_next_word(before: Sequence[str], word: str) -> None:
+    """Refuse a word after --at=VALUE that is no option, no model and no table: a second value."""
+    tables = [w for w in [*before, word] if w in (*BUNDLED, "-") or os.path.exists(w)]
+    is_numeric = cells.is_numeric(word.strip(","))
+    is_other = word.lower() in (*MODELS, "cv", "tune") or word.startswith("-") or word in tables
+    if (is_numeric and word not in tables) or (tables and not is_other):
+        example = f"{before[-1].removeprefix('--at=').rstrip(',')},{word.strip(',')}"
+        raise options.usage_error(
+            f"put commas between the values of --at, and no spaces: {example}"
+        )
 
 
 def row_of(args: Namespace, data: Dataset) -> list[Any]:
@@ -32,15 +47,17 @@ def row_of(args: Namespace, data: Dataset) -> list[Any]:
     if not given:
         if len(items) not in (len(names), len(sources)):
             wanted = f"--at needs {count(len(sources), 'value')}, for {listing(sources)}"
-            raise DiscrimError("bad-shape", wanted + (f", not {len(items)}" if items else ""))
+            wanted += f", not {len(items)}" if items else ""
+            advice = "; put commas between them" if len(items) == 1 else ""
+            raise DiscrimError("bad-shape", wanted + advice)
         given = dict(zip(names if len(items) == len(names) else sources, items))
     # If a derived column replaces a column of the same name, --at gives the original value.
     direct = [n for n in names if n in given and not (n in sources and n in dict(derived))]
-    row = {n: value_of(given[n], n, data, args.decimal or ".") for n in direct}
+    row = {n: value_of(given[n], n, data, args) for n in direct}
     if len(row) < len(names):
         if lacking := listing(name for name in sources if name not in given):
             raise DiscrimError("bad-parameter", f"--at has no value for {lacking}")
-        row = {**derived_row({name: given[name] for name in sources}, data, args.decimal), **row}
+        row = {**derived_row({name: given[name] for name in sources}, data, args), **row}
     return [row[name] for name in names]
 
 
@@ -53,13 +70,13 @@ def source_columns(predictors: Sequence[str], derived: Sequence[Formula]) -> lis
     return list(dict.fromkeys(names))
 
 
-def derived_row(given: dict[str, str], data: Dataset, decimal: str | None) -> dict[str, Any]:
+def derived_row(given: dict[str, str], data: Dataset, args: Namespace) -> dict[str, Any]:
     """The predictors, as `predict` would read them from a file of this one row."""
     file: Any = io.StringIO()
     csv.writer(file).writerows([given, given.values()])
     file.name, expected = "--at", TrainingSchema.of_data(data)
     file.seek(0)
-    form = {"separator": ",", "decimal": decimal or "."}
+    form = {"separator": ",", "decimal": args.decimal or ".", "exact_numbers": args.exact_numbers}
     rows = read_new_rows(open_new_table(file, expected, None, [], form), expected, None)
     if not len(rows.X):
         raise DiscrimError("bad-value", "--at: a derived column has no value for this row")
@@ -75,15 +92,17 @@ def by_name(items: Sequence[str], names: Sequence[str], data: Dataset) -> dict[s
     return {matching_choice(name.strip(), names, "predictor"): text for name, _, text in pairs}
 
 
-def value_of(text: str, name: str, data: Dataset, decimal: str) -> Any:
+def value_of(text: str, name: str, data: Dataset, args: Namespace) -> Any:
     levels, missing = data.X.levels.get(name, ()), data.X.recipe.get("na") or cells.MISSING_WORDS
     if data.X.fill and text.strip() in ("", *missing) and text not in levels:
         return None
     if levels:
         return matching_choice(cells.tidy(text), levels, f"level of {quote(name)}")
-    value = cells.parse_number(text, decimal)
+    parse_number = exact_numbers().of_text if args.exact_numbers else cells.parse_number
+    value = parse_number(text, args.decimal or ".")
     if value is None and data.X.recipe.get("kinds", {}).get(name) == "date":
         value = cells.parse_date(text)
+        value = exact_numbers().of_days(value) if args.exact_numbers else value
     if not is_number(value):
         problem = f"--at: {quote(text)} for {quote(name)} is not a number from -1e100 to 1e100"
         raise DiscrimError("bad-value", problem)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import io
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from typing import Any
 
-from ..data.cells import csv_cell, csv_line
+from ..data.cells import csv_cell
 from ..data.dataset import Dataset
 from ..data.new_rows import read_queries
 from ..data.saved import load
@@ -23,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
         "Apply a saved model to a file, which is read as the training file was. Writes CSV with\n"
         "a line for each row: the columns in --keep, the prediction, and p_<class> for each\n"
         "class. A row with a missing cell or an unseen level has no prediction, unless the model\n"
-        "was fitted with --missing fill."
+        "was fitted with --missing fill. The separator and the decimal mark are those of FILE."
     )
     parser.epilog = (
         "example:\n  discrim-ref fit lda iris_train --save model.json\n"
@@ -70,16 +71,26 @@ def write_csv(data: Dataset, classes: list[Any], rows: list[Any]) -> None:
     """A file gets the labels as they are. On a terminal, control characters are escaped."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")  # a line break inside a label stays as it is
-    cells = {label: csv_cell(label) for label in classes}
-    blank = "," * len(classes) or ("" if data.kept else '""')  # readers skip an empty line
-    lines = [
-        ",".join([cells.get(row[0]) or repr(row[0]), *map(repr, row[1:])]) if row else blank
-        for row in rows
-    ]
-    if data.kept:
-        lines = [f"{csv_line(kept)},{line}" for *kept, line in zip(*data.kept.values(), lines)]
-    lines.insert(0, csv_line([*data.kept, "prediction", *[f"p_{label}" for label in classes]]))
-    print("\n".join(map(printable, lines) if sys.stdout.isatty() else lines))
+    separator, decimal = data.format.separator or ",", data.format.decimal or "."
+    cell = partial(csv_cell, separator=separator)
+    labels = {label: cell(label) for label in classes}
+
+    def number(x: float) -> str:
+        return repr(x) if decimal == "." else cell(repr(x).replace(".", decimal))
+
+    def answer(row: Any) -> list[str]:
+        if not row:
+            return [cell(None)] * (1 + len(classes))
+        return [labels[row[0]] if classes else number(row[0]), *map(number, row[1:])]
+
+    header = [*data.kept, "prediction", *[f"p_{label}" for label in classes]]
+    lines = [separator.join(map(cell, header))]
+    for *kept, row in zip(*data.kept.values(), rows):
+        line = separator.join([*map(cell, kept), *answer(row)])
+        lines.append(line or '""')  # readers skip an empty line
+    if sys.stdout.isatty():
+        lines = [separator.join(map(printable, line.split(separator))) for line in lines]
+    print("\n".join(lines))
 
 
 def set_decision(model: Model, args: Namespace) -> list[Any]:

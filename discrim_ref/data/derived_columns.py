@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import DiscrimError, quote, shortened, suggestion
+from ..errors import DiscrimError, listing, quote, shortened, suggestion
+from ..inputs.frame import pick
 from ..text import count
 from .cells import folded
-from .columns import Column, read_numbers
-from .recipe import Recipe, text_list
+from .columns import Column, marks_in, read_numbers
+from .recipe import Format, Recipe, text_list
 from .table import Table
 
 if TYPE_CHECKING:
-    from .expressions import Expression
+    from .expressions import Evaluation, Expression
 
 
 class Formula(NamedTuple):
@@ -29,6 +31,12 @@ def parse_expression(text: str) -> Expression:
     from .expressions import Expression  # `ast` is slow to import, and seldom needed
 
     return Expression(text.strip())
+
+
+def exact_numbers() -> Any:
+    from . import exact_numbers  # likewise `fractions`
+
+    return exact_numbers
 
 
 def parse_conditions(name: str, given: Any) -> list[Expression]:
@@ -61,10 +69,11 @@ class Variables:
     def __init__(self, table: Table, derived: Sequence[Formula]) -> None:
         self.table, self.derived, self.file_width = table, derived, len(table.header)
         self.names = table.names + [f.name for f in derived]
-        self.recipe = table.recipe or Recipe()
+        self.recipe, self.is_exact = table.recipe or Recipe(), table.format.exact_numbers
         self.kinds = {folded(name): kind for name, kind in self.recipe.kinds.items()}
         self.columns: dict[int, Column] = {}
         self.computed: dict[int, Sequence[Any]] = {}
+        self.evaluated: dict[Expression, Evaluation] = {}  # the conditions
         self.statistics = dict(self.recipe.statistics)  # the means and medians in formulas
 
     def __len__(self) -> int:
@@ -94,8 +103,9 @@ class Variables:
         found = {j}
         for k in range(j, self.file_width - 1, -1):
             if k in found:
-                names = self.derived[k - self.file_width].expression.columns.values()
-                found.update(self.find_operand(name, k) for name in names)
+                found.update(
+                    self.operands(self.derived[k - self.file_width].expression, k).values()
+                )
         return found
 
     def values(self, j: int) -> Sequence[Any]:
@@ -106,7 +116,7 @@ class Variables:
 
     def numbers(self, j: int) -> Sequence[Any]:
         """As numbers, whatever its cells suggest."""
-        return self.values(j) if self.is_derived(j) else read_numbers(self.column(j))
+        return self.values(j) if self.is_derived(j) else self.read_numbers(self.column(j))
 
     def levels(self, j: int, known: Sequence[str] | None = None) -> Sequence[Any]:
         """As text, whatever its cells suggest. In new rows, the levels of training are `known`."""
@@ -116,20 +126,54 @@ class Variables:
         column = self.column(j)
         return column.texts() if known is None else column.texts_as_in_training(known)
 
+    def as_written(self, name: str) -> tuple[str, Sequence[Any]]:
+        """A column's name and cells. That of the file, even if a derived column replaces it."""
+        j = self.table.find(name) if self.table.has(name) else self.find(name)
+        return self.names[j], self.levels(j) if self.is_derived(j) else self.table.cells(j)
+
+    def output_format(self) -> Format:
+        """The separator and the decimal mark in which to write about these rows."""
+        table = self.table
+        marks = {column.decimal for column in self.columns.values() if column.decimal}
+        if not marks and table.separator != ",":
+            marks = marks_in(table.whole_table or table)
+        usual = "," if table.separator == ";" else "."
+        if self.recipe.separator == table.separator:
+            usual = self.recipe.decimal or usual
+        decimal = table.format.decimal or (min(marks) if len(marks) == 1 else usual)
+        if len(table.header) == 1:  # it shows no separator
+            return Format(separator=";" if decimal == "," else ",", decimal=decimal)
+        return Format(separator=table.separator[0], decimal=decimal)
+
+    def kind(self, column: Column) -> str:
+        return self.kinds.get(folded(column.name)) or column.kind
+
     def read(self, column: Column) -> Sequence[Any]:
-        kind = self.kinds.get(folded(column.name)) or column.kind
+        kind = self.kind(column)
         if kind == "text":
             return column.texts_as_in_training(()) if self.table.recipe else column.texts()
-        return column.dates() if kind == "date" else read_numbers(column)
+        if kind != "date":
+            return self.read_numbers(column)
+        return (
+            list(map(exact_numbers().of_days, column.dates())) if self.is_exact else column.dates()
+        )
+
+    def read_numbers(self, column: Column) -> Sequence[Any]:
+        values = read_numbers(column)
+        return exact_numbers().of_column(column, values) if self.is_exact else values
 
     def derive(self, j: int) -> Sequence[Any]:
         formula = self.derived[j - self.file_width]
         for k in sorted(self.sources(j) - {j}):  # in order, so that a long chain does not recurse
             self.values(k)
-        expression = formula.expression
-        values = self.evaluate(expression, j, self.statistics.get(str(formula), ()))
-        self.statistics[str(formula)] = expression.statistics
-        rows = [i for i in sorted(expression.undefined) if values[i] is None]
+        is_saved = str(formula) in self.recipe.derive
+        result = self.evaluate(
+            formula.expression, j, self.statistics.get(str(formula), ()), is_saved
+        )
+        self.statistics[str(formula)], values = result.statistics, result.values
+        if not is_saved:
+            self.table.notices.extend(f"in {quote(formula.name)}, {hint}" for hint in result.hints)
+        rows = [i for i in sorted(result.undefined) if values[i] is None]
         if rows:
             self.table.notices.append(
                 f"{quote(formula.name)} is undefined, and so missing, in {count(len(rows), 'row')} "
@@ -137,31 +181,53 @@ class Variables:
             )
         return values
 
-    def find_operand(self, name: str, before: int | None) -> int:
-        try:
-            return self.find(name, before)
-        except DiscrimError:
-            if any(name in row for row in self.table.rows):
-                problem = f"there is no column {quote(name)}; put text in quotes"
-                raise self.table.error(problem) from None
-            raise
+    def operands(self, expression: Expression, before: int | None = None) -> dict[str, int]:
+        """The columns that an expression names. TRUE and FALSE need not be columns."""
+        found = {}
+        for name in expression.columns.values():
+            try:
+                found[name] = self.find(name, before)
+            except DiscrimError:
+                if name.lower() in ("true", "false") and not self.table.has(name):
+                    continue
+                if any(name in row for row in self.table.rows):
+                    problem = f"there is no column {quote(name)}; put text in quotes"
+                    raise self.table.error(problem) from None
+                raise
+        return found
 
     def evaluate(
-        self, expression: Expression, before: int | None = None, statistics: Sequence[float] = ()
-    ) -> Sequence[Any]:
-        def column(name: str) -> Sequence[Any]:
-            return self.values(self.find_operand(name, before))
+        self,
+        expression: Expression,
+        before: int | None = None,
+        statistics: Sequence[float] = (),
+        is_saved: bool = False,
+    ) -> Evaluation:
+        from .expressions import OPERATIONS, Dates, Evaluation
 
-        return expression.values(column, len(self), statistics)
+        columns = {}
+        for name, j in self.operands(expression, before).items():
+            is_date = not self.is_derived(j) and self.kind(self.column(j)) == "date"
+            columns[name] = Dates(self.values(j)) if is_date else self.values(j)
+        operations = exact_numbers().OPERATIONS if self.is_exact else OPERATIONS
+        return Evaluation(expression, columns, len(self), statistics, operations, is_saved)
+
+    def truth_of(self, conditions: Sequence[Expression]) -> tuple[Sequence[Any], list[str]]:
+        """For each row 1 if all the conditions hold, else 0 or None; and any spelling hints."""
+        from .expressions import logical_and
+
+        for condition in (c for c in conditions if c not in self.evaluated):
+            with self.without_notices():
+                self.evaluated[condition] = self.evaluate(condition)
+        results = [self.evaluated[condition] for condition in conditions]
+        truth = reduce(logical_and, (result.truth() for result in results))
+        return truth, [hint for result in results for hint in result.hints]
 
     def rows_where(self, conditions: Sequence[Expression]) -> list[int]:
         """The rows in which every condition is true: a missing result is not true."""
-        with self.without_notices():
-            results = [self.evaluate(condition) for condition in conditions]
-        for condition, values in zip(conditions, results):
-            if not set(values) <= {0.0, 1.0, None}:
-                raise condition.error("it must be true or false, as x > 0 is")
-        return [i for i, row in enumerate(zip(*results)) if all(row)]
+        truth, hints = self.truth_of(conditions)
+        self.table.notices.extend(hint for hint in hints if hint not in self.table.notices)
+        return [i for i, holds in enumerate(truth) if holds]
 
     def take(self, rows: Sequence[int]) -> Variables:
         part = Variables(self.table.take(rows), self.derived)
@@ -189,18 +255,29 @@ class Variables:
         if not rows:
             raise self.no_rows(conditions)
         kept = f"kept {len(rows):,} of {count(len(self), 'row')}"
-        self.table.notices.append(f"{kept}, where {describe_conditions(conditions)}")
+        notice = f"{kept}, where {describe_conditions(conditions)}"
+        self.table.notices.append("; ".join([notice, *self.undecided(conditions)]))
         return self.take(rows)
 
     def no_rows(self, conditions: Sequence[Expression]) -> DiscrimError:
         problem = f"there is no row where {describe_conditions(conditions)}"
-        used = [self.values(self.find(name)) for c in conditions for name in c.columns.values()]
-        levels = sorted({value for values in used for value in values if isinstance(value, str)})
-        constants = [value for c in conditions for value in c.constants.values()]
-        unknown = [text for text in constants if isinstance(text, str) and text not in levels]
-        if levels and unknown:
-            problem += f"; {suggestion(unknown[0], levels)}"
-        return self.table.error(problem, code="bad-shape")
+        _, hints = self.truth_of(conditions)
+        remarks = [*hints, *self.undecided(conditions)]
+        return self.table.error("; ".join([problem, *remarks]), code="bad-shape")
+
+    def undecided(self, conditions: Sequence[Expression]) -> list[str]:
+        """A remark on the rows in which the conditions are neither true nor false, if any."""
+        rows = [i for i, holds in enumerate(self.truth_of(conditions)[0]) if holds is None]
+        if not rows:
+            return []
+        used = [pair for condition in conditions for pair in self.operands(condition).items()]
+        names = [name for name, j in dict(used).items() if None in pick(self.values(j), rows)]
+        left_out = f"{count(len(rows), 'row')} left out"
+        if not names:
+            return [f"{left_out} for a step that is undefined, such as log(0)"]
+        written = names[0] if names[0].isidentifier() else f"`{names[0]}`"
+        advice = f"to keep such rows, add: or missing({written})"
+        return [f"{left_out} for a missing cell in {listing(names)}; {advice}"]
 
 
 def describe_conditions(conditions: Sequence[Expression]) -> str:

@@ -30,8 +30,8 @@ def read(target="y", **options):
     return read_csv(io.StringIO(TABLE), target, **{"missing": "fill", **options})
 
 
-def column(expression):
-    return list(read(features="z", derive={"z": expression}).X.columns[0])
+def column(expression, **options):
+    return list(read(features="z", derive={"z": expression}, **options).X.columns[0])
 
 
 @pytest.mark.parametrize(
@@ -55,10 +55,19 @@ def column(expression):
         ("x == 2 or Sepal.Length > 7", [0, 1, 0, 1]),
         ("x > 2 and Sepal.Length > 7", [0, 0, 0, 1]),
         ("day >= '2024-02-01'", [0, 1, 1, 1]),
+        ("day == '2024-02'", [0, 1, 0, 0]),
+        ("day - '2024-01-31'", [-30, 1, 30, 61]),
+        ("'2024-01-31' - day < 0", [0, 1, 1, 1]),
+        ("day + x > '2024-03-04'", [0, 0, 1, 1]),
+        ("day - 1 in ('2024-01-31', '2024-02-29')", [0, 1, 1, 0]),
+        ("day > median(day)", [0, 0, 1, 1]),
+        ("day - mean(day) > 0", [0, 0, 1, 1]),
+        ("missing(Sepal.Length) + 2 * missing(log(`net pay`)) + missing(class)", [0, 1, 0, 2]),
     ],
 )
 def test_an_expression(expression, values):
     assert column(expression) == values
+    assert column(expression, exact_numbers=True) == values
 
 
 @pytest.mark.parametrize(
@@ -72,6 +81,18 @@ def test_an_expression(expression, values):
         ("net pay", "backticks"),
         ("class + 1", "'A' is text"),
         ("class > 1", "text 'A' with a number"),
+        ("day > 2024-01-10", "as '2024-01-10'"),
+        ("day - 2024-01-10", "as '2024-01-10'"),
+        ("day > 2024/1/10", "a date with a number"),
+        ("2024 < day + 1", "a date with a number"),
+        ("day in (1, 2)", "a date with a number"),
+        ("day - day > day", "a date with a number"),
+        ("day >= '2027'", "'2027' is no date"),
+        ("day >= '20240201'", "is no date"),
+        ("day + 9 <= '2024-02'", "whole month"),
+        ("day + 28 == 'Feb 2024'", "whole month"),
+        ("day > '01/02/2024'", "is no date"),
+        ("x > '2024-01-10'", "a number with the date"),
         ("log(x, 2)", "one value"),
         ("9^9^9^9", "1e100"),
         ("1e999", "1e100"),
@@ -84,6 +105,7 @@ def test_an_expression(expression, values):
 )
 def test_a_refused_expression(expression, words):
     refused("bad-parameter", words, column, expression)
+    refused("bad-parameter", words, column, expression, exact_numbers=True)
 
 
 def test_mistakes_in_a_condition_are_named():
@@ -92,6 +114,73 @@ def test_mistakes_in_a_condition_are_named():
     refused("bad-parameter", "true or false", read, where="x + 1")
     refused("bad-shape", "none is left", read, test_where="x > 0")
     refused("bad-parameter", "NAME = EXPRESSION", read, derive="x == 2")
+
+
+def test_a_derived_date_is_a_date():
+    assert read(derive="due = day + 30", where="due < '2024-03-01'", features="x").y == ["a"]
+    refused("bad-parameter", "a date with a number", read, derive="due = day + 30", where="due > 5")
+
+
+@pytest.mark.parametrize(
+    ("formula", "values"),
+    [("day > 19754", [0, 0, 1, 1]), ("day - 2024-01-10", [17688, 17719, 17748, 17779])],
+)
+def test_a_formula_that_a_saved_model_holds_keeps_its_meaning(formula, values):
+    data = read(features="z", derive="z = day")
+    data.X.recipe = {**data.X.recipe, "derive": [f"`z` = {formula}"], "statistics": {}}
+    model = KNNClassifier(k=1).fit(data.X, data.y)
+    assert list(read_queries(io.StringIO(TABLE), model).X.columns[0]) == values
+
+
+FLAGS = "x,flag,s,y\n1,TRUE,A,a\n2,,B,b\n3,FALSE,,a\n4,TRUE,,b\n"
+
+
+def chosen(condition):
+    return read_csv(io.StringIO(FLAGS), "y", ["x"], where=condition)
+
+
+@pytest.mark.parametrize(
+    ("condition", "rows"),
+    [
+        ("flag", [1, 4]),
+        ("!flag", [3]),
+        ("flag and x > 1", [4]),
+        ("flag == TRUE", [1, 4]),
+        ("flag != True", [3]),
+        ("flag == 0", [3]),
+        ("flag == 'TRUE'", [1, 4]),
+        ("s != 'A' or missing(s)", [2, 3, 4]),
+        ("not missing(flag)", [1, 3, 4]),
+    ],
+)
+def test_true_false_and_missing_cells(condition, rows):
+    assert list(chosen(condition).X.columns[0]) == rows
+
+
+def test_rows_that_a_blank_cell_leaves_out_are_counted():
+    (notice,) = chosen("s != 'A'").notices
+    assert "kept 1 of 4" in notice and "2 rows left out for a missing cell in 's'" in notice
+    assert notice.endswith("or missing(s)")
+    assert "1 row left out" in chosen(["s != 'A'", "x != 3"]).notices[0]
+    refused("bad-shape", "2 rows left out", chosen, "s > 'B'")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"where": "class != 'a'"},
+        {"where": "'a' != class"},
+        {"where": "class not in ('B', 'a')"},
+        {"test_where": "class in ('B', 'a')"},
+        {"derive": "z = class == 'a'"},
+    ],
+)
+def test_a_text_that_no_cell_equals_gets_a_hint(options):
+    assert sum("did you mean 'A'?" in notice for notice in read(**options).notices) == 1
+
+
+def test_texts_that_occur_get_no_hint():
+    assert not any("no cell" in notice for notice in read(where="class in ('A', 'B')").notices)
 
 
 def test_where_comes_before_the_other_columns_are_read():
@@ -145,13 +234,14 @@ def test_a_saved_model_derives_its_columns_with_the_training_means(tmp_path):
         ]
 
 
-WORDS = "x class day `net pay` 'A' 0 2 1e99 + - * / // % ^ ( ) [ ] , < == and or not in log mean ."
+WORDS = "x class day `net pay` 'A' 0 2 1e99 + - * / // % ^ ( ) [ ] , < == and or"
+WORDS += " not in log mean missing TRUE '2024-02' ."
 
 
-@given(st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join))
-def test_any_expression_gives_a_result_or_a_refusal(expression):
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join), st.booleans())
+def test_any_expression_gives_a_result_or_a_refusal(expression, exact):
     try:
-        values = column(expression)
+        values = column(expression, exact_numbers=exact)
     except DiscrimError as error:
         assert error.code in ("bad-parameter", "bad-file", "bad-shape")
     else:

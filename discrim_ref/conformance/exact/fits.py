@@ -51,7 +51,7 @@ def fitted(exact: Exact, job: Job) -> LazyOutputs:
     rows = list(model.queries(queries)) if len(queries) else []
     found = {
         **ready(**reference.estimates),
-        **_for_each_query(reference, rows, model.queries(X[:1])),
+        **for_each_query(reference, rows, model.queries(X[:1])),
     }
 
     def thresholded() -> list[Label]:
@@ -64,7 +64,7 @@ def fitted(exact: Exact, job: Job) -> LazyOutputs:
     return {**found, "thresholded": thresholded}
 
 
-def _for_each_query(reference: Reference, rows: Matrix, example: Matrix) -> LazyOutputs:
+def for_each_query(reference: Reference, rows: Matrix, example: Matrix) -> LazyOutputs:
     """Without any rows, the answer to `example` shows which outputs the model has."""
     cells = sum(len(reference.row(x)) for x in rows[:2])
     if reference.method in (lda, qda, naive_bayes) and cells > 1:

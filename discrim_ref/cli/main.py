@@ -137,6 +137,11 @@ def attach_values(argv: list[str]) -> list[str]:
         negative = word[:1] == "-" and word[1:2].isdigit() and option.startswith("--")
         if option in MAY_START_WITH_MINUS or (negative and "=" not in option):
             words[-1] += f"={word}"
+        elif option.startswith("--at="):
+            from .at import check_next_word
+
+            check_next_word(words, word)
+            words.append(word)
         else:
             words.append(word)
     return words

@@ -64,11 +64,9 @@ def read_queries(
     variables = open_new_table(source, schema, target, formulas(derive), format)
     variables = variables.where(parse_conditions("where", where))
     variables.table.total, variables.table.positions = len(variables), range(len(variables))
-    kept = {}
-    for j in map(variables.find, text_list("keep", keep)):
-        cells = variables.levels(j) if variables.is_derived(j) else variables.table.cells(j)
-        kept[variables.names[j]] = cells
-    return read_new_rows(variables, schema, target)._replace(kept=kept)
+    kept = dict(map(variables.as_written, text_list("keep", keep)))
+    data = read_new_rows(variables, schema, target)
+    return data._replace(kept=kept, format=variables.output_format())
 
 
 def read_test(

@@ -6,6 +6,7 @@ import json
 
 import pytest
 
+from discrim_ref import read_csv
 from discrim_ref.cli.main import main
 
 
@@ -53,6 +54,41 @@ def test_kept_columns_come_first_and_as_they_were(predict):
     ]
     result = json.loads(predict(ONE, new, "--keep", "id", "--json"))
     assert result["kept"] == {"id": ["007", "008", "009"]}
+
+
+def test_a_column_that_a_formula_replaced_is_kept_as_written(predict):
+    options = "--keep", "x,half", "--derive", "half = x / 2"
+    output = predict(ONE, "x\n9.0\n", *options, fit=["--derive", "x = log(x)"])
+    assert output.splitlines()[1] == "9.0,4.5,b,0.0,1.0"
+
+
+@pytest.mark.parametrize(
+    ("new", "line"),
+    [
+        ("x,cost\n1.5,-$3.50\n9,$2\n", "-$3.50,a,1.0,0.0"),
+        ("x;cost\n1,5;-3,50 €\n9;2 €\n", "-3,50 €;a;1,0;0,0"),
+        ("x;cost\n1;-3,5\n9;2\n", "-3,5;a;1,0;0,0"),
+        ("x;cost\n1.5;-3.5\n9;2\n", "-3.5;a;1.0;0.0"),
+        ('x,cost\n"1,5","-3,5"\n9,2\n', '"-3,5",a,"1,0","0,0"'),
+        ("x\tcost\n1,5\t-3,5%\n9\t2%\n", "-3,5%\ta\t1,0\t0,0"),
+        ("x|cost\n1|-3.5 kg\n9|2 kg\n", "'-3.5 kg|a|1.0|0.0"),
+        ('x cost\n1 "-3.5 €"\n9 "2 €"\n', '"-3.5 €" a 1.0 0.0'),
+    ],
+)
+def test_the_output_is_written_as_the_input_is_and_reads_back(predict, new, line):
+    output = predict(ONE, new, "--keep", "cost")
+    assert output.splitlines()[1] == line
+    data = read_csv(io.StringIO(output), "prediction")
+    assert (list(data.X), data.y) == ([[-3.5, 1, 0], [2, 0, 1]], ["a", "b"])
+
+
+def test_one_column_of_decimal_commas_gets_semicolons(predict):
+    assert predict(ONE, "x\n1,5\n", "--separator=;").splitlines()[1] == "a;1,0;0,0"
+
+
+@pytest.mark.parametrize("cell", ["-A$1", "-1+1", "+A1", "@x", "=1", "-1-cmd|'/c calc'!A0"])
+def test_what_could_be_a_formula_is_marked_as_text(predict, cell):
+    assert predict(ONE, f"id;x\n{cell};1\n", "--keep=id").splitlines()[1].startswith(f"'{cell};")
 
 
 def test_a_model_that_fills_answers_every_row(predict):

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import json
 from argparse import ArgumentParser, Namespace
 
 from ..data.cells import csv_line
 from ..teach.exercises import classroom
 from ..teach.exercises.kinds import KINDS, exercise, kind_named
-from ..teach.sheet.explanation import Explanation
-from ..text import printable
+from ..text import count, printable
 from .console import show
-from .explain import add_output_formats, check_output_format, show_explanation
+from .explain import add_output_formats, check_output_format, formatted
 from .options import usage_error
 
 
@@ -40,7 +38,8 @@ def run(args: Namespace) -> int:
     names = [kind_named(name.strip()) for name in args.model.lower().split(",")]
     check_usage(args, names)
     if args.students is None:
-        show_explanation(exercise(names[0], args.seed or 0, args.answers), args)
+        text, _ = formatted(exercise(names[0], args.seed or 0, args.answers), args)
+        show(text)
     else:
         write_class(args, names)
     return 0
@@ -67,23 +66,12 @@ def write_class(args: Namespace, names: list[str]) -> None:
     files, key = {}, [csv_line(classroom.KEY_HEADER)]
     for student in classroom.read_students(args.students, args.encoding):
         papers = classroom.papers_for(student, names, args.secret or "")
-        suffix, text = formatted(classroom.student_sheet(student, papers, args.answers), args)
+        text, suffix = formatted(classroom.student_sheet(student, papers, args.answers), args)
         file = classroom.file_stem(student) + suffix
         files[file] = text + "\n"
         key += classroom.key_lines(student, file, papers)
     classroom.write_folder(args.output, {**files, "key.csv": "\n".join(key) + "\n"})
-    sheets = "1 sheet" if len(files) == 1 else f"{len(files):,} sheets"
+    sheets = count(len(files), "sheet")
     show(f"Wrote {sheets} and key.csv in {printable(args.output)}. Do not hand out key.csv.")
     if args.secret is None:
         show("Without --secret, any student can print their own key with this command.")
-
-
-def formatted(sheet: Explanation, args: Namespace) -> tuple[str, str]:
-    """A file's suffix and its text."""
-    if args.json:
-        return ".json", json.dumps(sheet.to_dict())
-    if args.markdown:
-        return ".md", sheet.markdown()
-    if args.latex:
-        return ".tex", sheet.latex()
-    return ".txt", str(sheet)

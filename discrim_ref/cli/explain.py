@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
@@ -10,7 +11,7 @@ from ..models.base import Model
 from ..teach.explain import Explanation, explain, explain_cv, explain_tune
 from . import options, reading
 from .at import add_at, row_of
-from .console import Progress, show, show_json
+from .console import Progress, show, without_infinities
 from .options import usage_error
 
 JOBS = ("cv", "tune")
@@ -58,14 +59,15 @@ def check_output_format(args: Namespace) -> None:
         raise usage_error("choose one of --json, --markdown and --latex")
 
 
-def show_explanation(explanation: Explanation, args: Namespace) -> None:
-    check_output_format(args)
+def formatted(explanation: Explanation, args: Namespace) -> tuple[str, str]:
+    """The text in the format that was asked for, and the suffix of a file that holds it."""
     if args.json:
-        show_json(explanation.to_dict())
-    elif args.markdown or args.latex:
-        show(explanation.markdown() if args.markdown else explanation.latex())
-    else:
-        show(str(explanation))
+        return json.dumps(without_infinities(explanation.to_dict())), ".json"
+    if args.markdown:
+        return explanation.markdown(), ".md"
+    if args.latex:
+        return explanation.latex(), ".tex"
+    return str(explanation), ".txt"
 
 
 def run(args: Namespace) -> int:
@@ -73,11 +75,13 @@ def run(args: Namespace) -> int:
     model, data = options.model_and_data(args, many=args.job == "tune")
     with Progress(model.title) as progress:
         explanation = explanation_of(args, model, data, progress)
-    show_explanation(explanation, args)
+    text, _ = formatted(explanation, args)
+    show(text)
     return 0
 
 
 def check_usage(args: Namespace) -> None:
+    check_output_format(args)
     if args.job not in (None, *JOBS) or args.model in JOBS:
         raise usage_error("write explain MODEL DATA --at VALUES, or cv or tune before MODEL DATA")
     if isinstance(args.threshold, str) and args.job != "tune":

@@ -254,7 +254,14 @@ def test_rows_that_tie_share_the_last_place():
     result = worked(KNNRegressor(2), CITY, HIGHWAY, 30, lines=range(2, 8))
     rows = step(result, "Neighbours, for k = 2")["blocks"][0]["rows"]
     assert [(row[0], row[-1]) for row in rows[1:]] == [("5", "1/2"), ("3", "1/4"), ("4", "1/4")]
-    assert "yhat = (1/2) * 41 + (1/4) * (33 + 37) = 38" in str(result)
+    assert "yhat = (1/2) * 41 + (1/4) * 33 + (1/4) * 37 = 38" in str(result)
+
+
+def test_more_neighbours_than_a_sum_has_room_for():
+    X, y = [*range(1, 20), 20, -20], ["a"] * 17 + ["b"] * 4  # the last two tie for place 20
+    assert "a:  P(c | x) = 17 * (1/19) = 0.8947368" in str(worked(KNNClassifier(19), X, y, 0))
+    tied = str(worked(KNNClassifier(20), X, y, 0))
+    assert "a:  P(c | x) = 0.85\n" in tied and "= 1/20 + 1/20 + 1/40 + 1/40 = 0.15" in tied
 
 
 def test_a_tied_vote_goes_to_the_nearest():
@@ -328,9 +335,9 @@ def test_distance_weights():
     model = KNNRegressor(3, weights="distance")
     result = worked(model, CITY, HIGHWAY, 30)  # at 1, 2 and 2
     assert values(result, "Weights by distance", "w_i") == [0.5, 0.25, 0.25]
-    assert "yhat = (1/2) * 41 + (1/4) * (33 + 37) = 38" in str(result)
+    assert "yhat = (1/2) * 41 + (1/4) * 33 + (1/4) * 37 = 38" in str(result)
     result = worked(model, CITY, HIGHWAY, 28)
-    assert "distance 0" in prose(result) and "yhat = (1/2) * (33 + 37) = 35" in str(result)
+    assert "distance 0" in prose(result) and "yhat = (1/2) * 33 + (1/2) * 37 = 35" in str(result)
 
 
 def test_standardised_rda_shrinks_towards_each_columns_own_variance():

@@ -209,7 +209,10 @@ def predict(fit, x):
 def test_a_new_model_gets_the_general_working(monkeypatch):
     X, y = [0, 1, 2, 4], list("aabb")
     result = check(d.explain(NearestMean(), X, y, 2, exact=True))
-    assert table(result, "Estimates")[-2:] == [["means[1, 1]", "1/2"], ["means[2, 1]", "3"]]
+    assert table(result, "Estimates")[1:] == [
+        ["means", "a", "x1", "1/2"],
+        ["means", "b", "x1", "3"],
+    ]
     assert values(result, "Scores", "score") == [-2.25, -1]
     assert step(result, "Scores")["functions"] == [f"{__name__}.scores"]
     assert values(result, "Posteriors", "P(k | x)")[1] == pytest.approx(0.7772999)  # 1/(1+e^-1.25)

@@ -143,3 +143,8 @@ def test_an_infinite_score_is_null_in_json(run):
 def test_bad_input(run, words, message):
     outcome = run("explain", *words.split())
     assert (outcome.status, outcome.out) == (2, "") and message in outcome.err
+
+
+def test_two_formats_are_refused_before_the_table_is_read(capsys):
+    assert main(["explain", "cv", "lda", "no-such-file.csv", "--json", "--latex"]) == 2
+    assert "choose one of" in capsys.readouterr().err

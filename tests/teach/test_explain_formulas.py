@@ -334,6 +334,7 @@ def test_nearest_neighbours(model, weighted):
         **{"mu_j": lambda j: rows[:, j].mean(), "d_i": lambda i: distances[i]},
         **{"share": 1 / 3, "share_i": 1 / 3, "share_tied": 1 / 6, "total": w[nearest].mean()},
         **{"w_i": lambda i: w[i] / w[nearest].sum(), "y_i": lambda i: NUMBERS[i]},
+        "m_c": lambda c: sum(Y[nearest] == c),
         **{"P(c | x)": lambda c: votes[c], "error": min(votes), "yhat": np.argmax(votes)},
     }
     by_title = {
@@ -350,7 +351,7 @@ def test_nearest_neighbours(model, weighted):
 
 def test_rows_that_tie_share_the_last_places():
     explanation = d.explain(d.KNNRegressor(3), [0, 1, 1, -1], [1, 2, 3, 4], 0)
-    (formula,) = [f for step in explanation.steps for f in step.formulas if "tied" in f]
+    (formula,) = [f for step in explanation.steps for f in step.formulas if "share_tied" in f]
     check_formula(formula, {"share_tied": 2 / 9, "places": 2, "k": 3, "m": 3}, {})
 
 

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from discrim_ref import LDA, QDA, RDA, KNNClassifier, KNNRegressor, load_dataset
+from discrim_ref import LDA, QDA, RDA, KNNClassifier, KNNRegressor, LogisticRegression, load_dataset
 from discrim_ref.models import MODELS, model_class
 from discrim_ref.selection.metrics import METRICS
 from discrim_ref.teach.explain import explain_cv, explain_tune
@@ -64,11 +64,22 @@ def test_the_sets_the_predictions_and_the_mean():
 
 def test_the_first_folds_estimates_come_from_the_other_rows():
     result = check(explain_cv(LDA(), X, Y, FOLDS))  # a is 1 and 11, and b is 21 and 31
-    assert dict(table(result, "One fold's estimates")[1:]) == {
-        **{"priors[1]": "0.5", "priors[2]": "0.5", "means[1, 1]": "6", "means[2, 1]": "26"},
-        "covariance[1, 1]": "50",
-    }
+    assert table(result, "One fold's estimates")[1:] == [
+        ["priors", "a", "", "0.5"],
+        ["priors", "b", "", "0.5"],
+        ["means", "a", "x1", "6"],
+        ["means", "b", "x1", "26"],
+        ["covariance", "x1", "x1", "50"],
+    ]
     assert "mean = sum_f(score_f) / F" in str(result)
+
+
+def test_coefficients_are_named_by_their_terms_even_if_those_are_as_many_as_the_classes():
+    iris = load_dataset("iris", features=["Sepal.Length", "Sepal.Width"])
+    result = explain_cv(LogisticRegression(), iris.X[50:], iris.y[50:], 2)
+    names = [row[:2] for row in table(result, "One fold's estimates")]
+    assert names[1:4] == [["intercept", ""], ["coef", "Sepal.Length"], ["coef", "Sepal.Width"]]
+    assert ["standard_errors", "intercept"] in names
 
 
 def test_leaving_one_iris_out_lists_the_three_misses():

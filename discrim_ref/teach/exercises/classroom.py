@@ -31,10 +31,8 @@ def read_students(source: str, encoding: str | None) -> list[str]:
             continue
         where = f"{name_of(source)}, line {number}: {quote(student)}"
         if len(student) > MAX_ID_LENGTH or not student.isprintable():
-            rule = (
-                f"one id of at most {MAX_ID_LENGTH} characters, without tabs or hidden characters"
-            )
-            raise DiscrimError("bad-file", f"{where} is not an id; give each line {rule}")
+            rule = f"at most {MAX_ID_LENGTH} characters, without tabs or hidden characters"
+            raise DiscrimError("bad-file", f"{where} is not an id; give each line one id of {rule}")
         first, other = seen.setdefault(folded(file_stem(student)), (number, student))
         if first != number:
             problem = f"would share a file with {quote(other)} on line {first}"

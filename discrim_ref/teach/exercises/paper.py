@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...maths import probability
 from ...maths.arithmetic import Number, Vector
-from ..sheet.steps import Sheet, Step
+from ..sheet.steps import Remark, Sheet, Step
 from .problem import Problem
 
 PRECISION = "Keep 4 decimal places in your working, and give answers to 3."
@@ -28,7 +28,7 @@ class Paper:
         self.problem = problem
         self.statement, self.key = Sheet(), Sheet()
         self.key.step("Answers")
-        self.questions: list[str] = []
+        self.question = ""  # of the part that is being written
         self.parts: list[Part] = []
         self.outcome: dict[str, Any] = {}  # for `result`, beside the parts
 
@@ -47,12 +47,12 @@ class Paper:
         sheet.say(f"{task} {PRECISION}")
 
     def ask(self, question: str) -> None:
-        self.questions.append(question)
+        self.question = question
         self.key.say(f"({ascii_lowercase[len(self.parts)]}) {question}")
 
     def record(self, answer: float | str, tolerance: float) -> None:
         label = ascii_lowercase[len(self.parts)]
-        self.parts.append(Part(label, self.questions[-1], answer, tolerance))
+        self.parts.append(Part(label, self.question, answer, tolerance))
 
     def answer(self, symbol: str, working: str, value: Number) -> None:
         self.key.line(symbol, working, value)
@@ -87,8 +87,5 @@ class Paper:
         [statement] = self.statement.steps
         if answers:
             return [statement, *self.key.steps]
-        parts = Sheet()
-        parts.step("Parts")
-        for part in self.parts:
-            parts.say(f"({part.label}) {part.question}")
-        return [statement._replace(blocks=statement.blocks + parts.steps[0].blocks)]
+        questions = [Remark(f"({part.label}) {part.question}", []) for part in self.parts]
+        return [statement._replace(blocks=[*statement.blocks, *questions])]

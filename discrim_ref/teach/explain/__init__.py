@@ -3,6 +3,7 @@
     prediction, cross_validation, tuning    the three public calls
     size_limit                              how large a table `maths` is given
     query_sheet, shared_steps               what the workings of all methods share
+    estimates_table                         any model's estimates, where no working shows them
     counting, discriminant, discriminant_estimates, naive_bayes, regression, knn
                                             each method's working
 

@@ -7,10 +7,7 @@ from ...maths.exact import as_written
 from ...maths.linalg import dot
 from ...maths.probability import bayes_by_counting, bayes_classifier, bayes_rule, conditional
 from .query_sheet import QuerySheet
-from .shared_steps import (
-    decision_step,
-    priors_step,
-)
+from .shared_steps import decision_step, priors_step
 
 
 def working(q: QuerySheet) -> None:

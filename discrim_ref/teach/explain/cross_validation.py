@@ -28,10 +28,11 @@ from ...selection.exact import (
 )
 from ...text import count
 from ..sheet.explanation import Explanation
-from ..sheet.notation import mean_of, substitute
+from ..sheet.notation import substitute
 from ..sheet.steps import MAX_ROWS, Sheet, SheetText
 from . import size_limit
-from .query_sheet import NOT_RUN, RowNames, as_floats, estimate_rows
+from .estimates_table import estimate_rows, estimates_table
+from .query_sheet import NOT_RUN, RowNames, as_floats
 from .shared_steps import SMALLEST
 
 MAX_FOLDS = 10  # that are shown
@@ -157,18 +158,12 @@ class FoldSheet(Sheet):
             return
         X, y = folds.filled(model, 0).take(rows), pick(folds.y, rows)
         fitted = folds.model_for(model, 0).fit(X, y)
-        estimates = dict(fitted.reference(X, y, kind).estimates)
-        classes = estimates.pop("classes", [])
-        estimates.pop("dropped", None)
-        if table := estimate_rows(estimates):
+        if table := estimate_rows(fitted.reference(X, y, kind).estimates, fitted):
             self.step("One fold's estimates", by=[Model.reference])
-            refitted = (
-                f"Without fold {{}}, the model is fitted to the other {count(len(y), 'row')}."
-            )
+            others = count(len(y), "row")
+            refitted = f"Without fold {{}}, the model is fitted to the other {others}."
             self.say(f"{refitted} Each fold has estimates of its own.", self.plan.label(0))
-            if classes:
-                self.list_names("Entries count from 1, and the classes are in the order ", classes)
-            self.table(["estimate", "value"], table, "estimates")
+            estimates_table(self, table)
 
     def assessment(self, scores: Scores, suffix: str = "") -> tuple[Number, Number]:
         """Work out the mean score and its standard error. `suffix` ends each step's title."""
@@ -206,8 +201,9 @@ class FoldSheet(Sheet):
             self.step(f"Over the repeats{suffix}", by=by)
             self.say("Repeats bring no new rows, so their standard errors are only averaged.")
             (means, errors), (mean, error) = zip(*by_repeat), over_repeats(by_repeat)
-            self.line("mean", mean_of(means), mean)
-            self.line("SE", mean_of(errors), error)
+            for symbol, values, average in [("mean", means, mean), ("SE", errors, error)]:
+                working = substitute("sum_r(x_r) / R", {"x_r": values, "R": len(values)})
+                self.line(symbol, working, average)
         return mean, error
 
     def predictions(self, scores: Scores) -> None:
@@ -260,12 +256,8 @@ def score_symbols(scores: Scores, f: int) -> dict[str, Any]:
         return {f"{rate.__name__}_k": defined, "K": len(defined)}
     right = sum(map(eq, actual, predicted))
     outcomes = metrics.outcomes(actual, predicted, result.positive)._asdict()
-    return {
-        "right": right,
-        "wrong": m - right,
-        "m": m,
-        **{n.upper(): v for n, v in outcomes.items()},
-    }
+    counts = {name.upper(): n for name, n in outcomes.items()}  # TP, FN, FP and TN
+    return {"right": right, "wrong": m - right, "m": m, **counts}
 
 
 def ranges(numbers: Sequence[int]) -> SheetText:

@@ -56,9 +56,8 @@ def one_predictor(q: QuerySheet, e: Estimates) -> None:
     x, joint = float(q.x[0]), []
     density = f"exp(-((x - mu_k) / {sigma})^2 / 2) / (sqrt(2 * pi) * {sigma})"
     for k, label in enumerate(q.classes):  # in Decimals, which underflow last
-        pi_k, mu, s = as_written(
-            [q.fit.priors[k], *q.fit.means[k], sqrt(e.covariances[k][0][0])], Decimal
-        )
+        [[variance]] = e.covariances[k]
+        pi_k, mu, s = as_written([q.fit.priors[k], *q.fit.means[k], sqrt(variance)], Decimal)
         joint.append(pi_k * gaussian.normal_density(decimal(x), mu, s))
         if k in q.shown:
             symbols = {"pi_k": pi_k, "x": x, "mu_k": mu, sigma: s}
@@ -85,14 +84,10 @@ def several_predictors(q: QuerySheet, e: Estimates) -> None:
     v = {k: times(inverse[k], centred[k]) for k in q.shown}
     D2 = {k: qda.squared_distance(q.x, q.fit.means[k], e.covariances[k]) for k in q.shown}
     q.predictor_table("v_k", list(v.values()))
+    product = "(x - mu_k)^T * v_k"
     for k in q.shown:
-        product = "(x - mu_k)^T * v_k"
-        q.work(
-            f"D_k^2 = {product}",
-            {product: sum_of("{} * {}", centred[k], v[k])},
-            D2[k],
-            q.classes[k],
-        )
+        symbols = {product: sum_of("{} * {}", centred[k], v[k])}
+        q.work(f"D_k^2 = {product}", symbols, D2[k], q.classes[k])
 
     q.step("Prior times density", by=[gaussian.log_density])
     formula = f"pi_k * f_k(x) = pi_k * exp(-D_k^2 / 2) / sqrt((2 * pi)^p * det({S}))"
@@ -103,12 +98,8 @@ def several_predictors(q: QuerySheet, e: Estimates) -> None:
         pi_k = decimal(q.fit.priors[k])
         joint.append(pi_k * exp(gaussian.log_density(as_written(centred[k], Decimal), L)))
         if k in q.shown:
-            q.work(
-                formula,
-                {"pi_k": pi_k, "D_k^2": D2[k], "p": p, f"det({S})": det[k]},
-                joint[k],
-                label,
-            )
+            numbers = {"pi_k": pi_k, "D_k^2": D2[k], "p": p, f"det({S})": det[k]}
+            q.work(formula, numbers, joint[k], label)
 
     if fit_in_floats(q, joint):
         bayes_step(q, joint)
@@ -117,10 +108,8 @@ def several_predictors(q: QuerySheet, e: Estimates) -> None:
         weights = {k: times(inverse[k], q.fit.means[k]) for k in q.shown}
         q.predictor_table("w_k", list(weights.values()))
         for k, w in weights.items():
-            products = {
-                "x^T * w_k": dot_of(as_floats(q.x), w),
-                "mu_k^T * w_k": dot_of(q.fit.means[k], w),
-            }
+            x_w, mu_w = dot_of(as_floats(q.x), w), dot_of(q.fit.means[k], w)
+            products = {"x^T * w_k": x_w, "mu_k^T * w_k": mu_w}
             score_line(q, k, "x^T * w_k - mu_k^T * w_k / 2 + log(pi_k)", products)
     else:
         start_scores(q)
@@ -187,7 +176,7 @@ def boundary_points(q: QuerySheet, fit: Any, S: Sequence[Matrix], shared: bool) 
         symbols["sigma^2"] = S[0][0][0]
         roots = ["(mu_a + mu_b) / 2 + sigma^2 * log(pi_b / pi_a) / (mu_a - mu_b)"]
     else:
-        q.steps[-1].formulas.append(DIFFERENCE.format("A * x^2 + B * x + C"))
+        q.state(DIFFERENCE.format("A * x^2 + B * x + C"))
         q.work("A = (1 / s_b^2 - 1 / s_a^2) / 2", symbols, A)
         q.work("B = mu_a / s_a^2 - mu_b / s_b^2", symbols, B)
         constant = "(mu_b^2 / s_b^2 - mu_a^2 / s_a^2 + log(s_b^2 / s_a^2)) / 2 + log(pi_a / pi_b)"
@@ -208,7 +197,7 @@ def boundary_surface(q: QuerySheet, fit: Any, S: Sequence[Matrix], shared: bool)
     f, inverses = boundary(fit, 0, 1), list(map(linalg.inverse, S))
     w_a, w_b = map(times, inverses, fit.means)
     difference = DIFFERENCE.format("c + w^T * x" if shared else "c + w^T * x + x^T * Q * x")
-    q.steps[-1].formulas.extend([difference, "w_a = Sigma_a^-1 * mu_a", "w_b = Sigma_b^-1 * mu_b"])
+    q.state(difference, "w_a = Sigma_a^-1 * mu_a", "w_b = Sigma_b^-1 * mu_b")
     q.say("Each class's covariance is the one that its score uses.")
     symbols = {"mu_a^T * w_a": dot_of(fit.means[0], w_a), "mu_b^T * w_b": dot_of(fit.means[1], w_b)}
     symbols.update(zip(["pi_a", "pi_b"], fit.priors))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...maths import estimates, lda
 from ...maths.arithmetic import Matrix, sqrt
 from ..sheet.steps import MAX_COLUMNS
-from .query_sheet import QuerySheet, as_floats
+from .query_sheet import QuerySheet
 
 
 class Estimates:
@@ -71,27 +71,22 @@ class Estimates:
         """Only a matrix's corner is shown, so only that is computed, unless its trace is needed."""
         return rows if self.shrinkage else [row[:MAX_COLUMNS] for row in rows]
 
+    def values(self, k: int, j: int) -> list[float]:
+        """Class k's values in column j."""
+        return [float(row[j]) for row in self.groups[k]]
+
     def means(self) -> None:
         q, means = self.q, self.q.fit.means
         q.step("Class means", by=q.if_refitted(estimates.mean))
         scales = {k: [sqrt(row[j]) for j, row in enumerate(self.covariances[k])] for k in q.shown}
+        entry = "" if self.univariate else "[1]"
         for k in q.shown:
+            x, label, scale = self.values(k, 0), q.classes[k], scales[k][0]
             if q.rows:
-                x, entry = (
-                    as_floats([row[0] for row in self.groups[k]]),
-                    "" if self.univariate else "[1]",
-                )
                 symbols = {"x_i": x, "n_k": len(x)}
-                q.work(
-                    "mu_k = sum_i(x_i) / n_k",
-                    symbols,
-                    means[k][0],
-                    q.classes[k],
-                    scales[k][0],
-                    entry,
-                )
+                q.work("mu_k = sum_i(x_i) / n_k", symbols, means[k][0], label, scale, entry)
             elif self.univariate:
-                q.line("mu_k", "", means[k][0], q.classes[k], scales[k][0])
+                q.line("mu_k", "", means[k][0], label, scale)
         if not self.univariate:
             q.predictor_table("mu_k", [list(map(q.figure, means[k], scales[k])) for k in q.shown])
 
@@ -110,11 +105,9 @@ class Estimates:
             }
         shown = [k for k in q.shown if k in by_class]
         for k in shown:
-            a, b = (as_floats([row[c] for row in self.groups[k]]) for c in (0, j))
-            symbols = {"x_i": a, "mu_k": q.fit.means[k][0], "n_k": len(a)}
-            symbols.update(
-                {"(x_i - mu_k)^T": "(x_ij - mu_kj)", "x_ij": b, "mu_kj": q.fit.means[k][j]}
-            )
+            mu, transposed = q.fit.means[k], {"(x_i - mu_k)^T": "(x_ij - mu_kj)"}
+            symbols = {"x_i": self.values(k, 0), "mu_k": mu[0], "n_k": len(self.groups[k])}
+            symbols.update(transposed, x_ij=self.values(k, j), mu_kj=mu[j])
             q.work(formula, symbols, by_class[k][0][j], q.classes[k], entry=self.entry)
         if shown != q.shown:
             q.say(f"A class of one row has no {self.word} of its own.")
@@ -127,10 +120,8 @@ class Estimates:
         if self.symbol != self.pooled_symbol:
             groups = list(map(self.needed_columns, self.groups))
             pooled = self.rescaled(estimates.pooled_covariance(groups), n, K)
-        denominator = "(n - K)" if self.ddof else "n"
-        formula = (
-            f"{self.pooled_symbol} = sum_k({self.divisor} * {self.class_symbol}) / {denominator}"
-        )
+        total = f"sum_k({self.divisor} * {self.class_symbol})"
+        formula = f"{self.pooled_symbol} = {total} / {'(n - K)' if self.ddof else 'n'}"
         q.step(f"Pooled {self.word}", by=[estimates.pooled_covariance])
         counts = [len(self.groups[k]) for k in by_class]
         entries = [S[0][self.column] for S in by_class.values()]
@@ -161,15 +152,10 @@ class Estimates:
         if q.model.params_.get("standardize"):
             q.say("V is diagonal, and holds each column's variance over all the rows.")
             q.table(["predictor", "variance"], list(zip(q.names, v)), "predictors")
+        shared = {"shrinkage": self.shrinkage, "p": p, sphere: v[0]}
+        entry = "" if self.univariate else "[1, 1]"
         for k in q.shown:
             trace = sum(S[k][j][j] / v[j] for j in range(p))
-            symbols = {
-                "shrinkage": self.shrinkage,
-                name: S[k][0][0],
-                "trace": trace,
-                "p": p,
-                sphere: v[0],
-            }
-            entry = "" if self.univariate else "[1, 1]"
+            symbols = {**shared, name: S[k][0][0], "trace": trace}
             q.work(formula, symbols, self.covariances[k][0][0], q.classes[k], entry=entry)
         self.show([(q.classes[k], self.covariances[k]) for k in q.shown])

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from heapq import nsmallest
-from itertools import groupby
 
+from ...inputs.frame import pick
 from ...maths import estimates, knn
 from ...maths.arithmetic import Number, Vector, sqrt
 from ...maths.exact import as_written
 from ...text import count
-from ..sheet.notation import MAX_TERMS, bracketed, fill, fraction, operand, sum_of
+from ..sheet.notation import MAX_TERMS, bracketed, fraction
 from ..sheet.steps import MAX_ROWS, SheetText
 from .query_sheet import QuerySheet, RowNames, as_floats
-from .shared_steps import (
-    decision_step,
-    predicted_number,
-)
+from .shared_steps import decision_step, predicted_number
 
 MAX_BY_HAND = 10  # Up to so many rows, every row's distance is worked.
 MAX_WORKED = 5  # With more rows, at most so many of the nearest are.
@@ -46,26 +42,12 @@ def working(q: QuerySheet) -> None:
         q.say(f"A tie: m = {m:,} rows are equally far away, and share the last {last} equally.")
         q.work("share_tied = places / (k * m)", {"places": places, "k": k, "m": m}, shares[tied[0]])
 
-    weighted = q.model.params_["weights"] == "distance"
-    if weighted:
+    symbol = "share_i" if tied else "share"
+    if q.model.params_["weights"] == "distance":
         weights(q, names, voters, shares, d2)
-    w, shares = "w_i" if weighted else "share_i", q.answer["shares"]
-    voters = [i for i in voters if shares[i]]
-    if q.classes:
-        q.step("Vote", f"P(c | x) = sum_i({w})", by=[knn.vote])
-        q.say(f"Each class c adds up the {'weights' if weighted else 'shares'} of its own rows.")
-        for c in q.shown:
-            own = [i for i in voters if y[i] == q.classes[c]]
-            parts = [fill("{} * {}", len(rows), share) for share, rows in by_share(own, shares)]
-            total = joined_sum([part.removeprefix("1 * ") for part in parts])
-            q.line("P(c | x)", total, q.posteriors[c], q.classes[c])
-        ties = "the one with the nearest row wins (at equal distances, the first in sorted order)"
-        decision_step(q, knn.winner, "c", ties, with_error=False)
-    else:
-        q.step("Average", f"yhat = sum_i({w} * y_i)", by=[knn.average])
-        targets = [(share, [y[i] for i in rows]) for share, rows in by_share(voters, shares)]
-        sums = [(share, sum_of("{}", as_floats(ys))) for share, ys in targets]
-        predicted_number(q, joined_sum([fill("{} * ({})", *pair) for pair in sums]))
+        symbol = "w_i"
+    last_step = vote if q.classes else average
+    last_step(q, [i for i in voters if q.answer["shares"][i]], symbol)
 
 
 def distances(q: QuerySheet, names: RowNames) -> Vector:
@@ -81,9 +63,7 @@ def distances(q: QuerySheet, names: RowNames) -> Vector:
     for i in nsmallest(worked, range(len(X)), key=d2.__getitem__):
         row, x = (as_floats([values[j] for j in used]) for values in (X[i], q.x))
         symbols = {"x_ij": row, "x_j": x, "s_j^2": [variances[j] for j in used]}
-        q.work(
-            f"d_i = sqrt(sum_j({term}))", symbols, sqrt(d2[i]), f"{names.word} {names.numbers[i]}"
-        )
+        q.work(f"d_i = sqrt(sum_j({term}))", symbols, sqrt(d2[i]), names.label(i))
     q.note_truncation(worked, len(X), "rows, the nearest,")
     q.say(names.meaning)
     return d2
@@ -97,9 +77,8 @@ def scaling(q: QuerySheet) -> Vector:
     q.step("Standard deviations", by=[estimates.variances])
     if n > 1:
         symbols = {"x_ij": [float(x) for [x] in first], "mu_j": estimates.mean(first)[0], "n": n}
-        q.work(
-            "s_j = sqrt(sum_i((x_ij - mu_j)^2) / (n - 1))", symbols, sqrt(variances[0]), q.names[0]
-        )
+        formula = "s_j = sqrt(sum_i((x_ij - mu_j)^2) / (n - 1))"
+        q.work(formula, symbols, sqrt(variances[0]), q.names[0])
     rows = [[name, s2, sqrt(s2)] for name, s2 in zip(q.names, variances)]
     q.table(["predictor", "variance", "standard deviation"], rows, "predictors")
     if not all(variances):
@@ -113,33 +92,43 @@ def weights(q: QuerySheet, names: RowNames, voters: list[int], shares: Vector, d
     w, at_zero = q.answer["shares"], [i for i in voters if not d2[i]]
     if at_zero:
         q.say("Some rows lie at distance 0. They alone count, and equally.")
+        for i in at_zero[:MAX_BY_HAND]:
+            q.work("w_i = 1 / rows", {"rows": len(at_zero)}, w[i], names.label(i))
     else:
         d = [as_written(sqrt(d2[i])) for i in voters]
         total = sum(shares[i] / d_i for i, d_i in zip(voters, d))
-        q.work(
-            "total = sum_i(share_i / d_i)",
-            {"share_i": [shares[i] for i in voters], "d_i": d},
-            total,
-        )
-    for i in (at_zero or voters)[:MAX_BY_HAND]:
-        label = f"{names.word} {names.numbers[i]}"
-        if at_zero:
-            q.work("w_i = 1 / rows", {"rows": len(at_zero)}, w[i], label)
-        else:
-            symbols = {"share_i": shares[i], "d_i": sqrt(d2[i]), "total": total}
-            q.work("w_i = share_i / d_i / total", symbols, w[i], label)
+        q.work("total = sum_i(share_i / d_i)", {"share_i": pick(shares, voters), "d_i": d}, total)
+        for i, d_i in zip(voters[:MAX_BY_HAND], d):
+            symbols = {"share_i": shares[i], "d_i": d_i, "total": total}
+            q.work("w_i = share_i / d_i / total", symbols, w[i], names.label(i))
     q.note_truncation(MAX_BY_HAND, len(at_zero or voters), "neighbours")
 
 
-def by_share(rows: Sequence[int], shares: Vector) -> list[tuple[str, list[int]]]:
-    """Group consecutive rows that have the same share."""
-    return [(share_text(share), list(run)) for share, run in groupby(rows, shares.__getitem__)]
+def vote(q: QuerySheet, voters: list[int], w: str) -> None:
+    """w is the symbol of a voter's weight: "share" if that is the same for all."""
+    (_, y), rows = q.fit, "m_c rows" if w == "share" else "rows"
+    q.step("Vote", by=[knn.vote])
+    q.say(f"Each class c adds up the {'weights' if w == 'w_i' else 'shares'} of its own {rows}.")
+    formula = "P(c | x) = m_c * share" if w == "share" else f"P(c | x) = sum_i({w})"
+    for c in q.shown:
+        own = [i for i in voters if y[i] == q.classes[c]]
+        q.work(formula, {w: weight_of(q, own, w), "m_c": len(own)}, q.posteriors[c], q.classes[c])
+    ties = "the one with the nearest row wins (at equal distances, the first in sorted order)"
+    decision_step(q, knn.winner, "c", ties, with_error=False)
 
 
-def share_text(share: Number) -> str:
-    text = fraction(share)
-    return bracketed(text) if text else operand(share)
+def average(q: QuerySheet, voters: list[int], w: str) -> None:
+    _, y = q.fit
+    q.step("Average", by=[knn.average])
+    formula = "yhat = share * sum_i(y_i)" if w == "share" else f"yhat = sum_i({w} * y_i)"
+    predicted_number(q, formula, {w: weight_of(q, voters, w), "y_i": as_floats(pick(y, voters))})
 
 
-def joined_sum(parts: Sequence[str]) -> str:
-    return " + ".join(parts) if len(parts) <= MAX_TERMS else ""
+def weight_of(q: QuerySheet, rows: list[int], w: str) -> Number:
+    """What the symbol w stands for in these rows. In a sum that is written out, as fractions."""
+    if w == "share":
+        return f"(1/{q.model.params_['k']})"
+    values = pick(q.answer["shares"], rows)
+    if len(values) > MAX_TERMS:
+        return values
+    return [bracketed(text) if (text := fraction(value)) else value for value in values]

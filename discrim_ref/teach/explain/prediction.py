@@ -20,7 +20,8 @@ from ...models.titles import model_title
 from ..sheet.explanation import Explanation
 from ..sheet.steps import Remark
 from . import counting, discriminant, knn, naive_bayes, regression
-from .query_sheet import QuerySheet, as_floats, estimate_rows
+from .estimates_table import estimate_rows, estimates_table
+from .query_sheet import QuerySheet, as_floats
 from .shared_steps import decision_step, method_function, predicted_number
 
 # The working of each module of `maths`. Any other method gets `general_working`.
@@ -97,10 +98,9 @@ def explain(
 
 def general_working(q: QuerySheet) -> None:
     """For a method with no working of its own: what its reference returns, without formulas."""
-    rows = estimate_rows(q.estimates)
-    if rows:
+    if rows := estimate_rows(q.estimates, q.model):
         q.step("Estimates", by=q.if_refitted(*method_function(q, "fit")))
-        q.table(["estimate", "value"], rows, "estimates")
+        estimates_table(q, rows)
     steps = [("scores", "scores", "score"), ("proba", "posteriors", "P(k | x)")]
     for output, function, symbol in steps:
         if output in q.answer:
@@ -111,7 +111,7 @@ def general_working(q: QuerySheet) -> None:
         decision_step(q)
     else:
         q.step("Prediction", by=method_function(q, "predict"))
-        predicted_number(q, "")
+        predicted_number(q)
 
 
 def result_of(q: QuerySheet) -> dict[str, Any]:

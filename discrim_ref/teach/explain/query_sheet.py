@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal, DecimalException
 from fractions import Fraction
 from functools import partial
@@ -125,19 +125,6 @@ def engine_outputs(answers: Answers) -> Outputs:
     return {"predict": answers.predictions[0], "proba": proba, "log_proba": log_proba}
 
 
-def estimate_rows(estimates: Outputs) -> list[list[Any]]:
-    """A row for each entry of each estimate, such as means[2, 1]."""
-
-    def entries(name: str, value: Any, index: Sequence[object]) -> Iterator[list[Any]]:
-        if isinstance(value, (list, tuple, dict)):
-            for i, entry in value.items() if isinstance(value, dict) else enumerate(value, 1):
-                yield from entries(name, entry, [*index, i])
-        elif value is not None:
-            yield [f"{name}{index}" if index else name, value]
-
-    return [row for name, value in estimates.items() for row in entries(name, value, [])]
-
-
 def as_floats(values: Sequence[Number]) -> list[float]:
     """As floats, which are shown as the user wrote them and never as fractions."""
     return list(map(float, values))
@@ -178,3 +165,6 @@ class RowNames:
         self.word, self.meaning = "line", "Lines are those of the file."
         if self.numbers in (list(range(n)), list(range(1, n + 1))):
             self.word, self.meaning = "row", f"Rows count from {self.numbers[0]}."
+
+    def label(self, i: int) -> str:
+        return f"{self.word} {self.numbers[i]}"

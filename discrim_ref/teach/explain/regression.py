@@ -9,15 +9,10 @@ from ...inputs.frame import pick
 from ...maths import estimates, least_squares, linalg, logistic, multinomial
 from ...maths.arithmetic import Matrix, Vector, exp, log, sqrt
 from ...maths.boundary import Boundary, crossings
-from ..sheet.notation import decimal, substitute
+from ..sheet.notation import decimal
 from ..sheet.steps import MAX_COLUMNS, MAX_ROWS, SheetText
 from .query_sheet import QuerySheet, as_floats
-from .shared_steps import (
-    decision_step,
-    fit_in_floats,
-    predicted_number,
-    softmax_step,
-)
+from .shared_steps import decision_step, fit_in_floats, predicted_number, softmax_step
 
 LINEAR = "beta_{0}0 + sum_j(beta_{0}j * x_j)"
 MAX_STEPS = 1000  # of Newton's method
@@ -46,15 +41,11 @@ def linear_working(q: QuerySheet) -> None:
         q.work("sigma^2 = sum_i((y_i - yhat_i)^2) / (n - p - 1)", symbols, sigma2)
         C = linalg.inverse(least_squares.normal_matrix(q.rows, penalty))
         for j, error in enumerate(least_squares.standard_errors(q.fit, q.rows, y)[:MAX_COLUMNS]):
-            q.work(
-                "SE_j = sqrt(sigma^2 * C[j, j])",
-                {"sigma^2": sigma2, "C[j, j]": C[j][j]},
-                error,
-                names[j],
-            )
+            symbols = {"sigma^2": sigma2, "C[j, j]": C[j][j]}
+            q.work("SE_j = sqrt(sigma^2 * C[j, j])", symbols, error, names[j])
         q.note_truncation(MAX_COLUMNS, p + 1, "coefficients")
-    q.step("Prediction", "yhat = " + LINEAR.format(""), by=[least_squares.predict])
-    predicted_number(q, substitute(LINEAR.format(""), linear_symbols(q, beta, "")))
+    q.step("Prediction", by=[least_squares.predict])
+    predicted_number(q, f"yhat = {LINEAR.format('')}", linear_symbols(q, beta, ""))
 
 
 def logistic_working(q: QuerySheet) -> None:

@@ -25,17 +25,15 @@ def method_function(q: QuerySheet, name: str) -> list[Any]:
 def priors_step(q: QuerySheet, pi: Vector) -> None:
     declared = q.model.parameters.items()
     given = any(p.per_class and q.model.params_[name] is not None for name, p in declared)
-    counted = q.rows and not given
-    if counted:
+    if q.rows and not given:
         q.step("Priors", by=[class_priors])
+        for k in q.shown:
+            counts = {"n_k": len(q.rows_of(k)), "n": len(q.rows)}
+            q.work("pi_k = n_k / n", counts, pi[k], q.classes[k])
     else:
         q.step("Priors")
         q.say("The priors were given, so no rows are counted." if given else "As already fitted.")
-    for k in q.shown:
-        if counted:
-            counts = {"n_k": len(q.rows_of(k)), "n": len(q.rows)}
-            q.work("pi_k = n_k / n", counts, pi[k], q.classes[k])
-        else:
+        for k in q.shown:
             q.line("pi_k", "", pi[k], q.classes[k])
     if not all(pi):
         ruled_out = [label for label, pi_k in zip(q.classes, pi) if not pi_k]
@@ -74,7 +72,7 @@ def softmax_step(q: QuerySheet, s: str, less_top: bool) -> None:
     scores, exponent = q.answer["scores"], s
     if less_top:
         top, exponent = max(scores), f"{s} - top"
-        q.steps[-1].formulas.append(f"top = max_k({s})")
+        q.state(f"top = max_k({s})")
         q.say(
             "The terms of the sum are too small or too large for a float. Subtracting the top "
             "score divides them all by the same factor, which cancels."
@@ -115,18 +113,19 @@ def decision_step(
         functions = [*chooser, bayes_error] if with_error else chooser
         q.step("Decision", f"yhat = argmax_{k}(P({k} | x))", by=functions)
         if with_error:
-            largest = f"max_{k}(P({k} | x))"
-            q.work(
-                f"error = 1 - {largest}", {largest: max(q.posteriors)}, bayes_error(q.posteriors)
-            )
+            largest, error = f"max_{k}(P({k} | x))", bayes_error(q.posteriors)
+            q.work(f"error = 1 - {largest}", {largest: max(q.posteriors)}, error)
         tied = [label for label, log in zip(q.classes, q.logs) if log >= max(q.logs) - TIE]
         if len(tied) > 1:
             q.list_names(f"These classes tie, and {ties}: ", tied)
     q.say("Predict {}.", q.prediction)
 
 
-def predicted_number(q: QuerySheet, working: str) -> None:
+def predicted_number(q: QuerySheet, formula: str = "", symbols: Mapping[str, Any] = {}) -> None:
     """The last lines of a regression."""
     scale = max(q.y) - min(q.y) if q.y else 0
-    q.line("yhat", working, q.prediction, scale=scale)
+    if formula:
+        q.work(formula, symbols, q.prediction, scale=scale)
+    else:
+        q.line("yhat", "", q.prediction, scale=scale)
     q.say("Predict {}.", q.figure(q.prediction, scale))

@@ -91,7 +91,7 @@ def bracketed(number: str) -> str:
     return f"({number})" if number[0] == "-" or "/" in number else number
 
 
-def sum_of(template: str, *columns: Sequence[Number], total: Number = None) -> str:
+def sum_of(template: str, *columns: Sequence[Number]) -> str:
     """A sum written out term by term or, if that would be too long, its total.
 
     >>> sum_of("{} * {}", [1, 2], [3, -4]), sum_of("{}", range(100))
@@ -99,17 +99,10 @@ def sum_of(template: str, *columns: Sequence[Number], total: Number = None) -> s
     """
     if 0 < len(columns[0]) <= MAX_TERMS:
         return " + ".join(fill(template, *values) for values in zip(*columns))
-    if total is None:
-        names = [f"column_{j}" for j in range(len(columns))]
-        term = template.format(*names)
-        tree, text, rows = parse(term), source(term), zip(*as_written(columns, Decimal))
-        total = sum(evaluate(tree, text, dict(zip(names, row))) for row in rows)
-    return operand(total)
-
-
-def mean_of(values: Sequence[Number]) -> str:
-    """A mean, written out; or an empty working, if there are no values."""
-    return fill("({}) / {}", sum_of("{}", values), len(values)) if values else ""
+    names = [f"column_{j}" for j in range(len(columns))]
+    term = template.format(*names)
+    tree, text, rows = parse(term), source(term), zip(*as_written(columns, Decimal))
+    return operand(sum(evaluate(tree, text, dict(zip(names, row))) for row in rows))
 
 
 def substitute(expression: str, symbols: Mapping[str, Any]) -> str:

@@ -85,6 +85,11 @@ class Sheet:
         """Start a step, with its general formulas. `by` lists the functions that compute it."""
         self.steps.append(Step(title, list(formulas), [], by))
 
+    def state(self, *formulas: str) -> None:
+        """Add general formulas to the step, each only once."""
+        stated = self.steps[-1].formulas
+        stated += [formula for formula in formulas if formula not in stated]
+
     def say(self, template: str, *names: object) -> None:
         self.steps[-1].blocks.append(Remark(template, list(map(self.cell, names))))
 
@@ -107,8 +112,7 @@ class Sheet:
 
         Of a formula for a matrix, the line is that of one `entry`, such as "[1, 2]".
         """
-        if formula not in self.steps[-1].formulas:
-            self.steps[-1].formulas.append(formula)
+        self.state(formula)
         left, right = formula.split(" = ")
         symbol = re.sub(r"(?<=_k)\(x\)", "", left) + entry  # delta_k(x) is shortened to delta_k
         self.line(symbol, substitute(right, symbols), value, label, scale)

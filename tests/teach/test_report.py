@@ -154,6 +154,14 @@ def test_only_a_short_and_flat_tuning_curve_is_left_out():
     assert is_worth_drawing(tuning(0.8, 0.85)) and is_worth_drawing(tuning(0.8, 0.8, 0.8, 0.8))
 
 
+def test_slow_fits_get_a_sample_and_many_classes_get_no_curves(monkeypatch):
+    monkeypatch.setattr("discrim_ref.teach.report.figures.MAX_FITTED_ROWS", 65)
+    page = report(*blobs("ab", range(13), 130), folds=2, k=[5])
+    assert DENSITIES not in titles_of(page) and "too many would overlap" in page.html
+    fisher = figures_of(page)[titles_of(page).index("The data on Fisher's axes")]
+    assert "uses 65 of the 130 rows" in fisher
+
+
 def test_a_notebook_gets_the_page_in_a_frame():
     page = report(load_dataset("fuel"))
     assert (

@@ -51,6 +51,8 @@ def rows_by_level(column: Sequence[Any]) -> list[tuple[str, Sequence[int]]]:
 
     >>> rows_by_level(["b", "a", None, "b"])
     [('a', [1]), ('b', [0, 3]), ('(missing)', [2])]
+    >>> rows_by_level([10.0, 2.0])
+    [('2', [1]), ('10', [0])]
     >>> rows_by_level([float(x) for x in range(18)])[:2]
     [('up to 2', [0, 1, 2]), ('up to 5', [3, 4, 5])]
     """

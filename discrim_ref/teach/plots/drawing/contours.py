@@ -1,8 +1,7 @@
 """The outlines of the regions into which a classifier divides the unit square.
 
-The classifier is evaluated on a grid, which is refined wherever the class changes. Where two
-neighbouring nodes differ, bisection finds the crossing, and the crossings are joined into loops
-(marching squares, for any number of classes).
+The classifier is evaluated on a grid. Where two neighbouring nodes differ, bisection finds the
+crossing, and the crossings are joined into loops (marching squares, for any number of classes).
 """
 
 from __future__ import annotations
@@ -17,16 +16,17 @@ Node = tuple[int, int]
 Edge = tuple[Node, Node]  # two neighbouring nodes, the lesser first
 Grid = dict[Node, int]
 
-COARSE = 48  # cells along each side, before they are halved
-CELLS = 2 * COARSE
+CELLS = 96  # along each side
 BISECTIONS = 4
 OUTSIDE = -1  # the class of the nodes around the square, which closes every outline
 
 
 def outlines(classify: Classify) -> dict[int, list[list[Point]]]:
     """For each class, closed loops that enclose its region by the even-odd rule."""
-    grid = fine_grid(classify)
-    cells = [crossed_edges(grid, corner) for corner in mixed_cells(grid, -1, CELLS + 1, 1)]
+    nodes = list(square(0, CELLS + 1))
+    grid = dict.fromkeys(square(-1, CELLS + 2), OUTSIDE)
+    grid.update(zip(nodes, classify(list(map(point, nodes)))))
+    cells = [crossed_edges(grid, corner) for corner in mixed_cells(grid)]
     place = crossings({edge for cell in cells for edge, _ in cell}, grid, classify)
     segments: dict[int, dict[Edge, tuple[list[Point], Edge]]] = {}
     for cell in cells:
@@ -36,9 +36,8 @@ def outlines(classify: Classify) -> dict[int, list[list[Point]]]:
     return {k: list(loops(steps)) for k, steps in sorted(segments.items()) if k != OUTSIDE}
 
 
-def square(first: int, stop: int, step: int = 1) -> Iterator[Node]:
-    side = range(first, stop, step)
-    return product(side, side)
+def square(first: int, stop: int) -> Iterator[Node]:
+    return product(range(first, stop), range(first, stop))
 
 
 def point(node: Node) -> Point:
@@ -50,36 +49,11 @@ def middle(points: Sequence[Point]) -> Point:
     return sum(xs) / len(xs), sum(ys) / len(ys)
 
 
-def mixed_cells(grid: Grid, first: int, stop: int, size: int) -> list[Node]:
+def mixed_cells(grid: Grid) -> Iterator[Node]:
     """The lower left corners of the cells whose corners are not all of one class."""
-    return [
-        (i, j)
-        for i, j in square(first, stop, size)
-        if not grid[i, j] == grid[i + size, j] == grid[i, j + size] == grid[i + size, j + size]
-    ]
-
-
-def fine_grid(classify: Classify) -> Grid:
-    """Every node's class. A coarse cell whose corners agree is taken to be all of that class."""
-    nodes = list(square(0, CELLS + 1, 2))
-    known = dict(zip(nodes, classify(list(map(point, nodes)))))
-    grid = dict.fromkeys(square(-1, CELLS + 2), OUTSIDE)
-    grid.update({(i, j): known[i & ~1, j & ~1] for i, j in square(0, CELLS + 1)})
-    pending = {
-        (i + di, j + dj) for i, j in mixed_cells(known, 0, CELLS, 2) for di, dj in square(0, 3)
-    }
-    while nodes := sorted(pending - known.keys()):
-        answers = dict(zip(nodes, classify(list(map(point, nodes)))))
-        misjudged = [node for node in nodes if answers[node] != grid[node]]
-        known.update(answers)
-        grid.update(answers)
-        pending = {n for node in misjudged for n in neighbours(node) if grid[n] != OUTSIDE}
-    return grid
-
-
-def neighbours(node: Node) -> Iterator[Node]:
-    """Classifying these after a wrong guess follows a thin spike through uniform-looking cells."""
-    return product(range(node[0] - 1, node[0] + 2), range(node[1] - 1, node[1] + 2))
+    for i, j in square(-1, CELLS + 1):
+        if not grid[i, j] == grid[i + 1, j] == grid[i, j + 1] == grid[i + 1, j + 1]:
+            yield i, j
 
 
 def crossed_edges(grid: Grid, corner: Node) -> list[tuple[Edge, int]]:

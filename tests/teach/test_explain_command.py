@@ -145,6 +145,6 @@ def test_bad_input(run, words, message):
     assert (outcome.status, outcome.out) == (2, "") and message in outcome.err
 
 
-def test_two_formats_are_refused_before_the_table_is_read(capsys):
-    assert main(["explain", "cv", "lda", "no-such-file.csv", "--json", "--latex"]) == 2
-    assert "choose one of" in capsys.readouterr().err
+def test_two_formats_are_refused_before_the_table_is_read(run):
+    outcome = run("explain", "cv", "lda", "no-such-file.csv", "--json", "--latex")
+    assert outcome.status == 2 and "choose one of" in outcome.err

@@ -141,6 +141,11 @@ def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure
     `test_rows` adds the rows that were set aside beforehand.
     """
     result = folds if isinstance(folds, CrossValidation) else None
+    if result and result.scores and not has_score_for_each_fold(result):
+        problem = (
+            f"the scores of {result.plan.title} are not one for each fold, and cannot be drawn"
+        )
+        raise DiscrimError("bad-parameter", problem)
     sizes = Counter(checks.labels(result.folds if result else folds, None, "folds"))
     test_rows = parameters.whole("test_rows", test_rows, least=0)
     names = checks.sorted_labels(list(sizes))
@@ -163,6 +168,11 @@ def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure
         if len(repeats) > 1:
             notes.append(f"This is the first of {len(repeats):,} repeats.")
     return Figure(title or "The folds", [panel], keys, *notes)
+
+
+def has_score_for_each_fold(result: CrossValidation) -> bool:
+    """`compare` may score one set of held-out rows instead, or pass over a fold."""
+    return len(result.scores) == len(set(result.folds)) * len(result.plan.repeats)
 
 
 def fold_bars(labels: list[str], edges: list[int], test_rows: int, scores: list[str]) -> Panel:

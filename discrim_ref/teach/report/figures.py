@@ -7,6 +7,7 @@ from typing import Any
 
 from ...errors import DiscrimError
 from ...inputs.frame import Frame, pick
+from ...inputs.parameters import positive_class
 from ...models.discriminant.lda import LDA
 from ...models.discriminant.qda import QDA
 from ...models.knn import KNNClassifier
@@ -17,7 +18,7 @@ from .. import plots
 from ..plots.data_overview import DEFAULT_COLUMNS, columns_note
 from ..plots.inputs import RegressionData, column_names, stratified_sample
 from ..plots.target_by_level import target_by_level
-from ..plots.validation import is_finite
+from ..plots.validation import has_score_for_each_fold, is_finite
 from . import markup
 from .study import Study
 
@@ -125,13 +126,13 @@ def from_sample(
 
 
 def of_validation(study: Study) -> Iterator[str]:
-    """The folds and then the tuning curves; either is empty if it has nothing to show."""
     comparison = study.comparison
     result = comparison.chosen.result
-    every_row_is_scored = len(result.folds) == len(comparison.train_rows)
-    yield figure_or_reason(plots.folds, result, comparison.test.rows) if every_row_is_scored else ""
+    if has_score_for_each_fold(result):
+        yield figure_or_reason(plots.folds, result, comparison.test.rows)
     tunings = [e.tuning for e in comparison.entries if e.tuning and is_worth_drawing(e.tuning)]
-    yield figure_or_reason(plots.tuning_curve, tunings) if tunings else ""
+    if tunings:
+        yield figure_or_reason(plots.tuning_curve, tunings)
 
 
 def is_worth_drawing(tuning: Tuning) -> bool:
@@ -190,16 +191,20 @@ def matrix_with_target(study: Study) -> str:
     return figure_or_reason(plots.scatter_matrix, frame, columns=range(len(chosen) + 1), note=note)
 
 
+def decision_of(model: Any) -> dict[str, Any]:
+    """Its threshold and positive class, if either is unusual, as keywords for a plot."""
+    if model.threshold_ is None and model.positive_index() == positive_class(None, model.labels_):
+        return {}
+    return {"threshold": model.threshold_, "positive": model.positive_}
+
+
 def of_models(study: Study) -> Iterator[str]:
     X, y = study.X, study.y
     if study.regression:
         yield figure_or_reason(plots.regression_curves, X, y, target=study.target)
         return
     gaussian = [LDA(study.priors), QDA(study.priors)]
-    decision: dict[str, Any] = {"positive": study.positive}
-    winner: Any = study.comparison.model
-    if winner.threshold_ is not None:
-        decision = {"threshold": winner.threshold_, "positive": winner.positive_}
+    decision = decision_of(study.comparison.model)
     if study.width > 1:
         models = [*gaussian, *study.best(KNNClassifier)]
         chosen = study.comparison.chosen.model

@@ -44,6 +44,16 @@ def figure(value: Any, digits: int = 7) -> str:
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + suffix
 
 
+def amount(value: float, digits: int = 5) -> str:
+    """Like `figure`, but a size such as a price's is written out, with commas.
+
+    >>> amount(171468.2), amount(1234.56), amount(1234.56, 3), amount(0.5), amount(2e20)
+    ('171,470', '1,234.6', '1,230', '0.5', '2e+20')
+    """
+    text = figure(value, digits)
+    return f"{float(text):,.15g}" if 1000 <= abs(float(text)) < 1e15 else text
+
+
 def figures(values: Sequence[float], digits: int = 7) -> list[str]:
     """A column of numbers with the same decimals, enough to show each to so many digits.
 

@@ -7,7 +7,9 @@ from typing import Any
 
 from ..data.dataset import Dataset, all_rows, is_regression
 from ..errors import DiscrimError
-from ..selection.compare import Comparison, Entry, compare
+from ..selection.compare import Comparison, compare
+from ..selection.lines import Entry
+from ..selection.verdict import cut_offs
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json
 
@@ -31,12 +33,13 @@ def add_comparison(parser: ArgumentParser) -> None:
     reading.add_data(parser, missing="fill")
     add = parser.add_argument
     add("--regression", action="store_true", default=None, help="the target is a number")
-    options.add_test(parser, "the test part (default 0.25)")
+    options.add_test(parser, "the test part (default 0.25, or less of a large table)")
+    add("--models", metavar="A,B", help="only these models, such as lda,knn")
     add("--k", help="the values of k to try (default 1..30)")
     add("--priors", metavar="A=P,...", help="for the models that take them, such as Yes=0.2,No=0.8")
     options.add_folds(parser)
     options.add_rule(parser)
-    options.add_decision(parser)
+    options.add_decision(parser, many=True)
 
 
 def data_and_settings(args: Namespace) -> tuple[Dataset, dict[str, Any]]:
@@ -47,10 +50,14 @@ def data_and_settings(args: Namespace) -> tuple[Dataset, dict[str, Any]]:
         raise DiscrimError("bad-parameter", "--priors is for classifiers")
     priors = None if args.priors is None else options.per_class_of("priors", args.priors, data.y)
     test = reading.test_rows(args, data)
+    settings = options.validation_of(args, data)
+    if isinstance(args.threshold, str):
+        settings["threshold"] = options.values_of("threshold", args.threshold, step="0.1")
     return data, {
-        **options.validation_of(args, data),
+        **settings,
+        "models": args.models,
         "regression": regression,
-        "test_size": 0.25 if args.holdout is None else args.holdout,
+        "test_size": args.holdout,
         "test": test and (test.X, test.y),
         "rule": args.rule,
         "k": None if args.k is None else options.values_of("k", args.k, whole=True),
@@ -68,7 +75,10 @@ def run(args: Namespace) -> int:
             X, y = all_rows(data)
             with Progress("refitting"):
                 model = comparison.refit(X, y)
-            options.save_model(model, args.save, f", refitted on all {len(y):,} rows")
+            remark = f", refitted on all {len(y):,} rows"
+            if not comparison.beats_baseline:
+                remark += "; but it is not clearly better than ignoring the predictors"
+            options.save_model(model, args.save, remark)
     finally:  # the results are printed even if the model cannot be saved
         if args.json:
             notices = printouts.notices_json(data, comparison.notices)
@@ -83,12 +93,17 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
         about = {"name": entry.name, **printouts.model_json(entry.model)}
         return {**about, **printouts.validation_json(entry.result)}
 
+    best = comparison.chosen.result
     return {
+        "verdict": comparison.verdict,
+        "beats_baseline": comparison.beats_baseline,
         "rows": len(comparison.train_rows) + len(comparison.test_rows),
-        "metric": comparison.chosen.result.metric,
+        "metric": best.metric,
+        "threshold": best.threshold,
+        "cut_offs": cut_offs(best),
         "models": list(map(entry_json, comparison.entries)),
         "baseline": entry_json(comparison.baseline),
         "chosen": entry_json(comparison.chosen),
         "test": printouts.evaluation_json(comparison.test),
-        "telling": dict(comparison.chosen.result.telling),
+        "telling": dict(best.telling),
     }

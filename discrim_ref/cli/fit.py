@@ -12,7 +12,7 @@ from ..inputs.limits import MAX_CELLS
 from ..models.base import Classifier, Model
 from ..selection.evaluate import evaluate, evaluation_blocks
 from ..selection.groups import grouping
-from ..selection.predictor_strength import most_telling, telling_block
+from ..selection.predictor_strength import leak_warning, most_telling
 from ..selection.splits import split_rows
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json
@@ -60,10 +60,11 @@ def run(args: Namespace) -> int:
         more = {"telling": dict(telling), **printouts.notices_json(data, notices)}
         show_json({**about, **estimates_json(model), **scores, **more})
         return 0
-    held = f"; {evaluations['test'].rows:,} held out (seed {args.seed})" if args.holdout else ""
+    which = "the latest" if data.X.time else f"seed {args.seed}"
+    held = f"; {evaluations['test'].rows:,} held out ({which})" if args.holdout else ""
     show_blocks(
         *model.blocks(printouts.data_title(data) + held),
-        telling_block(telling),
+        leak_warning(telling),
         *evaluation_blocks(evaluations),
     )
     return 0
@@ -74,10 +75,10 @@ def train_and_test(args: Namespace, data: Dataset, regression: bool) -> tuple[Pa
     test = reading.test_rows(args, data)
     if args.holdout is None:
         return {"train": (data.X, data.y), **({"test": (test.X, test.y)} if test else {})}, []
-    groups, notices = grouping(data.X, data.y, None)
-    split = split_rows(data.y, args.holdout, args.seed, not regression, groups)
+    together = grouping(data.X, data.y, None)
+    split = split_rows(data.y, args.holdout, args.seed, not regression, together)
     train, held_out = [(data.X.take(rows), pick(data.y, rows)) for rows in split]
-    return {"train": train, "test": held_out}, notices
+    return {"train": train, "test": held_out}, list(together.notices)
 
 
 def estimates_json(model: Model) -> dict[str, Any]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..blocks import Block
 from ..data.bundled import BUNDLED
 from ..data.files import check_output
 from ..teach.report import report
-from ..text import printable
 from . import options, printouts, reading
 from .compare import add_comparison, comparison_json, data_and_settings
-from .console import Progress, notice, show, show_json
+from .console import Progress, notice, show_blocks, show_json
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -40,5 +40,5 @@ def run(args: Namespace) -> int:
         about = {"output": args.output, **printouts.notices_json(data, notices)}
         show_json({**about, **comparison_json(page.comparison)})
     else:
-        show(printable(f"Wrote {args.output}. Chosen: {page.comparison.chosen.title}."))
+        show_blocks(Block(f"Wrote {args.output}. {page.comparison.verdict}"))
     return 0

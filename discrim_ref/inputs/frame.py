@@ -13,7 +13,7 @@ from .limits import check_size
 
 Levels = Mapping[str, Sequence[str]]  # the sorted values of each text column, by its name
 MISSING = "(missing)"  # the level of a text column's missing cells, where they are filled
-ENOUGH_ROWS_FOR_LEVEL = 50
+ENOUGH_ROWS_FOR_LEVEL = 20
 
 
 def pick(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
@@ -84,6 +84,21 @@ class Frame(Sequence[Any]):
         chosen.recipe, chosen.groups, chosen.time = self.recipe, self.groups, self.time
         return chosen
 
+    def pooled(self) -> Frame:
+        """With the levels that are too rare as missing cells, unless that would only rename one."""
+        columns, levels = dict(zip(self.names or (), self.columns)), dict(self.levels)
+        for name in self.levels:
+            counts = Counter(columns[name])
+            rare = {level for level, n in counts.items() if is_too_rare(n, len(self))}
+            if len(rare | ({MISSING} & counts.keys())) > 1:
+                columns[name] = [MISSING if cell in rare else cell for cell in columns[name]]
+                levels[name] = sorted(set(columns[name]))
+        if levels == self.levels:
+            return self
+        pooled = Frame([*columns.values()], self.names, levels, fill=True, recipe=self.recipe)
+        pooled.groups, pooled.time = self.groups, self.time
+        return pooled
+
     def plain(self) -> Frame:
         """The cells alone, without the instructions to fill them or to group them."""
         return Frame(self.columns, self.names, self.levels, sources=self.sources)
@@ -137,8 +152,11 @@ class Frame(Sequence[Any]):
 
 
 def is_too_rare(count: int, rows: int) -> bool:
-    """Whether a level with `count` of a table's rows has too few of them to learn from."""
-    return count < min(rows / 100, ENOUGH_ROWS_FOR_LEVEL)
+    """Whether a level with `count` of a table's rows has too few of them to learn from.
+
+    A small table keeps a level with 1 row in 100, and a large one needs 1 in 1,000.
+    """
+    return count < max(min(rows / 100, ENOUGH_ROWS_FOR_LEVEL), rows / 1000)
 
 
 def median(column: Sequence[float | None]) -> float:

@@ -128,7 +128,7 @@ class Folds:
                 if rows[0] not in answered:
                     add(self.refit(model, f))
             except DiscrimError as error:
-                if error.code in SAME_IN_EVERY_FOLD:
+                if error.code in SAME_IN_EVERY_FOLD or len(self.rows) == 1:
                     return error
                 return DiscrimError(error.code, f"{error} (in fold {quote(self.label(f))})")
         return self._in_row_order(parts)

@@ -2,54 +2,28 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import fsum
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..blocks import Block, shows_itself
-from ..errors import DiscrimError
+from ..errors import DiscrimError, listing
 from ..inputs import parameters, shapes
-from ..inputs.frame import pick
+from ..inputs.frame import Frame, pick
 from ..maths.arithmetic import Label
-from ..maths.probability import bayes_classifier
 from ..models import MODELS, model_class
-from ..models.answers import Answers
-from ..models.base import Classifier, Contender, Model
-from ..models.folds import Folds, Part
-from ..models.titles import model_notes, params_text, threshold_line
-from ..text import count, figure
-from .cross_validate import CrossValidation, at_thresholds, ranking, validate
-from .evaluate import Evaluation, class_blocks, evaluate, score_rows
-from .groups import checked_groups, grouping
+from ..models.base import Classifier, Model
+from ..text import figure
+from . import large_tables, rare_class, verdict
+from .baseline import baseline_entry, score_on_test
+from .cross_validate import CrossValidation
+from .evaluate import Evaluation, evaluate
+from .groups import Grouping, checked_groups, grouping
+from .lines import Entry, Line, Settings, best_entry, widened
 from .plan import Plan, Progress, Scoring, given_folds
-from .predictor_strength import telling_block
 from .splits import split_rows
-from .tune import (
-    RULES,
-    Result,
-    Tuning,
-    along_grid,
-    loss,
-    refitted,
-    tie_remark,
-    tie_tolerance,
-    value_lists,
-)
+from .tune import RULES, refitted, value_lists
 
-
-class Entry(NamedTuple):
-    """One line of the comparison. A model that cannot be fitted has `result.error`."""
-
-    name: str
-    model: Model  # unfitted, with its tuned parameters
-    result: CrossValidation
-    tuning: Tuning | None = None
-
-    @property
-    def title(self) -> str:
-        """The name, followed by the values that tuning chose."""
-        return f"{self.name}, {params_text(self.tuning.best_params)}" if self.tuning else self.name
+TEST_SHARE = 0.25
 
 
 @shows_itself
@@ -64,13 +38,25 @@ class Comparison(NamedTuple):
     train_rows: list[int]
     test_rows: list[int]  # empty if the test rows were given apart
     notices: list[str]
+    baseline_on_test: float | None
+    for_rare_class: bool  # whether accuracy could not choose, and gave way to another metric
+
+    @property
+    def beats_baseline(self) -> bool:
+        """Whether, on the same folds, the choice is clearly better than ignoring the predictors."""
+        return self.chosen.result.clearly_beats(self.baseline.result)
+
+    @property
+    def verdict(self) -> str:
+        """A few plain sentences on what was chosen, and whether it is any use."""
+        return verdict.sentences(self)
 
     def refit(self, X: Any, y: Any) -> Model:
         """The chosen model, with its threshold, fitted afresh: for use, give it all the rows."""
-        return refitted(self.chosen.result, X, y)
+        return refitted(self.chosen.result, X.pooled() if isinstance(X, Frame) else X, y)
 
     def blocks(self, table: str = "") -> list[Block]:
-        return comparison_blocks(self, table)
+        return verdict.comparison_blocks(self, table)
 
     def __repr__(self) -> str:
         metric, mean = self.chosen.result.metric, self.chosen.result.mean
@@ -85,7 +71,8 @@ def compare(
     y: Any,
     *,
     regression: bool = False,
-    test_size: float = 0.25,
+    models: Any = None,
+    test_size: float | None = None,
     test: tuple[Any, Any] | None = None,
     folds: Any = None,
     seed: int = 0,
@@ -96,179 +83,134 @@ def compare(
     groups: Any = None,
     repeats: int = 1,
     positive: Label = None,
-    threshold: float | None = None,
+    threshold: Any = None,
     progress: Progress | None = None,
 ) -> Comparison:
     """Tune and cross-validate every model on a training part, and score the best once on the rest.
 
-    With `test=(X_test, y_test)`, all of X is the training part. `k` replaces KNN's usual values.
-    A tie goes to the earlier model. A count of folds is cut to what the training part allows.
+    With `test=(X_test, y_test)`, all of X is the training part. `models` names the only ones to
+    try. `k` replaces KNN's usual values, and `threshold` may be a list to tune over. A tie goes
+    to the earlier model. A count of folds is cut to what the training part allows.
 
     >>> from discrim_ref import load_dataset
     >>> iris = load_dataset("iris")
-    >>> compare(iris.X, iris.y).chosen.name
-    'LDA'
+    >>> comparison = compare(iris.X, iris.y)
+    >>> comparison.chosen.name, comparison.beats_baseline
+    ('LDA', True)
     """
     parameters.one_of("rule", rule, RULES)
     kinds = [m for m in map(model_class, MODELS) if issubclass(m, Classifier) != bool(regression)]
-    frame, y = kinds[0]().training_data(X, y)
+    checker, kinds = kinds[0](), kinds if models is None else named(models, kinds)
+    given, y = checker.training_data(X, y)
     if shapes.is_row(folds):  # each given fold stays whole, like a group
-        folds, notices = given_folds(folds, frame, y, groups)
-        groups = checked_groups(folds, len(y))
+        folds, remarks = given_folds(folds, given, y, groups)
+        together = Grouping(checked_groups(folds, len(y)), remarks)
     else:
-        groups, notices = grouping(frame, y, groups)
+        together = grouping(given, y, groups)
+    frame = given.pooled()
     if test is None:
-        train_rows, test_rows = split_rows(y, test_size, seed, not regression, groups)
+        test_size = (
+            usual_test_size(frame, y, regression, together) if test_size is None else test_size
+        )
+        train_rows, test_rows = split_rows(y, test_size, seed, not regression, together)
         test = frame.take(test_rows), pick(y, test_rows)
     elif isinstance(test, (tuple, list)) and len(test) == 2:
         train_rows, test_rows = list(range(len(y))), []
     else:
         raise parameters.refusal("test", "a pair, (X_test, y_test)", test)
     X_train, y_train = frame.take(train_rows), pick(y, train_rows)
-    groups = pick(groups or range(len(y)), train_rows)
-    folds = training_folds(folds, train_rows, len(set(groups)))
+    folds = pick(folds, train_rows) if shapes.is_row(folds) else folds
+    plan = training_plan(checker, X_train, y_train, folds, seed, together.take(train_rows), repeats)
+
     ks = None if k is None else value_lists({"k": k if shapes.is_row(k) else [k]})["k"]
-    plan = Plan(kinds[0](), X_train, y_train, folds, seed, groups, repeats)
-    scoring = Scoring(plan, metric, positive, threshold)
-    lines = [line for kind in kinds for line in kind.contenders(X_train, y_train)]
-    entries = [assess(adjusted(line, plan, ks, priors), scoring, rule, progress) for line in lines]
-    baseline = baseline_entry(scoring)
-    plan.finish()
-    chosen = best_entry(entries)
-    model = refitted(chosen.result, X_train, y_train)
-    tested = evaluate(model, *test, metric=metric)
-    notices += chosen.result.notices
-    return Comparison(entries, baseline, chosen, model, tested, train_rows, test_rows, notices)
-
-
-def training_folds(folds: Any, rows: Sequence[int], groups: int) -> Any:
-    """The user's `folds`, restricted to the training rows, which make this many groups."""
-    if groups < 2:
-        problem = "the test part leaves only one row, group or fold, and cross-validation needs two"
-        raise DiscrimError("too-few-rows", problem)
-    if shapes.is_row(folds):
-        return pick(folds, rows)
-    return min(folds, groups) if isinstance(folds, int) else folds
-
-
-def adjusted(line: Contender, plan: Plan, ks: list[Any] | None, priors: Any) -> Contender:
-    """With the user's priors and values of k, where the model takes them."""
-    model, grid = line.model, dict(line.grid)
-    for name, parameter in model.parameters.items():
-        if parameter.per_class and priors is not None:
-            model = model.copy(**{name: priors})
-        if parameter.counts_rows and name in grid:
-            values = [parameter.check(name, value) for value in ks or grid[name]]
-            grid[name] = [value for value in values if value <= plan.fewest_rows] or values
-    return Contender(model, grid)
-
-
-def assess(line: Contender, scoring: Scoring, rule: str, progress: Progress | None) -> Entry:
-    model, grid = line
-    unchanged = [n for n, p in model.parameters.items() if getattr(model, n) is p.default]
-    name = ", ".join(
-        [model.title, *model_notes(model, [*grid, *unchanged, *model.per_class_params()])]
+    cut_offs = (
+        value_lists({"threshold": threshold})["threshold"] if shapes.is_row(threshold) else []
     )
-    if not grid:
-        return Entry(name, model, validate(model, scoring, name, progress))
-    lists = value_lists(grid)
-    tried = (result for _, result in along_grid(model, lists, scoring, name, progress))
-    # One search for neighbours serves every k, so stopping early would save nothing.
-    is_free = any(model.parameters[name].counts_rows for name in grid)
-    found = list(tried if is_free else until_plainly_worse(tried, lists))
-    if all(result.error for _, result in found):
-        return Entry(name, model, found[0][1])
-    tuning = Tuning(found, rule)
-    return Entry(name, tuning.best.model, tuning.best, tuning)
+    scoring = Scoring(plan, metric, positive, None if cut_offs else threshold)
+    settings = Settings(rule, ks, priors, cut_offs, progress)
+    contenders = [line for kind in kinds for line in kind.contenders(X_train, y_train)]
+    lines = [Line(contender, plan, settings) for contender in contenders]
+    entries, baseline = assess(lines, scoring, metric, positive)
+    plan.finish()
+
+    chosen, model, tested = choose_and_test(entries, test, metric)
+    notices = [*together.notices, *pooling_notices(given, frame), *chosen.result.notices]
+    on_test = score_on_test(baseline.result, checker.checked_targets(test[1], tested.rows))
+    parts = train_rows, test_rows, notices, on_test, chosen.result.scoring is not scoring
+    return Comparison(entries, baseline, chosen, model, tested, *parts)
 
 
-def until_plainly_worse(tried: Iterable[Result], grid: Mapping[str, list[Any]]) -> Iterator[Result]:
-    """Stop once a third of a grid, in a row, is over two standard errors behind the best so far.
-
-    Where several parameters vary, a later stretch may be better again, so all is tried.
-    """
-    sizes = [len(values) for values in grid.values() if len(values) > 1]
-    patience = max(sizes[0] // 3, 2) if len(sizes) == 1 else None
-    best, worse = None, 0
-    for params, result in tried:
-        yield params, result
-        if result.error:
-            continue
-        if best is None or loss(result) < loss(best):
-            best = result
-        worse = worse + 1 if loss(result) > loss(best) + 2 * best.standard_error else 0
-        if worse == patience:
-            return
-
-
-def best_entry(entries: Sequence[Entry]) -> Entry:
-    fitted = [entry for entry in entries if not entry.result.error]
-    if not fitted:
-        error: Any = entries[0].result.error
-        raise DiscrimError(error.code, f"no model could be assessed; {entries[0].name}: {error}")
-    scored = [entry.result for entry in fitted]
-    good_enough = min(map(loss, scored)) + tie_tolerance(scored)
-    return next(entry for entry in fitted if loss(entry.result) <= good_enough)
-
-
-def comparison_blocks(comparison: Comparison, table: str = "") -> list[Block]:
-    chosen, test, best = comparison.chosen, comparison.test, comparison.chosen.result
-    entries = [*comparison.entries, comparison.baseline]
-    training = count(len(comparison.train_rows), "training row")
-    held_out = count(test.rows, "test row")
+def named(models: Any, kinds: Sequence[type[Model]]) -> list[type[Model]]:
+    """Those of these names. In regression, knn will do for knn-regression."""
+    names = [kind.name for kind in kinds]
+    wanted = models.split(",") if isinstance(models, str) else shapes.as_list(models, "models")
+    wanted = [str(name).strip().lower() for name in wanted or [""]]
+    wanted = [f"{name}-regression" if f"{name}-regression" in names else name for name in wanted]
     return [
-        Block(table),
-        Block(f"Mean and standard error in {best.plan.title} on {training}"),
-        Block(threshold_line(best.threshold, best.positive)),
-        ranking(["model"], [([e.title], e.result) for e in entries], best),
-        *map(Block, footnotes(comparison)),
-        telling_block(best.telling),
-        Block(f"{chosen.title}, on the {held_out} that no model has seen:"),
-        *class_blocks("", test),
-        Block("", score_rows({"test": test})),
+        kinds[i] for i in sorted({parameters.one_of("model here called", n, names) for n in wanted})
     ]
 
 
-def footnotes(comparison: Comparison) -> list[str]:
-    """Why some models have no line, and which lines only tie. Each note is given once."""
-    models: dict[tuple[str, str], list[str]] = {}
-    for entry in [*comparison.entries, comparison.baseline]:
-        if entry.result.error:
-            note = "Left out: ", f", since {entry.result.error}"
-            models.setdefault(note, []).append(entry.name)
-        elif entry.tuning and (remark := tie_remark(entry.tuning)):
-            models.setdefault(("For ", f": {remark}"), []).append(entry.name)
-    return [before + "; ".join(names) + after for (before, after), names in models.items()]
+def pooling_notices(given: Frame, pooled: Frame) -> list[str]:
+    lost = {name: set(given.levels[name]) - set(pooled.levels[name]) for name in given.levels}
+    parts = [f"{len(lost[name]):,} in {name!r}" for name in lost if lost[name]]
+    notice = f"levels too rare to learn from count as missing: {listing(parts, show=str)}"
+    return [notice] if parts else []
 
 
-class Baseline(Model):
-    """What a model must beat: the commonest class or the mean, without a look at the predictors."""
-
-    name, title = "baseline", "Baseline"
-
-
-def baseline_entry(scoring: Scoring) -> Entry:
-    model, classes = Baseline(), scoring.plan.classes
-    guesses = commonest_classes if classes else means
-    held_out = [folds.held_out(model, guesses(folds)) for folds in scoring.plan.repeats]
-    result = next(at_thresholds(model, held_out, scoring, [scoring.threshold]))
-    return Entry(f"Always the {'commonest class' if classes else 'mean'}", model, result)
+def usual_test_size(X: Frame, y: Sequence[Any], regression: bool, together: Grouping) -> float:
+    if not large_tables.is_large(len(y) * (1 - TEST_SHARE), X):
+        return TEST_SHARE
+    return min(large_tables.share_to_score(y, regression, together), TEST_SHARE)
 
 
-def commonest_classes(folds: Folds) -> Iterator[Part]:
-    overall = Counter(folds.y)
-    for rows, held in zip(folds.rows, folds.actual):
-        counts = overall - Counter(held)
-        shares = [counts[label] / (len(folds.y) - len(held)) for label in folds.classes]
-        commonest = folds.classes[bayes_classifier(shares)]
-        yield Part(
-            rows, Answers([commonest] * len(rows), folds.classes, ([shares] * len(rows)).copy)
-        )
+def training_plan(
+    model: Model,
+    X: Frame,
+    y: Sequence[Any],
+    folds: Any,
+    seed: int,
+    together: Grouping,
+    repeats: int,
+) -> Plan:
+    groups, regression = together.size(len(y)), not isinstance(model, Classifier)
+    if groups < 2:
+        problem = "the test part leaves only one row, group or fold, and cross-validation needs two"
+        raise DiscrimError("too-few-rows", problem)
+    if folds is None and repeats == 1 and large_tables.is_large(len(y), X):
+        held = large_tables.validation_rows(y, regression, seed, together)
+        if held:
+            return large_tables.ValidationPlan(X, y, regression, held, seed, together)
+    folds = min(folds, groups) if isinstance(folds, int) else folds
+    return Plan(model, X, y, folds, seed, together, repeats)
 
 
-def means(folds: Folds) -> Iterator[Part]:
-    total = fsum(folds.y)
-    rounded_off = fsum([*folds.y, -total])  # which matters once an outlier is subtracted again
-    for rows, held in zip(folds.rows, folds.actual):
-        rest = fsum([total, rounded_off, *[-value for value in held]])
-        yield Part(rows, Answers([rest / (len(folds.y) - len(rows))] * len(rows)))
+def assess(
+    lines: Sequence[Line], scoring: Scoring, metric: Any, positive: Label
+) -> tuple[list[Entry], Entry]:
+    """The entries and the baseline. If the default metric cannot choose, another may."""
+    entries, baseline = [line.entry(scoring) for line in lines], baseline_entry(scoring)
+    if metric is None and rare_class.defeats_accuracy(best_entry(entries).result, baseline.result):
+        fair_lines, fair = rare_class.fair_contest(lines, scoring, positive)
+        chance = baseline_entry(fair)
+        rescored = [] if chance.result.error else [line.entry(fair) for line in fair_lines]
+        if rescored and best_entry(rescored).result.clearly_beats(chance.result):
+            lines, entries, baseline = fair_lines, rescored, chance
+    return widened(lines, entries), baseline
+
+
+def choose_and_test(
+    entries: list[Entry], test: tuple[Any, Any], metric: Any
+) -> tuple[Entry, Model, Evaluation]:
+    """The best entry, its model fitted on all the training rows, and that model's test scores."""
+    chosen = best_entry(entries)
+    model = refitted(chosen.result, chosen.result.plan.given, chosen.result.plan.y)
+    try:
+        return chosen, model, evaluate(model, *test, metric=metric)
+    except DiscrimError as error:
+        if error.code != "unseen-value":
+            raise
+        # Counting has no answer for a row that it has not seen, so it is of no use here.
+        failed = CrossValidation(chosen.result.scoring, chosen.model, None, error)
+        entries[entries.index(chosen)] = chosen._replace(result=failed)
+        return choose_and_test(entries, test, metric)

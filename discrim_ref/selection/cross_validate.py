@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from math import fsum, inf
+from math import fsum, inf, sqrt
+from operator import sub
 from typing import Any
 
 from ..blocks import CHOSEN, Block, shows_itself
@@ -21,11 +22,11 @@ from ..models.folds import HeldOut
 from ..models.titles import heading, threshold_line
 from .evaluate import Evaluation, class_blocks
 from .plan import ByRepeat, Plan, Progress, Scoring
-from .predictor_strength import telling_block
+from .predictor_strength import leak_warning
 
+CLEAR_LEAD = 3  # standard errors; the best of many models often leads by two through luck
 MAX_FOLDS_SHOWN = 20  # more folds than this are not listed one by one
 NOTHING = HeldOut(Answers([]), Counter())
-Thresholds = Sequence["float | None"]
 
 
 @shows_itself
@@ -50,7 +51,7 @@ class CrossValidation:
         self.scoring, self.model, self.threshold = scoring, model, threshold
         self.plan, self.positive = scoring.plan, scoring.positive
         self.measure, self.metric = scoring.metric, scoring.metric.name
-        self.classes, self.folds = list(self.plan.classes), self.plan.fold_of
+        self.classes, self.folds = list(self.plan.classes), self.plan.scored[0].fold_of
         self.error = held_out.with_traceback(None) if isinstance(held_out, DiscrimError) else None
         self._answers, self._dropped = NOTHING if isinstance(held_out, DiscrimError) else held_out
         self.scores = [score for scores in by_repeat for score in scores]
@@ -74,8 +75,12 @@ class CrossValidation:
     @property
     def pooled(self) -> Evaluation:
         """The confusion matrix of the held-out predictions, with its rates by class."""
-        confusion = confusion_matrix(self.plan.y, self.predictions, self.classes)
-        return Evaluation(len(self.plan.y), {}, confusion, self.positive)
+        return self.pooled_at(self.threshold)
+
+    def pooled_at(self, threshold: float | None) -> Evaluation:
+        actual, predicted = self.plan.scored[0].y, self.scoring.decided(self._answers, threshold)
+        confusion = confusion_matrix(actual, predicted.predictions, self.classes)
+        return Evaluation(len(actual), {}, confusion, self.positive)
 
     @property
     def telling(self) -> list[tuple[str, float]]:
@@ -93,7 +98,8 @@ class CrossValidation:
         always = [names[j] for j in sorted(times) if times[j] == F]
         sometimes = [names[j] for j in sorted(times) if times[j] < F]
         for columns, where in ((always, "every fold"), (sometimes, "some folds")):
-            parts += [f"{listing(columns, max_items=4)} in {where}"] if columns else []
+            where = f" in {where}" if F > 1 else ""
+            parts += [listing(columns, max_items=4) + where] if columns else []
         why = "as constant, or a combination of earlier columns"
         return [*self.plan.notices, f"dropped {', and '.join(parts)}, {why}"]
 
@@ -101,6 +107,20 @@ class CrossValidation:
     def mean_and_error(self) -> str:
         """Such as '0.9800 ± 0.0115'."""
         return f"{self.measure.text(self.mean)} ± {self.measure.text(self.standard_error, 3)}"
+
+    def clearly_beats(self, other: CrossValidation) -> bool:
+        """Whether this is better than another result on the same folds, by more than luck.
+
+        A hard fold is hard for both, so the standard error is that of their differences.
+        """
+        if self.error or other.error:
+            return False
+        sign = -1 if self.scoring.lower_is_better else 1
+        if inf in (self.standard_error, other.standard_error):
+            return bool(sign * self.mean > sign * other.mean)
+        lead, error = mean_and_standard_error(list(map(sub, self.scores, other.scores)))
+        error *= sqrt(len(self.plan.repeats))  # repeats bring no new rows
+        return bool(sign * lead > CLEAR_LEAD * error + 1e-9 * abs(other.mean))
 
     def __getstate__(self) -> dict[str, Any]:
         """For pickle, the answers are computed in full, so that they no longer need the fits."""
@@ -149,7 +169,8 @@ def cross_validate(
     threshold, positive = model.decision(threshold, positive)
     plan = Plan(model, X, y, folds, seed, groups, repeats)
     scoring = Scoring(plan, metric, positive, threshold)
-    result = validate(model.copy(), scoring, model.title, progress)
+    [(model, held_out)] = answers_of([model.copy()], plan, model.title, progress)
+    [result] = at_thresholds(model, held_out, scoring, [scoring.threshold])
     plan.finish()
     if result.error:
         raise result.error
@@ -164,35 +185,21 @@ def as_model(model: Any, X: Any, y: Any, metric: Any) -> Model:
     return wrap(model, X, y, metric)
 
 
-def validate(
-    model: Model, scoring: Scoring, task: str, progress: Progress | None
-) -> CrossValidation:
-    """One model's result, which holds the refusal if it cannot be fitted."""
-    ((result,),) = validate_each([model], scoring, [scoring.threshold], task, progress)
-    return result
-
-
-def validate_each(
-    models: Sequence[Model],
-    scoring: Scoring,
-    thresholds: Thresholds,
-    task: str,
-    progress: Progress | None,
-) -> Iterator[list[CrossValidation]]:
-    """For each of some models of one class in turn, its result at each threshold."""
-    plan = scoring.plan
+def answers_of(
+    models: Sequence[Model], plan: Plan, task: str, progress: Progress | None
+) -> Iterator[tuple[Model, ByRepeat]]:
+    """Some models of one class, each with its held-out answers, which are worked out on demand."""
     for model in models:
         model.checked_params()
         for priors in model.per_class_params().values():
             parameters.priors_for(priors, plan.classes)
-    for model, held_out in zip(models, plan.held_out_by_repeat(models, task, progress)):
-        yield list(at_thresholds(model, held_out, scoring, thresholds))
+    return zip(models, plan.held_out_by_repeat(models, task, progress))
 
 
 def at_thresholds(
-    model: Model, held_out: ByRepeat, scoring: Scoring, thresholds: Thresholds
+    model: Model, held_out: ByRepeat, scoring: Scoring, thresholds: Sequence[float | None]
 ) -> Iterator[CrossValidation]:
-    """One set of held-out answers serves every threshold."""
+    """One set of held-out answers serves every threshold. A result holds any refusal."""
     errors = [repeat for repeat in held_out if isinstance(repeat, DiscrimError)]
     fitted = [repeat for repeat in held_out if isinstance(repeat, HeldOut)]
     whole = [repeat.answers.cached() for repeat in fitted]
@@ -202,7 +209,7 @@ def at_thresholds(
             continue
         try:
             decided = [scoring.decided(answers, t) for answers in whole]
-            scores = list(map(scoring.fold_scores, scoring.plan.repeats, decided))
+            scores = list(map(scoring.fold_scores, scoring.plan.scored, decided))
         except DiscrimError as error:
             yield CrossValidation(scoring, model, t, error)
         else:
@@ -220,16 +227,16 @@ def validation_blocks(result: CrossValidation, table: str = "") -> list[Block]:
         Block(threshold_line(result.threshold, result.positive)),
         Block("", fold_rows(result), left=0),
         *class_blocks(f"Confusion matrix of the held-out predictions{first}", result.pooled),
-        telling_block(result.telling),
+        leak_warning(result.telling),
         Block(f"{metric} {result.mean_and_error}: {summary}"),
     ]
 
 
 def fold_rows(result: CrossValidation) -> list[list[Any]]:
     """Each fold's score or, with repeats, each repeat's mean."""
-    plan, metric = result.plan, result.measure
+    plan, metric = result.plan.scored[0], result.measure
     F, title = len(plan.rows), metric.title_for(result.positive)
-    if len(plan.repeats) > 1:
+    if len(result.plan.repeats) > 1:
         means = [sum(result.scores[i : i + F]) / F for i in range(0, len(result.scores), F)]
         rows = [[r, F, metric.text(mean)] for r, mean in enumerate(means, 1)]
         return [["repeat", "folds", title], *rows] if len(rows) <= MAX_FOLDS_SHOWN else []

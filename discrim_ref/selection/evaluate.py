@@ -17,7 +17,9 @@ from ..text import count, figure
 from .metrics import Metric, find_metric, metrics_for
 from .splits import as_table
 
-MAX_CLASSES_SHOWN = 40  # with more, neither the confusion matrix nor each class's rates are printed
+MAX_CLASSES_IN_MATRIX = 12  # with more, the commonest confusions are listed in its place
+MAX_CONFUSIONS = 10
+MAX_CLASSES_SHOWN = 40  # with more, each class's rates are not printed
 
 
 @shows_itself
@@ -129,11 +131,8 @@ def evaluation_blocks(parts: Mapping[str, Evaluation]) -> list[Block]:
 
 def class_blocks(title: str, part: Evaluation) -> list[Block]:
     """The confusion matrix and, for three classes or more, each one's rates against the rest."""
-    if not 0 < len(part.confusion) <= MAX_CLASSES_SHOWN:
-        return []
-    rows = [[actual, *row.values()] for actual, row in part.confusion.items()]
-    blocks = [Block(title, [["actual \\ predicted", *part.confusion], *rows])]
-    if len(part.confusion) > 2:
+    blocks = [confusion_block(title, part.confusion)] if part.confusion else []
+    if 2 < len(part.confusion) <= MAX_CLASSES_SHOWN:
         rates = [metric for metric in part.metrics if metric.of_one_class]
         named = [(c, sum(part.confusion[c].values()), row) for c, row in part.by_class.items()]
         rows = [
@@ -142,6 +141,16 @@ def class_blocks(title: str, part: Evaluation) -> list[Block]:
         ]
         blocks.append(Block("", [["class", "rows", *[rate.title for rate in rates]], *rows]))
     return blocks
+
+
+def confusion_block(title: str, confusion: Mapping[Label, Mapping[Label, int]]) -> Block:
+    if len(confusion) <= MAX_CLASSES_IN_MATRIX:
+        rows = [[actual, *row.values()] for actual, row in confusion.items()]
+        return Block(title, [["actual \\ predicted", *confusion], *rows])
+    wrong = [[a, p, n] for a, row in confusion.items() for p, n in row.items() if n and p != a]
+    rows = sorted(wrong, key=lambda row: -row[2])[:MAX_CONFUSIONS]
+    title = title.replace("Confusion matrix", "Commonest confusions") or "Commonest confusions"
+    return Block(title, [["actual", "predicted", "rows"], *rows], left=2) if rows else Block("")
 
 
 def score_rows(parts: Mapping[str, Evaluation]) -> list[list[str]]:

@@ -1,4 +1,4 @@
-"""Which rows must stay on one side of every split: given groups, or else copies of one row."""
+"""Which rows must stay on one side of every split: groups, equal times, or copies of one row."""
 
 from __future__ import annotations
 
@@ -19,18 +19,31 @@ Column = Sequence[Any]
 
 class Grouping(NamedTuple):
     labels: Sequence[Any] | None  # for each row; None if every row stands alone
-    notices: list[str]
+    notices: Sequence[str] = ()
+    in_time: bool = False  # whether the labels are times, whose order the splits must follow
+
+    def take(self, rows: Sequence[int]) -> Grouping:
+        """The grouping of these rows, about which there is nothing more to say."""
+        return Grouping(self.labels and pick(self.labels, rows), (), self.in_time)
+
+    def size(self, rows: int) -> int:
+        """The number of groups in the table, which has so many rows."""
+        return rows if self.labels is None else len(set(self.labels))
 
 
 def grouping(X: Any, y: Sequence[Any], groups: Any) -> Grouping:
     """`groups` is a label for each row, or "none". By default X's own are used, or its copies."""
+    if isinstance(groups, Grouping):
+        return groups
     if groups is None and isinstance(X, Frame):
+        if X.time:
+            return Grouping(X.groups, in_time=True)
         groups = X.groups
     if groups is not None:
-        return Grouping(checked_groups(groups, len(y)), [])
+        return Grouping(checked_groups(groups, len(y)))
     labels = copies(X, y)
     if labels is None:
-        return Grouping(None, [])
+        return Grouping(None)
     notice = (
         f"{len(y) - len(set(labels)):,} of {len(y):,} rows are copies of others, far more than "
         "chance would give, so copies stay on one side of every split; "

@@ -13,7 +13,7 @@ from ..maths import metrics as maths
 from ..maths.arithmetic import Label
 from ..maths.metrics import Outcomes
 from ..models.answers import Answers
-from ..text import figure, printable
+from ..text import amount, figure, printable
 
 Actual = Sequence[Any]
 Compute = Callable[[Actual, Answers, Label], Any]  # the last argument is the positive class
@@ -44,7 +44,9 @@ class Metric(NamedTuple):
 
     def text(self, value: float | None, digits: int = 5) -> str:
         """Four decimals, or significant digits where the size depends on the target's units."""
-        return figure(value, digits) if value is None or self.units else f"{value:.4f}"
+        if value is None:
+            return figure(None)
+        return amount(value, digits) if self.units else f"{value:.4f}"
 
     def __reduce__(self) -> Any:  # so that results can be pickled
         return find_metric, (self.name if self in TABLE else self.function, self.regression)

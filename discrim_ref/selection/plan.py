@@ -14,19 +14,21 @@ from ..models import is_builtin
 from ..models.answers import Answers
 from ..models.base import Classifier, Model
 from ..models.folds import Folds, HeldOut
-from .groups import grouping
+from ..text import count
+from .groups import Grouping, grouping
 from .metrics import TABLE, find_metric
 from .predictor_strength import most_telling
-from .splits import kfold
+from .splits import assign_folds
 
 Progress = Callable[[str, float], None]  # is told what is being done, and the share that is done
 ByRepeat = Sequence["HeldOut | DiscrimError"]  # one model's answers for all rows, in each repeat
+MIN_SCORED_FOLDS = 3  # where others are passed over
 
 
 class Plan(Folds):
     """The folds of the first repeat. `repeats` holds those of every repeat, starting with these."""
 
-    groups: Sequence[Any] | None = None  # the labels of the groups that were dealt whole, if any
+    scored: Sequence[Folds]  # for each repeat, the sets of rows that each get a score
 
     def __init__(
         self,
@@ -51,14 +53,18 @@ class Plan(Folds):
         self.seed = parameters.whole("seed", seed, least=0) if self.numbered else None
         X = getattr(model, "user_X", given)
         if self.seed is None:
-            fold_of, self.grouping_notices = given_folds(folds, X, y, groups)
-            partitions = [fold_of]
+            fold_of, notices = given_folds(folds, X, y, groups)
+            partitions, self.grouping = [fold_of], Grouping(None, notices)
         else:
-            self.groups, self.grouping_notices = grouping(X, y, groups)
+            self.grouping = together = grouping(X, y, groups)
+            if together.in_time and repeats > 1:
+                notice = "stretches of time would be the same in every repeat, so only one is made"
+                repeats, self.grouping = 1, together._replace(notices=[notice])
             seeds = range(self.seed, self.seed + repeats)
-            partitions = [kfold(y, folds, s, bool(classes), groups=self.groups) for s in seeds]
+            partitions = [assign_folds(y, folds, s, bool(classes), together) for s in seeds]
         super().__init__(given, y, classes, list(partitions[0]))
         self.repeats = [self, *[Folds(given, y, classes, other) for other in partitions[1:]]]
+        self.scored = self.repeats
         for repeat in self.repeats:
             repeat.numbered = self.numbered
 
@@ -66,34 +72,47 @@ class Plan(Folds):
         self, candidates: Sequence[Model], task: str, progress: Progress | None
     ) -> Iterator[ByRepeat]:
         """For each of some models of one class in turn, its answers in every repeat."""
-        finished, R = 0, len(self.repeats)
 
-        def report(r: int, done: float) -> None:
-            if progress:
-                progress(task, (finished + (r + done) / R) / len(candidates))
+        def listen(finished: int) -> None:
+            def report(r: int, done: float) -> None:
+                if progress:
+                    progress(task, (finished + (r + done) / len(self.repeats)) / len(candidates))
 
-        for r, repeat in enumerate(self.repeats):
-            repeat.listener = partial(report, r)
+            for r, repeat in enumerate(self.repeats):
+                repeat.listener = partial(report, r)
+
         # A user's subclass may fit in a way of its own, which our shortcuts would bypass.
         kind = type(candidates[0]) if is_builtin(candidates[0]) else Model
+        listen(0)
         shortcuts = [repeat.offers(kind.fold_shortcuts, candidates) for repeat in self.repeats]
-        for model, *offered in zip(candidates, *shortcuts):
+        for finished, (model, *offered) in enumerate(zip(candidates, *shortcuts)):
+            listen(finished)
             yield [repeat.held_out(model, parts) for repeat, parts in zip(self.repeats, offered)]
-            finished += 1
 
     @property
     def title(self) -> str:
         """Such as '10-fold cross-validation (seed 0)'."""
         if self.leaves_one_out:
             return "leave-one-out cross-validation"
-        if self.groups is not None and len(self.rows) == len(set(self.groups)):
+        if self.grouping.in_time:
+            return f"cross-validation over {len(self.rows):,} stretches of time"
+        if len(self.rows) == self.grouping.size(len(self.y)):
             return "leave-one-group-out cross-validation"
         notes = ["given folds" if self.seed is None else f"seed {self.seed}"]
-        if self.groups is not None:
+        if self.grouping.labels is not None:
             notes.append("groups kept whole")
         if len(self.repeats) > 1:
             notes.append(f"{len(self.repeats):,} repeats")
         return f"{len(self.rows):,}-fold cross-validation ({', '.join(notes)})"
+
+    @property
+    def groups(self) -> Sequence[Any] | None:
+        return self.grouping.labels
+
+    @property
+    def method(self) -> str:
+        """What a table of the lines of `compare` shows."""
+        return f"Mean and standard error in {self.title} on {count(len(self.y), 'training row')}"
 
     def finish(self) -> None:
         """Free the models' shared work, since results keep a reference to their plan."""
@@ -105,10 +124,10 @@ class Plan(Folds):
         """What the user should be told about the folds, whichever the model."""
         lone = [label for labels in self.absent.values() for label in labels]
         if not lone:
-            return self.grouping_notices
+            return list(self.grouping.notices)
         where = listing(map(self.label, self.absent))
         absent = f"fold {where} holds every row of class {listing(lone)}"
-        return [*self.grouping_notices, f"{absent}, which therefore has probability 0 there"]
+        return [*self.grouping.notices, f"{absent}, which therefore has probability 0 there"]
 
     @cached_property
     def telling(self) -> list[tuple[str, float]]:
@@ -126,8 +145,9 @@ def given_folds(
     if len(set(fold_of)) < 2:
         raise DiscrimError("bad-parameter", "all rows are in one fold; there must be two or more")
     home: dict[Any, Any] = {}
-    for group, fold in zip(grouping(X, y, groups).labels or (), fold_of):
-        if home.setdefault(group, fold) == fold:
+    together = grouping(X, y, groups)
+    for group, fold in zip(together.labels or (), fold_of):
+        if home.setdefault(group, fold) == fold or together.in_time:
             continue
         if groups is not None:
             problem = f"group {quote(group)} is in two of the given folds; give a count of folds"
@@ -140,6 +160,8 @@ def given_folds(
 
 class Scoring:
     """How the answers on a plan's folds are judged."""
+
+    skips_undefined = False  # whether a fold in which the metric is undefined is passed over
 
     def __init__(self, plan: Plan, metric: Any, positive: Label, threshold: float | None) -> None:
         self.plan, self.metric = plan, find_metric(metric, regression=not plan.classes)
@@ -177,13 +199,15 @@ class Scoring:
         if folds.leaves_one_out and metric.by_row:
             by_row = list(metric.by_row(folds.y, answers))
             return [by_row[i] for [i] in folds.rows]
-        scores = []
+        scores, undefined = [], []
         for f, (actual, rows) in enumerate(zip(folds.actual, folds.rows)):
-            scores.append(metric.compute(actual, answers.take(rows), self.positive))
-            if scores[-1] is None:
-                raise DiscrimError(
-                    "bad-parameter",
-                    f"{metric.name} needs {metric.needs}, which fold {quote(folds.label(f))} "
-                    "lacks; use fewer folds or another metric",
-                )
+            score = metric.compute(actual, answers.take(rows), self.positive)
+            if score is not None:
+                scores.append(score)
+            else:
+                undefined.append(f)
+        if undefined and (not self.skips_undefined or len(scores) < MIN_SCORED_FOLDS):
+            fold = quote(folds.label(undefined[0]))
+            problem = f"{metric.name} needs {metric.needs}, which fold {fold} lacks"
+            raise DiscrimError("bad-parameter", f"{problem}; use fewer folds or another metric")
         return scores

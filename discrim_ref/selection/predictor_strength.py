@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from ..blocks import Block
+from ..errors import listing
 from ..fast.summaries import spread
 from ..inputs import checks
 from ..inputs.frame import Frame, pick
@@ -18,6 +19,7 @@ MAX_NAMED = 3
 MIN_ROWS = 15  # with fewer, any column may seem to explain everything
 SAMPLE_ROWS = 2_000  # a sample of this many gives a share to within a few hundredths
 MAX_BINS = 30
+LEAK = 0.93  # a predictor that explains this share alone is too good to go unremarked
 
 
 def most_telling(X: Frame, y: Sequence[Any], regression: bool) -> list[tuple[str, float]]:
@@ -72,3 +74,13 @@ def telling_block(shares: Sequence[tuple[str, float]]) -> Block:
     rows = [[name, f"{share:.0%}"] for name, share in shares]
     title = "Most telling predictors, with the share of the target's variation that each explains"
     return Block(title, rows, header=False) if rows else Block("")
+
+
+def leak_warning(shares: Sequence[tuple[str, float]]) -> Block:
+    suspects = [name for name, share in shares if share >= LEAK]
+    if not suspects:
+        return Block("")
+    return Block(
+        f"Possible leak: {listing(suspects)} can explain up to {shares[0][1]:.0%} of the target's "
+        "variation alone. Leave out any column that will not be known when a prediction is needed."
+    )

@@ -11,7 +11,7 @@ from ..errors import DiscrimError
 from ..inputs import checks, parameters, shapes
 from ..inputs.frame import Frame, pick
 from ..maths import cross_validation as maths
-from .groups import checked_groups, grouping
+from .groups import Grouping, checked_groups, grouping
 
 DEFAULT_FOLDS = 10
 
@@ -28,8 +28,14 @@ def kfold(
     [0, 0, 1, 1, 2, 2]
     """
     y = checks.labels(y, None)
-    groups = checked_groups(groups, len(y))
-    most, unit = (len(y), "rows") if groups is None else (len(set(groups)), "groups")
+    return assign_folds(y, folds, seed, stratify, Grouping(checked_groups(groups, len(y))))
+
+
+def assign_folds(
+    y: Sequence[Any], folds: Any, seed: int, stratify: bool, together: Grouping
+) -> list[int]:
+    groups, most = together.labels, together.size(len(y))
+    unit = "rows" if groups is None else "different times" if together.in_time else "groups"
     if most < 2:
         raise DiscrimError("bad-parameter", f"folds need two {unit} or more, and there is one")
     if isinstance(folds, str):
@@ -43,7 +49,25 @@ def kfold(
         raise DiscrimError("bad-parameter", problem)
     if groups is None:
         return maths.deal(maths.shuffled(*strata_and_seed(y, stratify, seed)), count)
+    if together.in_time:
+        return stretches(groups, count)
     return deal_groups(shuffled_groups(groups, *strata_and_seed(y, stratify, seed)), count)
+
+
+def stretches(times: Sequence[float], count: int) -> list[int]:
+    """Folds of about equal size, from the earliest rows to the latest. Equal times stay together.
+
+    >>> stretches([9, 8, 8, 8, 3, 1], 3)
+    [2, 1, 1, 1, 0, 0]
+    """
+    sizes = sorted(Counter(times).items())
+    fold_at, fold, earlier = {}, -1, 0
+    for i, (time, size) in enumerate(sizes):
+        of_middle_row = int(count * (earlier + size / 2) / len(times))
+        least = count - (len(sizes) - i)  # so that a time is left for each later fold
+        fold_at[time] = fold = max(min(of_middle_row, fold + 1), least)
+        earlier += size
+    return [fold_at[time] for time in times]
 
 
 def strata_and_seed(y: Sequence[Any], stratify: bool, seed: int) -> tuple[Sequence[Any], int]:
@@ -86,21 +110,25 @@ def deal_groups(by_stratum: Sequence[Stratum], count: int) -> list[int]:
 
 
 def split_rows(
-    y: Sequence[Any], test_size: float, seed: int, stratify: bool, groups: Sequence[Any] | None
+    y: Sequence[Any], test_size: float, seed: int, stratify: bool, together: Grouping
 ) -> tuple[list[int], list[int]]:
-    """The numbers of the training rows and of the test rows."""
-    n = len(y)
+    """The numbers of the training rows and of the test rows. In time, those are the latest."""
+    n, groups = len(y), together.labels
     if not checks.is_number(test_size) or not 0 < test_size < 1:
         raise parameters.refusal("the share of test rows", "between 0 and 1", test_size)
-    if n < 2 or (groups and len(set(groups)) < 2):
+    if together.size(n) < 2:
         unit = "group" if groups else "row"
         raise DiscrimError("too-few-rows", f"one {unit} cannot be split into two parts")
     strata, seed = strata_and_seed(y, stratify, seed)
+    m = min(max(int(n * test_size + 0.5), 1), n - 1)
     if groups is None:
-        m = min(max(int(n * test_size + 0.5), 1), n - 1)
         return maths.hold_out(maths.shuffled(strata, seed), m)
-    order = list(chain.from_iterable(shuffled_groups(groups, strata, seed)))
-    test = set(chain.from_iterable(hold_out_groups(order, test_size)))
+    if together.in_time:
+        first_test_time = max(sorted(groups)[n - m], sorted(set(groups))[1])
+        test = {i for i, time in enumerate(groups) if time >= first_test_time}
+    else:
+        order = list(chain.from_iterable(shuffled_groups(groups, strata, seed)))
+        test = set(chain.from_iterable(hold_out_groups(order, test_size)))
     return [i for i in range(n) if i not in test], sorted(test)
 
 
@@ -126,7 +154,7 @@ def train_test_split(
 ) -> tuple[Any, Any, list[Any], list[Any]]:
     """X_train, X_test, y_train, y_test. Rows keep their order, and a frame keeps its names.
 
-    `groups` is as in `cross_validate`.
+    `groups` is as in `cross_validate`. If X was read in time order, the test rows are the latest.
 
     >>> X_train, X_test, y_train, y_test = train_test_split(range(8), list("aaaabbbb"))
     >>> len(X_train), y_test
@@ -134,7 +162,7 @@ def train_test_split(
     """
     X = as_table(X)
     y = checks.labels(y, len(X))
-    train, test = split_rows(y, test_size, seed, stratify, grouping(X, y, groups).labels)
+    train, test = split_rows(y, test_size, seed, stratify, grouping(X, y, groups))
     return take_rows(X, train), take_rows(X, test), list(pick(y, train)), list(pick(y, test))
 
 

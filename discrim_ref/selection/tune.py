@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import islice, product
+from itertools import islice, product, tee
 from math import inf, prod
 from typing import Any
 
@@ -16,7 +16,7 @@ from ..maths.cross_validation import smoothest_within
 from ..models.base import Classifier, Model
 from ..models.titles import heading, params_text, threshold_line, value_text
 from ..text import count
-from .cross_validate import CrossValidation, as_model, ranking, validate_each
+from .cross_validate import CrossValidation, answers_of, as_model, at_thresholds, ranking
 from .plan import Plan, Progress, Scoring
 
 Params = dict[str, Any]
@@ -91,7 +91,7 @@ def tune(
     threshold = threshold if "threshold" in lists else own_threshold
     plan = Plan(model, X, y, folds, seed, groups, repeats)
     scoring = Scoring(plan, metric, positive, threshold)
-    found = dict(along_grid(model, lists, scoring, model.title, progress))
+    found = dict(GridSearch(model, lists, plan, model.title, progress).results(scoring))
     plan.finish()
     tuning = Tuning([found[place] for place in sorted(found)], rule)
     tuning.model  # noqa: B018 (refit now, so that this call raises any refusal)
@@ -114,29 +114,39 @@ def value_lists(grid: Mapping[str, Any]) -> dict[str, list[Any]]:
     return lists
 
 
-def along_grid(
-    model: Model,
-    grid: Mapping[str, list[Any]],
-    scoring: Scoring,
-    task: str,
-    progress: Progress | None,
-) -> Iterator[tuple[tuple[int, ...], Result]]:
-    """Each candidate's position in every list of the grid, and its result, worked out on demand.
+class GridSearch:
+    """A grid's candidates. Each is fitted when it is first needed, and only once.
 
     Candidates that differ only in their threshold share their fits.
     """
-    thresholds, names = [scoring.threshold], list(grid)
-    if "threshold" in grid and not hasattr(getattr(model, "user_model", model), "threshold"):
-        thresholds = checked_thresholds(grid["threshold"], scoring)
-        names.remove("threshold")
-    lists = [grid[name] for name in names]
-    models = [model.copy(**dict(zip(names, values))) for values in product(*lists)]
-    assessed = validate_each(models, scoring, thresholds, task, progress)
-    for positions, by_threshold in zip(product(*map(range, map(len, lists))), assessed):
-        at = dict(zip(names, positions))
-        for t, result in enumerate(by_threshold):
-            place = tuple(at.get(name, t) for name in grid)
-            yield place, ({name: grid[name][i] for name, i in zip(grid, place)}, result)
+
+    def __init__(
+        self,
+        model: Model,
+        grid: Mapping[str, list[Any]],
+        plan: Plan,
+        task: str,
+        progress: Progress | None,
+    ) -> None:
+        self.grid, self.names = grid, list(grid)
+        if "threshold" in grid and not hasattr(getattr(model, "user_model", model), "threshold"):
+            self.names.remove("threshold")
+        values = product(*[grid[name] for name in self.names])
+        models = [model.copy(**dict(zip(self.names, row))) for row in values]
+        self._answers = answers_of(models, plan, task, progress)
+
+    def results(self, scoring: Scoring) -> Iterator[tuple[tuple[int, ...], Result]]:
+        """Each candidate's position in every list of the grid, and its result."""
+        grid, thresholds = self.grid, [scoring.threshold]
+        if len(self.names) < len(grid):
+            thresholds = checked_thresholds(grid["threshold"], scoring)
+        self._answers, answers = tee(self._answers)
+        places = product(*[range(len(grid[name])) for name in self.names])
+        for positions, (model, held_out) in zip(places, answers):
+            at = dict(zip(self.names, positions))
+            for t, result in enumerate(at_thresholds(model, held_out, scoring, thresholds)):
+                place = tuple(at.get(name, t) for name in grid)
+                yield place, ({name: grid[name][i] for name, i in zip(grid, place)}, result)
 
 
 def checked_thresholds(values: Sequence[Any], scoring: Scoring) -> list[float | None]:

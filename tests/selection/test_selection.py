@@ -5,7 +5,6 @@ import pickle
 import random
 from collections import Counter
 from itertools import product
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import assume, given
@@ -31,7 +30,6 @@ from discrim_ref.fast.metrics import hand_till_auc
 from discrim_ref.inputs.checks import rows_by_label
 from discrim_ref.maths import metrics as maths
 from discrim_ref.models.answers import Answers
-from discrim_ref.selection.compare import until_plainly_worse
 from discrim_ref.selection.metrics import METRICS, TABLE
 from tests.support import assert_close, refused
 
@@ -247,19 +245,6 @@ def test_thresholds_are_tuned_from_one_set_of_fits():
     )
     refused("bad-parameter", "0 to 1", tune, LDA(), {"threshold": [2]}, X, y)
     refused("bad-parameter", "both", tune, LDA(), {"threshold": [1]}, X, y, threshold=0.5)
-
-
-def test_a_grid_is_left_once_it_is_plainly_worse():
-    def tried(means, grid):
-        scoring = SimpleNamespace(lower_is_better=False)
-        results = [
-            SimpleNamespace(mean=m, standard_error=0.01, error=None, scoring=scoring) for m in means
-        ]
-        return len(list(until_plainly_worse(enumerate(results), grid)))
-
-    assert tried([0.5, 0.9, 0.8, 0.8, 0.95, 0.95], {"ridge": range(6)}) == 4
-    assert tried([0.9, 0.8, 0.89, 0.8, 0.89, 0.8], {"ridge": range(6)}) == 6
-    assert tried([0.9, 0.8, 0.8, 0.8], {"pooling": [0, 1], "shrinkage": [0, 1]}) == 4
 
 
 def test_compare_with_a_test_set_of_its_own():

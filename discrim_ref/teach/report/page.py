@@ -19,10 +19,10 @@ from ...models.discriminant.qda import QDA
 from ...models.regression.linear import LinearRegression
 from ...models.regression.logistic import LogisticRegression
 from ...models.titles import model_title, threshold_line
-from ...selection.compare import Comparison, compare, footnotes
-from ...selection.cross_validate import ranking
+from ...selection.compare import Comparison, compare
 from ...selection.evaluate import class_blocks, score_rows
 from ...selection.predictor_strength import telling_block
+from ...selection.verdict import cut_off_block, footnotes, ranking_block
 from ...text import count, printable
 from . import figures, markup
 from .markup import block_html, section, tag, text_tag
@@ -97,16 +97,8 @@ def body(study: Study, title: str, notes: Sequence[str]) -> str:
 
 def header(study: Study, title: str, notes: Sequence[str]) -> str:
     comparison = study.comparison
-    result = comparison.chosen.result
     size = f"{count(len(study.X.columns), 'predictor')}, in {count(len(study.y), 'row')}"
-    score = comparison.test.scores[result.metric]
-    tested = "not defined" if score is None else result.measure.text(score)
-    lead = (
-        f"Predicting {study.target} from {size}. The choice is "
-        f"{comparison.chosen.title}: its "
-        f"{result.measure.title_for(result.positive)} is "
-        f"{result.mean_and_error} in cross-validation, and {tested} on the test rows."
-    )
+    lead = f"Predicting {study.target} from {size}. {comparison.verdict}"
     notes = [*notes, *comparison.notices]
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES:,} more notes"]
@@ -118,20 +110,18 @@ def choice_section(study: Study) -> str:
     comparison = study.comparison
     best = comparison.chosen.result
     introduction = (
-        f"Mean and standard error in {best.plan.title} on "
-        f"{count(len(comparison.train_rows), 'training row')}. "
+        f"{best.plan.method}. "
         f"{'Lower' if best.scoring.lower_is_better else 'Higher'} is better, and a gap smaller "
         "than the standard errors may be luck. The last line ignores the predictors. "
         + threshold_line(best.threshold, best.positive)
     )
-    lines = [([e.title], e.result) for e in [*comparison.entries, comparison.baseline]]
-    folds, *tunings = figures.of_validation(study)
+    tables = [block_html(telling_block(best.telling)), block_html(cut_off_block(best))]
     return section(
         "Choosing a model",
         introduction,
-        block_html(ranking(["model"], lines, best), "The models' scores"),
+        block_html(ranking_block(comparison), "The models' scores"),
         *[text_tag("p", footnote, "note") for footnote in footnotes(comparison)],
-        tag("div", [folds, block_html(telling_block(best.telling)), *tunings], "row"),
+        tag("div", [*tables, *figures.of_validation(study)], "row"),
     )
 
 

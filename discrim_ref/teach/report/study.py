@@ -16,10 +16,12 @@ class Study:
         self.target = target
         self.regression = bool(settings.get("regression"))
         self.seed, self.priors = settings.get("seed", 0), settings.get("priors")
-        self.threshold, self.positive = settings.get("threshold"), settings.get("positive")
         self.progress = settings.get("progress")
         self.comparison = comparison = compare(X, y, **settings)
-        self.X, self.y = comparison.model.training_data(X, y)
+        self.threshold = comparison.chosen.result.threshold
+        self.positive = comparison.chosen.result.positive
+        X, self.y = comparison.model.training_data(X, y)
+        self.X = X.pooled()
         self.has_separate_test = not comparison.test_rows  # the test rows are not in X
         rows = comparison.test_rows
         test: Any = settings.get("test") or (self.X.take(rows), pick(self.y, rows))

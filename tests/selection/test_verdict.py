@@ -1,0 +1,239 @@
+"""`compare` says whether its winner is any use, and chooses a useful one where it can."""
+
+import json
+import math
+import random
+from collections import Counter
+from xml.etree import ElementTree
+
+import pytest
+
+from discrim_ref import (
+    LDA,
+    KNNClassifier,
+    compare,
+    cross_validate,
+    evaluate,
+    load,
+    load_dataset,
+    report,
+)
+from discrim_ref.inputs.frame import Frame
+from discrim_ref.selection.cross_validate import CrossValidation
+from discrim_ref.selection.lines import until_clearly_worse
+from tests.needs import sweep
+from tests.support import refused
+
+IRIS = load_dataset("iris")
+
+
+def shifted(n, shares, shift, seed=0):
+    """Normal classes, of which the k-th lies `shift` out along axis k."""
+    rng = random.Random(seed)
+    y = rng.choices(list(shares), list(shares.values()), k=n)
+    axes = [*list(shares)[1:], "none"]
+    return [[rng.gauss(shift * (c == axis), 1) for axis in axes] for c in y], y
+
+
+def write(path, X, y):
+    header = [f"x{j}" for j in range(len(X[0]))]
+    rows = [[*header, "y"], *[[*row, label] for row, label in zip(X, y)]]
+    path.write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+    return path
+
+
+RARE = shifted(1200, {"fraud": 0.04, "honest": 0.96}, -1.5)
+
+
+def result_with(scores):
+    """An accuracy with these scores in its folds."""
+    real = cross_validate(LDA(), IRIS.X, IRIS.y, len(scores))
+    return CrossValidation(real.scoring, LDA(), None, (None, None), [scores])
+
+
+def test_a_lead_is_judged_fold_by_fold():
+    """The differences 0.02, 0.03, 0.04 have the standard error 0.0058, and 0, 0, 0.09 have 0.03."""
+    behind = result_with([0.5, 0.7, 0.9])
+    assert result_with([0.52, 0.73, 0.94]).clearly_beats(behind)
+    assert not result_with([0.5, 0.7, 0.99]).clearly_beats(behind)
+    assert not behind.clearly_beats(behind)
+
+
+def test_a_grid_is_left_after_two_values_that_are_clearly_worse():
+    def tried(*means):
+        results = [result_with([mean] * 3) for mean in means]
+        return len(list(until_clearly_worse(enumerate(results))))
+
+    assert tried(0.5, 0.9, 0.8, 0.8, 0.95, 0.95) == 4
+    assert tried(0.9, 0.8, 0.9, 0.8, 0.9, 0.8) == 6
+
+
+@pytest.mark.parametrize("seed", sweep([0], range(4)))
+def test_noise_does_not_beat_the_baseline(seed):
+    X, y = shifted(300, {"a": 0.7, "b": 0.3}, 0, seed)
+    for result in (
+        compare(X, y),
+        compare(X, y, metric="f1"),
+        compare(X, [row[0] for row in shifted(300, {"a": 1}, 0, 99)[0]], regression=True),
+    ):
+        assert not result.beats_baseline and not result.for_rare_class
+        assert result.verdict.startswith("No model clearly beats the baseline")
+
+
+def test_the_baseline_for_f1_always_names_the_positive_class():
+    """With 30 positives in each fold of 100, that has the F1 60 / 130."""
+    X, _ = shifted(300, {"a": 1}, 0)
+    y = list("aaaaaaabbb") * 30
+    baseline = compare(X, y, metric="f1", test=(X, y), folds=3, models="lda").baseline
+    assert baseline.name == "Always b" and baseline.result.mean == pytest.approx(60 / 130)
+
+
+def test_the_commands_and_the_report_open_with_the_verdict(run):
+    verdict = (
+        "Chosen: LDA. On the 38 test rows, its accuracy is 0.9737. It is clearly better than the "
+        "baseline, always guessing the commonest class: 0.9826 against 0.2848 in cross-validation."
+    )
+    status, out, err = run("compare", "iris")
+    assert (status, err) == (0, "") and out.split("\n\n")[1].split() == verdict.split()
+    assert "counting" not in out
+    result = json.loads(run("compare", "iris", "--json").out)
+    assert (result["verdict"], result["beats_baseline"]) == (verdict, True)
+    page = report(IRIS, models="lda,counting").html
+    assert verdict in page and "5.0, 3.6" not in page
+
+
+def test_a_test_score_that_is_far_off_is_pointed_out():
+    X, y = shifted(300, {"a": 1, "b": 1}, 3)
+    assert "far" not in compare(X, y, models="lda").verdict
+    swapped = ["a" if label == "b" else "b" for label in y]
+    verdict = compare(X, y, test=(X, swapped), models="lda").verdict
+    assert "far worse" in verdict and "no better than the baseline's" in verdict
+
+
+def test_saving_a_useless_winner_says_so(run, tmp_path):
+    path = write(tmp_path / "noise.csv", *shifted(200, {"a": 2, "b": 1}, 0))
+    outcome = run("compare", path, "--target", "y", "--models", "lda", "--save", "m.json")
+    assert "not clearly better" in outcome.err
+
+
+def test_a_rare_class_is_found_by_the_saved_model(run, tmp_path):
+    """At the class's share, the ideal rule gets Φ(0.75) = 77% of either class right."""
+    path = write(tmp_path / "rare.csv", *RARE)
+    result = json.loads(run("compare", path, "--target", "y", "--save", "m.json", "--json").out)
+    assert (result["metric"], result["beats_baseline"]) == ("auc", True)
+    assert result["threshold"] == pytest.approx(RARE[1].count("fraud") / 1200, abs=0.001)
+    X, y = shifted(4000, {"fraud": 0.04, "honest": 0.96}, -1.5, seed=1)
+    rates = evaluate(load(tmp_path / "m.json"), X, y).by_class
+    assert rates["fraud"]["sensitivity"] > 0.65 and rates["honest"]["sensitivity"] > 0.65
+
+
+def test_the_other_cut_offs_count_the_held_out_training_rows():
+    result = compare(*RARE, models="lda")
+    best, y = result.chosen.result, [RARE[1][i] for i in result.train_rows]
+    rows = ElementTree.fromstring(result._repr_html_()).iter("tr")
+    shown = [[cell.text for cell in row] for row in rows]
+    shown = [row for row in shown if " of " in (row[1] or "")]
+    assert len(shown) == 6
+    for cut_off, found, alarms, _ in shown:
+        called = Counter(c for c, p in zip(y, best.probabilities) if p[0] > float(cut_off))
+        assert found == f"{called['fraud']} of {y.count('fraud')}"
+        assert alarms == f"{called['honest']} of {y.count('honest')}"
+
+
+def test_the_users_metric_and_threshold_are_obeyed():
+    def chosen(**options):
+        result = compare(*RARE, models="lda,logistic", **options)
+        return result.chosen.result.metric, result.model.threshold_, result.model.positive_
+
+    assert chosen(metric="accuracy") == ("accuracy", None, "honest")
+    assert chosen(metric="auc") == ("auc", None, "honest")
+    assert chosen(threshold=0.1, positive="fraud") == ("auc", 0.1, "fraud")
+    tuned = chosen(threshold=[0.05, 0.5, 0.9], positive="fraud")
+    assert tuned == ("balanced_accuracy", 0.05, "fraud")
+    assert chosen(threshold=[0.01, 0.5], positive="fraud", metric="accuracy")[:2] == (
+        "accuracy",
+        0.5,
+    )
+
+
+def test_a_range_of_thresholds_on_the_command_line(run, tmp_path):
+    path = write(tmp_path / "rare.csv", *RARE)
+    words = "--target y --positive fraud --metric f1 --models lda --threshold 0.05..0.95:0.05"
+    assert 0.05 <= json.loads(run("compare", path, *words.split(), "--json").out)["threshold"] < 0.4
+
+
+def test_a_class_too_rare_to_be_in_every_fold():
+    X, _ = shifted(400, {"a": 1}, 0)
+    y = ["b" if i % 40 == 0 else "a" for i in range(400)]
+    X = [[1.5 + x / 4 if label == "b" else x] for [x], label in zip(X, y)]
+    result = compare(X, y, models="lda,qda")
+    cases = [y[i] for i in result.train_rows].count("b")  # each in a fold of its own
+    assert result.for_rare_class and len(result.chosen.result.scores) == cases < 10
+
+
+def test_several_rare_classes_get_balanced_accuracy():
+    shares = {"a": 0.92, "b": 0.04, "c": 0.04}
+    result = compare(*shifted(1200, shares, 1.3), models="lda,logistic")
+    assert result.chosen.result.metric == "balanced_accuracy" and "equal priors" in result.verdict
+    rates = evaluate(result.model, *shifted(3000, shares, 1.3, seed=1)).by_class
+    assert min(rate["sensitivity"] for rate in rates.values()) > 0.45
+
+
+def test_a_grid_is_widened_if_its_best_value_is_at_the_end():
+    def largest_k(**options):
+        result = compare(*RARE, models="knn", metric="auc", **options)
+        return max(params["k"] for params, _ in result.entries[0].tuning.results)
+
+    assert largest_k(k=range(1, 31)) == 30 and largest_k() >= 120
+
+
+def test_only_the_models_that_are_named(run):
+    names = [entry.name for entry in compare(IRIS.X, IRIS.y, models=["KNN", "lda"]).entries]
+    assert names == ["LDA", "KNN", "KNN, standardised"]
+    result = json.loads(run("compare", "mpg", "--regression", "--models", "knn", "--json").out)
+    assert {entry["model"] for entry in result["models"]} == {"knn-regression"}
+    refused("bad-parameter", "'lda'", compare, IRIS.X, IRIS.y, models="lad")
+    refused("bad-parameter", "'linear'", compare, IRIS.X, IRIS.y, models="linear")
+
+
+def test_counting_does_not_win_if_it_cannot_answer_the_test_rows():
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]] * 10, list("abba") * 10
+    assert compare(X, y, models="lda,counting").chosen.model.name == "counting"
+    assert compare(X, y, models="lda,counting", test=([[2, 2]], ["a"])).chosen.name == "LDA"
+
+
+def test_levels_too_rare_to_learn_from_count_as_missing():
+    X, y = shifted(400, {"a": 1, "b": 1}, 3)
+    names = [["Li", "Okoye"][i % 2] if i < 200 else f"name {i // 2}" for i in range(400)]
+    X = Frame([[row[0] for row in X], names], ["x", "name"], {"name": sorted(set(names))})
+    result = compare(X, y, models="lda")
+    assert "100 in 'name'" in result.notices[0]
+    for model in result.model, result.refit(X, y):
+        assert model.levels_ == {"name": ["(missing)", "Li", "Okoye"]}
+        rare, unseen = model.predict_proba([[1.5, "name 100"], [1.5, "new"]])
+        assert rare == unseen
+
+
+def test_only_a_leak_is_mentioned_by_fit_and_cv(run):
+    leak = "--derive", "code = (Petal.Length > 2) + (Petal.Width > 1.75) / 9", "--target", "setosa"
+    leak += "--derive", "setosa = Species == 'setosa'", "--features", "code,Sepal.Width"
+    for command in "fit", "cv":
+        out = run(command, "lda", "iris").out
+        assert "leak" not in out and "telling" not in out
+        assert "Possible leak: 'code'" in run(command, "lda", "iris", *leak).out
+
+
+def test_many_classes_list_their_commonest_confusions():
+    model = KNNClassifier(k=1).fit(range(20), [f"c{i:02}" for i in range(20)])
+    text = str(evaluate(model, [3, 3, 3, 5, 7], ["c04", "c04", "c03", "c06", "c07"]))
+    assert text.split("\n\n")[0].split("\n")[1:] == [
+        "actual  predicted  rows",
+        "c04     c03           2",
+        "c06     c05           1",
+    ]
+
+
+def test_prices_are_written_out():
+    y = [500_000 + 171_468 * (-1) ** i for i in range(40)]
+    text = str(compare([math.sin(i * i) for i in range(40)], y, regression=True, models="linear"))
+    assert "e+0" not in text and "Always the mean" in text and " 17" in text

@@ -9,7 +9,7 @@ from ..data.dataset import Dataset, all_rows, is_regression
 from ..errors import DiscrimError
 from ..selection.compare import Comparison, compare
 from ..selection.lines import Entry
-from ..selection.verdict import cut_offs
+from ..selection.verdict import cut_offs, fails_the_test
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json
 
@@ -76,7 +76,7 @@ def run(args: Namespace) -> int:
             with Progress("refitting"):
                 model = comparison.refit(X, y)
             remark = f", refitted on all {len(y):,} rows"
-            if not comparison.beats_baseline:
+            if fails_the_test(comparison) or not comparison.beats_baseline:
                 remark += "; but it is not clearly better than ignoring the predictors"
             options.save_model(model, args.save, remark)
     finally:  # the results are printed even if the model cannot be saved

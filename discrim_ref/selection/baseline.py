@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import fsum
+from random import Random
 from typing import Any
 
+from ..fast.summaries import standard_deviation
 from ..inputs import checks
 from ..maths.probability import bayes_classifier
 from ..models.answers import Answers
@@ -16,6 +18,9 @@ from .cross_validate import CrossValidation, at_thresholds
 from .lines import Entry
 from .plan import Scoring
 from .tune import loss
+
+PERMUTATIONS = 40
+BEYOND_LUCK = 3.5  # standard deviations of the permuted scores
 
 
 class Baseline(Model):
@@ -31,6 +36,26 @@ def baseline_entry(scoring: Scoring) -> Entry:
     best = min([result for result in results if not result.error], key=loss, default=results[0])
     guess = "the commonest class" if plan.classes else "the mean"
     return Entry(f"Always {guess if best.threshold is None else scoring.positive}", model, best)
+
+
+def beats_baseline(best: CrossValidation, baseline: CrossValidation) -> bool:
+    """Whether the best of many results is better by more than luck.
+
+    On noise, one table in eight has a winner that leads clearly in the folds, since ten scores
+    give only a rough standard error. So it must also pass a permutation test: its answers must fit
+    their own rows far better than they fit other rows.
+    """
+    if not best.clearly_beats(baseline):
+        return False
+    actual, answers = list(best.plan.scored[0].y), best.decided_answers()
+    own = best.measure.compute(actual, answers, best.positive)
+    Random(0).shuffle(actual)
+    turns = range(0, len(actual), max(len(actual) // PERMUTATIONS, 1))
+    by_luck = [best.measure.compute(actual[i:] + actual[:i], answers, best.positive) for i in turns]
+    if not all(map(checks.is_number, [own, *by_luck])):  # undefined or infinite
+        return True
+    mean = fsum(by_luck) / len(by_luck)
+    return bool(abs(own - mean) > BEYOND_LUCK * standard_deviation(by_luck))
 
 
 def score_on_test(baseline: CrossValidation, y_test: Sequence[Any]) -> float | None:

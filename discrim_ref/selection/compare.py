@@ -14,7 +14,7 @@ from ..models import MODELS, model_class
 from ..models.base import Classifier, Model
 from ..text import figure
 from . import large_tables, rare_class, verdict
-from .baseline import baseline_entry, score_on_test
+from .baseline import baseline_entry, beats_baseline, score_on_test
 from .cross_validate import CrossValidation
 from .evaluate import Evaluation, evaluate
 from .groups import Grouping, checked_groups, grouping
@@ -39,12 +39,8 @@ class Comparison(NamedTuple):
     test_rows: list[int]  # empty if the test rows were given apart
     notices: list[str]
     baseline_on_test: float | None
+    beats_baseline: bool  # whether the choice is clearly better than it, on the same folds
     for_rare_class: bool  # whether accuracy could not choose, and gave way to another metric
-
-    @property
-    def beats_baseline(self) -> bool:
-        """Whether, on the same folds, the choice is clearly better than ignoring the predictors."""
-        return self.chosen.result.clearly_beats(self.baseline.result)
 
     @property
     def verdict(self) -> str:
@@ -136,8 +132,13 @@ def compare(
     chosen, model, tested = choose_and_test(entries, test, metric)
     notices = [*together.notices, *pooling_notices(given, frame), *chosen.result.notices]
     on_test = score_on_test(baseline.result, checker.checked_targets(test[1], tested.rows))
-    parts = train_rows, test_rows, notices, on_test, chosen.result.scoring is not scoring
-    return Comparison(entries, baseline, chosen, model, tested, *parts)
+    parts = entries, baseline, chosen, model, tested, train_rows, test_rows, notices
+    return Comparison(
+        *parts,
+        baseline_on_test=on_test,
+        beats_baseline=beats_baseline(chosen.result, baseline.result),
+        for_rare_class=chosen.result.scoring is not scoring,
+    )
 
 
 def named(models: Any, kinds: Sequence[type[Model]]) -> list[type[Model]]:
@@ -194,7 +195,7 @@ def assess(
         fair_lines, fair = rare_class.fair_contest(lines, scoring, positive)
         chance = baseline_entry(fair)
         rescored = [] if chance.result.error else [line.entry(fair) for line in fair_lines]
-        if rescored and best_entry(rescored).result.clearly_beats(chance.result):
+        if rescored and beats_baseline(best_entry(rescored).result, chance.result):
             lines, entries, baseline = fair_lines, rescored, chance
     return widened(lines, entries), baseline
 

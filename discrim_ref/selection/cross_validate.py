@@ -65,7 +65,10 @@ class CrossValidation:
     @cached_property
     def predictions(self) -> list[Any]:
         """For each row, the prediction of the model that did not see it."""
-        return [] if self.error else self.scoring.decided(self._answers, self.threshold).predictions
+        return [] if self.error else self.decided_answers().predictions
+
+    def decided_answers(self) -> Answers:
+        return self.scoring.decided(self._answers.cached(), self.threshold)
 
     @property
     def probabilities(self) -> list[list[float]] | None:

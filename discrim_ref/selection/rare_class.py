@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..maths.arithmetic import Label
+from .baseline import beats_baseline
 from .cross_validate import CrossValidation
 from .lines import Line
 from .plan import Scoring
@@ -22,7 +23,7 @@ def defeats_accuracy(best: CrossValidation, baseline: CrossValidation) -> bool:
         return False
     sizes = Counter(best.plan.y).values()
     gain_matters = best.mean - baseline.mean >= MIN_ERRORS_REMOVED * (1 - baseline.mean)
-    is_useful = gain_matters and best.clearly_beats(baseline)
+    is_useful = gain_matters and beats_baseline(best, baseline)
     return min(sizes) < MAX_RARE_RATIO * max(sizes) and not is_useful
 
 

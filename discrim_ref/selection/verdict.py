@@ -24,8 +24,22 @@ MIN_GAP = 0.2  # between the test score and the validated one, as a share of the
 
 def sentences(comparison: Comparison) -> str:
     """Bad news comes first."""
-    chosen, judged = f"{choice(comparison)} {on_test(comparison)}", against_baseline(comparison)
-    return f"{chosen} {judged}" if comparison.beats_baseline else f"{judged} {chosen}"
+    parts = [choice(comparison), on_test(comparison)]
+    parts.insert(2 if comparison.beats_baseline else 0, against_baseline(comparison))
+    if comparison.beats_baseline and fails_the_test(comparison):
+        guessed = comparison.chosen.result.measure.text(comparison.baseline_on_test)
+        parts.insert(
+            0, f"The winner fails the test: the baseline does as well or better, with {guessed}."
+        )
+    return " ".join(parts)
+
+
+def fails_the_test(comparison: Comparison) -> bool:
+    best, guessed = comparison.chosen.result, comparison.baseline_on_test
+    score = comparison.test.scores[best.metric]
+    if score is None or guessed is None:
+        return False
+    return score >= guessed if best.scoring.lower_is_better else score <= guessed
 
 
 def choice(comparison: Comparison) -> str:
@@ -64,39 +78,26 @@ def on_test(comparison: Comparison) -> str:
 
 def against_baseline(comparison: Comparison) -> str:
     best, baseline = comparison.chosen.result, comparison.baseline.result
-    guess = comparison.baseline.name.replace("Always", "always guessing", 1)
+    rival = f"the baseline, {comparison.baseline.name.replace('Always', 'always guessing', 1)}"
     if baseline.error:
-        return f"The baseline, {guess}, has no score to compare it with."
-    text, where = (
-        best.measure.text,
-        "on the validation rows" if best.plan.spare_rows else "in cross-validation",
-    )
-    figures = f"{text(best.mean)} against {text(baseline.mean)} {where}"
-    if comparison.beats_baseline:
-        sentence = f"It is clearly better than the baseline, {guess}: {figures}"
-    else:
-        sentence = f"No model clearly beats the baseline, {guess}: the best has {figures}"
-    return f"{sentence}{remark_on_test(comparison)}."
+        return f"There is no score for {rival}."
+    where = "On the validation rows" if best.plan.spare_rows else "In cross-validation"
+    figures = f"({best.measure.text(best.mean)} against {best.measure.text(baseline.mean)})"
+    if not comparison.beats_baseline:
+        return f"No model clearly beats {rival} {figures}."
+    return f"{where} it clearly beats {rival} {figures}{surprise(comparison)}."
 
 
-def remark_on_test(comparison: Comparison) -> str:
-    """A test score is far off if neither the luck of its rows nor its small size explains it."""
+def surprise(comparison: Comparison) -> str:
+    """A test score is far off if the luck of the rows cannot explain the gap, and it matters."""
     best, baseline = comparison.chosen.result, comparison.baseline.result
-    score, guessed = comparison.test.scores[best.metric], comparison.baseline_on_test
-    if score is None or guessed is None:
-        return ""
-    sign = -1 if best.scoring.lower_is_better else 1
-    gap, lead = sign * (score - best.mean), abs(best.mean - baseline.mean)
+    score = comparison.test.scores[best.metric]
     error = best.standard_error * sqrt(1 + len(best.folds) / comparison.test.rows)
-    warning = ""
-    if abs(gap) > max(2.5 * error, MIN_GAP * lead):
-        warning = f"; the test score is far {'better' if gap > 0 else 'worse'} than that"
-    if sign * score <= sign * guessed and (warning or comparison.beats_baseline):
-        warning += (
-            f"{', and' if warning else '; but the test score is'} no better than the baseline's "
-        )
-        warning += best.measure.text(guessed)
-    return warning
+    matters = MIN_GAP * abs(best.mean - baseline.mean)
+    if score is None or abs(score - best.mean) <= max(2 * error, matters):
+        return ""
+    is_worse = (score > best.mean) == best.scoring.lower_is_better
+    return f", but the test score is far {'worse' if is_worse else 'better'} than that"
 
 
 def found_and_false_alarms(part: Evaluation) -> tuple[int, int, int, int]:

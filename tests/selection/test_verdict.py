@@ -90,8 +90,8 @@ def test_the_baseline_for_f1_always_names_the_positive_class():
 
 def test_the_commands_and_the_report_open_with_the_verdict(run):
     verdict = (
-        "Chosen: LDA. On the 38 test rows, its accuracy is 0.9737. It is clearly better than the "
-        "baseline, always guessing the commonest class: 0.9826 against 0.2848 in cross-validation."
+        "Chosen: LDA. On the 38 test rows, its accuracy is 0.9737. In cross-validation it clearly "
+        "beats the baseline, always guessing the commonest class (0.9826 against 0.2848)."
     )
     status, out, err = run("compare", "iris")
     assert (status, err) == (0, "") and out.split("\n\n")[1].split() == verdict.split()
@@ -107,7 +107,7 @@ def test_a_test_score_that_is_far_off_is_pointed_out():
     assert "far" not in compare(X, y, models="lda").verdict
     swapped = ["a" if label == "b" else "b" for label in y]
     verdict = compare(X, y, test=(X, swapped), models="lda").verdict
-    assert "far worse" in verdict and "no better than the baseline's" in verdict
+    assert "far worse" in verdict and verdict.startswith("The winner fails the test")
 
 
 def test_saving_a_useless_winner_says_so(run, tmp_path):

@@ -48,7 +48,7 @@ def test_iris_has_every_plot_that_applies_each_with_a_sentence():
     assert all(re.search(r"<figcaption><p>[^<]{60,}\.</p>", f) for f in figures_of(page))
     text = text_of(page.html)
     assert "setosa 5.006 3.428 1.462 0.246" in text and "LD1 LD2 0.9912 0.0088" in text
-    assert "Left out: Bayes by counting" in text and "macro average" in text
+    assert "Bayes by counting" not in text and "macro average" in text
 
 
 def test_regression_has_its_own_plots():

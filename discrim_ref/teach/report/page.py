@@ -72,14 +72,16 @@ def report(
     for name in settings:
         parameters.one_of("keyword", name, SETTINGS)
     notes = [notes] if isinstance(notes, str) else notes
+    columns = []
     if isinstance(X, Dataset) and y is None:
+        columns = X.blocks()
         title, target = title or os.path.basename(X.name), target or X.target
         settings.setdefault("test", X.test and (X.test.X, X.test.y))
         X, y, notes = X.X, X.y, [*X.notices, *notes]
         settings.setdefault("regression", bool(y) and isinstance(y[0], float))
     elif y is None or isinstance(X, Dataset):
         raise DiscrimError("bad-shape", "report takes X and y, or a Dataset alone")
-    study = Study(X, y, str(target or getattr(y, "name", None) or "y"), settings)
+    study = Study(X, y, str(target or getattr(y, "name", None) or "y"), settings, columns)
     comparison = study.comparison
     title = str(title or "Comparison of models")
     return ReportPage(title, markup.page(title, body(study, title, notes)), comparison)
@@ -145,7 +147,8 @@ def data_section(study: Study) -> str:
     if study.has_separate_test:
         which = "training rows are used"
     introduction = f"From here on, all {len(study.y):,} {which}."
-    return section("The data", introduction, tag("div", figures.of_data(study), "row"))
+    columns = [block_html(block, "How each column was read") for block in study.columns]
+    return section("The data", introduction, *columns, tag("div", figures.of_data(study), "row"))
 
 
 def models_section(study: Study) -> str:
@@ -170,7 +173,9 @@ def estimates_section(study: Study) -> str:
 
 
 def models_of(study: Study) -> list[Model]:
-    """The lectures' models that could be assessed, and whichever model was chosen."""
+    """Whichever model was chosen; and the lectures' models, unless the table is a large one."""
+    if study.comparison.chosen.result.plan.spare_rows:
+        return [study.comparison.chosen.model.copy()]
     kinds = (LDA, QDA, LogisticRegression, LinearRegression)
     models = [model for kind in kinds for model in study.best(kind)]
     return [model.copy() for model in dict.fromkeys([*models, study.comparison.chosen.model])]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...blocks import Block
 from ...inputs.frame import pick
 from ...models.base import Model
 from ...selection.compare import compare
@@ -12,8 +13,10 @@ from ...selection.tune import loss
 
 
 class Study:
-    def __init__(self, X: Any, y: Any, target: str, settings: Mapping[str, Any]) -> None:
-        self.target = target
+    def __init__(
+        self, X: Any, y: Any, target: str, settings: Mapping[str, Any], columns: Sequence[Block]
+    ) -> None:
+        self.target, self.columns = target, columns  # the table that `describe` prints, if any
         self.regression = bool(settings.get("regression"))
         self.seed, self.priors = settings.get("seed", 0), settings.get("priors")
         self.progress = settings.get("progress")

@@ -28,9 +28,8 @@ def sentences(comparison: Comparison) -> str:
     parts.insert(2 if comparison.beats_baseline else 0, against_baseline(comparison))
     if comparison.beats_baseline and fails_the_test(comparison):
         guessed = comparison.chosen.result.measure.text(comparison.baseline_on_test)
-        parts.insert(
-            0, f"The winner fails the test: the baseline does as well or better, with {guessed}."
-        )
+        warning = "The winner fails on the test rows, where the baseline does as well or better"
+        parts.insert(0, f"{warning} ({guessed}).")
     return " ".join(parts)
 
 
@@ -39,7 +38,8 @@ def fails_the_test(comparison: Comparison) -> bool:
     score = comparison.test.scores[best.metric]
     if score is None or guessed is None:
         return False
-    return score >= guessed if best.scoring.lower_is_better else score <= guessed
+    sign = -1 if best.scoring.lower_is_better else 1
+    return bool(sign * score <= sign * guessed and sign * score < sign * best.mean)
 
 
 def choice(comparison: Comparison) -> str:

@@ -107,7 +107,7 @@ def test_a_test_score_that_is_far_off_is_pointed_out():
     assert "far" not in compare(X, y, models="lda").verdict
     swapped = ["a" if label == "b" else "b" for label in y]
     verdict = compare(X, y, test=(X, swapped), models="lda").verdict
-    assert "far worse" in verdict and verdict.startswith("The winner fails the test")
+    assert "far worse" in verdict and verdict.startswith("The winner fails on the test rows")
 
 
 def test_saving_a_useless_winner_says_so(run, tmp_path):

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from discrim_ref import DiscrimError, load_dataset, read_csv, report
+from discrim_ref import DiscrimError, KNNClassifier, load_dataset, plots, read_csv, report, tune
 from discrim_ref.cli.main import main
-from discrim_ref.teach.report.figures import is_worth_drawing
+from discrim_ref.teach.report.figures import along_threshold, is_worth_drawing
 from tests.needs import sweep
 from tests.teach.awkward_tables import blobs, nothing_varies
 from tests.teach.drawings import parse, words
@@ -160,6 +160,15 @@ def test_slow_fits_get_a_sample_and_many_classes_get_no_curves(monkeypatch):
     assert DENSITIES not in titles_of(page) and "too many would overlap" in page.html
     fisher = figures_of(page)[titles_of(page).index("The data on Fisher's axes")]
     assert "uses 65 of the 130 rows" in fisher
+
+
+def test_a_tuned_threshold_is_drawn_at_the_chosen_k():
+    grid = {"k": range(1, 26), "threshold": [i / 10 for i in range(1, 10)]}
+    tuning = tune(KNNClassifier(), grid, *blobs("ab", "ny", 60), folds=2)
+    assert "a sample is marked" not in plots.tuning_curve(tuning).note  # no curve has 200 points
+    drawn = [params for params, _ in along_threshold(tuning).results]
+    assert drawn == [{"k": tuning.best_params["k"], "threshold": t} for t in grid["threshold"]]
+    assert len(tuning.results) == 225
 
 
 def test_a_notebook_gets_the_page_in_a_frame():

@@ -63,15 +63,15 @@ def tuning_curve(tuning: Any, *, title: str | None = None) -> Figure:
     notes = ["The bars reach one standard error each way."]
     if failed:
         notes.append(f"{count(failed, 'candidate')} without a finite score: not drawn.")
-    if any(len(t.results) > MAX_CANDIDATES for t in tunings):
+    if any(values_tried([t], name) > MAX_CANDIDATES for t in tunings for name in t.best_params):
         notes.append(f"Of more than {MAX_CANDIDATES} candidates on a curve, a sample is marked.")
     return Figure(title or "Tuning curve", panels, [*keys, LegendKey(ring(0, 0), "chosen")], *notes)
 
 
 def tuning_panel(tunings: Sequence[Tuning], size: tuple[int, int], keys: list[LegendKey]) -> Panel:
     """The x axis is the parameter with the most values. Each curve adds its key to `keys`."""
-    tried, best = [params for t in tunings for params, _ in t.results], tunings[0].best
-    name = max(tried[0], key=lambda name: len({repr(params[name]) for params in tried}))
+    best = tunings[0].best
+    name = max(tunings[0].best_params, key=lambda name: values_tried(tunings, name))
     series = series_of(tunings, name)
     x, place = candidates_axis(name, [value for pairs in series.values() for value, _ in pairs])
     results = [result for pairs in series.values() for _, result in pairs]
@@ -84,6 +84,10 @@ def tuning_panel(tunings: Sequence[Tuning], size: tuple[int, int], keys: list[Le
     for t in filter(lambda t: is_finite(t.best), tunings):
         chart.ring((place[repr(t.best_params[name])], t.best.mean))
     return chart.panel()
+
+
+def values_tried(tunings: Sequence[Tuning], name: str) -> int:
+    return len({repr(params[name]) for tuning in tunings for params, _ in tuning.results})
 
 
 def is_finite(result: CrossValidation) -> bool:
@@ -172,7 +176,9 @@ def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure
 
 def has_score_for_each_fold(result: CrossValidation) -> bool:
     """`compare` may score one set of held-out rows instead, or pass over a fold."""
-    return len(result.scores) == len(set(result.folds)) * len(result.plan.repeats)
+    every_row_has_fold = len(result.folds) == len(result.plan.y)
+    folds = len(set(result.folds)) * len(result.plan.repeats)
+    return every_row_has_fold and len(result.scores) == folds
 
 
 def fold_bars(labels: list[str], edges: list[int], test_rows: int, scores: list[str]) -> Panel:

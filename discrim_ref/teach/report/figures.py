@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from typing import Any
 
 from ...errors import DiscrimError
@@ -130,9 +131,18 @@ def of_validation(study: Study) -> Iterator[str]:
     result = comparison.chosen.result
     if has_score_for_each_fold(result):
         yield figure_or_reason(plots.folds, result, comparison.test.rows)
-    tunings = [e.tuning for e in comparison.entries if e.tuning and is_worth_drawing(e.tuning)]
-    if tunings:
+    tunings = [along_threshold(entry.tuning) for entry in comparison.entries if entry.tuning]
+    if tunings := list(filter(is_worth_drawing, tunings)):
         yield figure_or_reason(plots.tuning_curve, tunings)
+
+
+def along_threshold(tuning: Tuning) -> Tuning:
+    """If the threshold was tuned, only its curve at the chosen values of the other parameters."""
+    if "threshold" not in tuning.best_params:
+        return tuning
+    curve, chosen = copy(tuning), {**tuning.best_params, "threshold": None}
+    curve.results = [(p, r) for p, r in tuning.results if {**p, "threshold": None} == chosen]
+    return curve
 
 
 def is_worth_drawing(tuning: Tuning) -> bool:
@@ -211,11 +221,13 @@ def of_models(study: Study) -> Iterator[str]:
         if chosen.name not in {model.name for model in models}:
             models.append(chosen)
         yield figure_or_reason(plots.regions, X, y, models, **decision)
-    if len(set(y)) <= MAX_CURVES:
+    has_few_classes = len(set(y)) <= MAX_CURVES
+    if has_few_classes:
         yield figure_or_reason(plots.densities, X, y, gaussian)
         for model in study.best(LogisticRegression):
             yield from_sample(study, plots.logistic_curve, model, **decision)
     else:
         remark = "The class densities and the logistic curve are left out: too many would overlap."
         yield markup.text_tag("p", remark, "note remark")
-    yield figure_or_reason(plots.bias_variance, X, y, gaussian, seed=study.seed)
+    repeats = None if has_few_classes else 3  # each takes time in proportion to the classes
+    yield figure_or_reason(plots.bias_variance, X, y, gaussian, repeats=repeats, seed=study.seed)

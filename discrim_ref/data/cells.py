@@ -23,7 +23,6 @@ CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|
 DIGITS = r"[.,]?[0-9](?:[0-9.,]|[' ][0-9])*(?:[eE][-+]?[0-9]+)?"
 UNIT = r"[%‰$€£¥₹₩₽₺₪฿]|[°/]?[^\W\d_]{1,10}(?:/[^\W\d_]{1,6})?[23.]?|°"
 NUMBER_WITH_UNIT = rf"([-+]?)(?:({CURRENCY}) ?)?([-+]?)({DIGITS}) ?({UNIT})?"
-BOUND = r"^\s*(?:[<>]=?|[≤≥])|(?<=[0-9])\+(?=\s|$)"  # as in <0.5 and 90+
 # A cell that names nothing and has no operator, so that a spreadsheet has nothing to run.
 SIGNED_AMOUNT = r"-+|[-+]?[0-9.,' $€£¥₹₩₽₺₪฿%‰]+(?:[eE][-+]?[0-9]+)?"
 
@@ -89,10 +88,10 @@ def digits_and_unit(cell: str) -> tuple[str, str] | None:
 
     >>> tuple(map(digits_and_unit, ["-$1,234.50", "12 km/h", "B3", "1.2.3"]))
     (('-1,234.50', '$'), ('12', 'km/h'), None, None)
-    >>> tuple(map(digits_and_unit, ["$(3.50)", "$ -", "< 0.5"]))
-    (('-3.50', '$'), ('0', '$'), ('0.5', ''))
+    >>> tuple(map(digits_and_unit, ["$(3.50)", "$ -"]))
+    (('-3.50', '$'), ('0', '$'))
     """
-    cell = with_plain_characters(re.sub(BOUND, "", cell)) if len(cell) < 400 else ""
+    cell = with_plain_characters(cell) if len(cell) < 400 else ""
     if cell[:2] in ("'-", "'+"):  # as `csv_cell` keeps -3 kg from being run as a formula
         cell = cell[1:]
     # Accountants put a negative number in brackets, and write zero as a dash.
@@ -106,6 +105,14 @@ def digits_and_unit(cell: str) -> tuple[str, str] | None:
     sign, currency, later_sign, digits, unit = match.groups("")
     digits, unit = sign + later_sign + digits, currency + unit
     return None if parse_digits(digits, decimal_mark(digits)) is None else (digits, unit)
+
+
+def without_bound(cell: str) -> str:
+    """
+    >>> [without_bound(cell) for cell in ["<0.5", ">=10 mg", "90+", "1e+5"]]
+    ['0.5', '10 mg', '90', '1e+5']
+    """
+    return re.sub(r"^\s*(?:[<>]=?|[≤≥])|(?<=[0-9])\+(?=\s|$)", "", cell)
 
 
 def is_numeric(cell: str) -> bool:

@@ -30,6 +30,7 @@ ANNOUNCED_REASONS = {
     "mostly empty": "mostly empty",
     "tied to target": "would give the target away",
     "no name": "no name",
+    "name taken": "another column has that name",
 }
 
 
@@ -136,7 +137,7 @@ class Roles:
         if j and not name:
             return "no name"
         if column.is_tick_box:
-            return None
+            return "name taken" if column.table.header.count(name) > 1 else None
         if 2 * column.n_present < len(column.cells):
             return "mostly empty"
         kind = name_kind(name)
@@ -194,7 +195,9 @@ class Roles:
             more = SEE_DESCRIBE if max(map(len, names.values())) > 5 else ""
             notices.append(f"left out, unless named in --features: {'; '.join(parts)}{more}")
         if not self.predictors:
-            problem = "; ".join(["there is no column to predict from", *notices])
+            problem = "; ".join(
+                ["there is no column to predict from", *(notices[-1:] if parts else ())]
+            )
             raise variables.table.error(problem, code="bad-shape")
         for j in self.predictors:
             variables.find(variables.names[j])  # refuses a name that two columns have

@@ -14,7 +14,7 @@ from ..errors import DiscrimError, quote
 from ..inputs.frame import is_too_rare
 from ..inputs.limits import LARGEST
 from .cells import (
-    BOUND,
+    CURRENCY,
     DATE_IN_ANY_ORDER,
     DATE_ORDERS,
     MISSING_AMONG_NUMBERS,
@@ -31,6 +31,7 @@ from .cells import (
     parse_number,
     spelling_key,
     tidy,
+    without_bound,
 )
 from .recipe import Recipe
 from .table import Table
@@ -93,7 +94,7 @@ class Column:
             return {cell: (cell.strip(), "") for cell in cells}
         if not has_digit("".join(cells)):
             return {}
-        return {cell: found for cell in cells if (found := digits_and_unit(cell))}
+        return {cell: found for cell in cells if (found := digits_and_unit(without_bound(cell)))}
 
     @cached_property
     def usual_unit(self) -> str:
@@ -112,7 +113,7 @@ class Column:
         """The cells such as <0.5 and 90+, which are read as their numbers."""
         if self.floats or set("<>≤≥+").isdisjoint("".join(self.numeric_cells)):
             return []
-        return [cell for cell in self.numeric_cells if re.search(BOUND, cell)]
+        return [cell for cell in self.numeric_cells if without_bound(cell) != cell]
 
     @cached_property
     def has_fractions(self) -> bool:
@@ -152,7 +153,8 @@ class Column:
     def holds_codes(self) -> bool:
         """Whether whole numbers are names: levels such as 1, 2, 3+, or codes such as PC 17599."""
         counts, words = self.counts_as_numbers, self.other_cells
-        if not (words or self.bounds or self.usual_unit.isupper()) or self.has_fractions:
+        has_suffix = self.usual_unit.isupper() and not re.fullmatch(CURRENCY, self.usual_unit)
+        if not (words or self.bounds or has_suffix) or self.has_fractions:
             return False
         most = MAX_LEVELS if words or not self.bounds else MAX_BOUNDED_LEVELS
         if len(counts) <= min(most, sum(counts.values()) / 2):

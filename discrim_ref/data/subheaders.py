@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from .cells import MISSING_AMONG_NUMBERS, MISSING_WORDS, is_date, is_numeric
+from .cells import MISSING_AMONG_NUMBERS, MISSING_WORDS, is_date, is_numeric, without_bound
 from .header import Layout, Row, filled_cells, name_key, split_rows, used_width
 from .recipe import Recipe
 
@@ -57,7 +57,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_quantity(cell: str) -> bool:
-    return is_numeric(cell) or is_date(cell)
+    return is_numeric(without_bound(cell)) or is_date(cell)
 
 
 def completed_names(header: Row, subheader: Row) -> list[str]:

@@ -174,7 +174,10 @@ class Table:
         parts = re.split(r"\s*[+;]\s*" if "+" in name or ";" in name else " +", name)
         if len(parts) > 1 and all(map(self.has, parts)):
             return self.error(f"{problem}; put commas between names, as in {','.join(parts)}")
-        if any(map(is_numeric, self.header)):
+        for upper, heading in self.subheaders[0].items() if self.subheaders else ():
+            if folded(heading) == folded(name):
+                return self.error(f"{problem}; that heading stands in the column {quote(upper)}")
+        if any(map(is_numeric, self.header)) and not self.subheaders:
             return self.no_header(f"{problem}, and this")
         if len(self.header) == 1 and folded(name) in folded(self.header[0]):
             return self.error(f"{problem}; name what separates the columns with --separator")

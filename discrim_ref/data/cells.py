@@ -6,7 +6,8 @@ The regular expressions are compiled on first use, since a clean file needs few 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
@@ -40,6 +41,7 @@ DATES_IN_KNOWN_ORDER = (
     rf"{MONTH}[-/ ]{DAY}[-/, ]+{YEAR}",  # Jan 31, 2024
     rf"{MONTH}(?:-|,? (?=\d{{4}})){YEAR}",  # January 2024, Jan-24
 )
+PLAIN_TIMESTAMP = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d)?"
 BEFORE_CLOCK = (
     r"(?<=\d)t(?=\d)|,? (?:at )?(?=\d\d?(?::\d| ?[ap]\.?m))"
     r"|(?<=\d{4}) (?=\d\d?\.\d\d)|(?<=^\d{8}) ?(?=\d{4}(?:\d\d)?$)"
@@ -191,6 +193,18 @@ def parse_date(cell: str, order: str | None = None) -> float | None:
     calendar, *clock = re.split(BEFORE_CLOCK, " ".join(cell.lower().split()), maxsplit=1)
     day, time = parse_day(calendar, order), parse_clock(*clock) if clock else 0.0
     return None if day is None or time is None else day + time
+
+
+def parse_dates(cells: Collection[str], order: str | None) -> dict[str, float | None]:
+    """As `parse_date` on each cell, and several times as quick for a column of ISO timestamps."""
+    from datetime import datetime
+
+    if all(map(re.compile(PLAIN_TIMESTAMP).fullmatch, cells)):
+        with suppress(ValueError):
+            start = datetime(1970, 1, 1)
+            spans = [time - start for time in map(datetime.fromisoformat, cells)]
+            return {cell: span.days + span.seconds / 86400 for cell, span in zip(cells, spans)}
+    return {cell: parse_date(cell, order) for cell in cells}
 
 
 @lru_cache(maxsize=4096)

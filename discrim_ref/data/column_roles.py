@@ -13,7 +13,7 @@ from .cells import folded
 from .column_names import is_unnamed, name_kind
 from .columns import Column, as_floats
 from .derived_columns import Variables
-from .description import SEE_DESCRIBE, ColumnRecord
+from .description import ColumnRecord, pointer, some_columns
 from .recipe import text_list
 from .time_order import is_day_number, latest_of_groups, ordering_column, row_times
 
@@ -89,6 +89,11 @@ class Roles:
             raise DiscrimError("bad-parameter", problem)
         return j
 
+    def in_use(self) -> list[int]:
+        """The target, the predictors, and every column that they are derived from."""
+        chosen = self.predictors if self.target is None else [self.target, *self.predictors]
+        return sorted(set().union(*map(self.variables.sources, chosen)))
+
     def labels(self) -> Sequence[Any]:
         """The target as it is written, which needs no answer to any question about it."""
         variables, t = self.variables, self.target
@@ -148,7 +153,8 @@ class Roles:
                     self.categorical.add(j)
                 return None
             if kind == "id" or is_unnamed(name) or 2 * distinct > column.n_present:
-                return "row numbers" if kind == "rows" or distinct == column.n_present else "ids"
+                numbers_rows = distinct == column.n_present and column.kind == "number"
+                return "row numbers" if kind == "rows" or numbers_rows else "ids"
         if column.kind == "date" or is_day_number(column):
             return "dates"
         if column.kind == "text" or has_leading_zeros(column):
@@ -190,9 +196,9 @@ class Roles:
         names: dict[str, list[str]] = {reason: [] for reason in ANNOUNCED_REASONS}
         for j, reason in sorted(self.left_out.items()):
             names.get(reason, []).append(variables.names[j])
-        parts = [f"{listing(n, 5)} ({ANNOUNCED_REASONS[why]})" for why, n in names.items() if n]
+        parts = [f"{some_columns(n)} ({ANNOUNCED_REASONS[why]})" for why, n in names.items() if n]
         if parts:
-            more = SEE_DESCRIBE if max(map(len, names.values())) > 5 else ""
+            more = pointer(*names.values())
             notices.append(f"left out, unless named in --features: {'; '.join(parts)}{more}")
         if not self.predictors:
             problem = "; ".join(

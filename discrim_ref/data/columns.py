@@ -26,7 +26,7 @@ from .cells import (
     is_ambiguous,
     is_date,
     is_numeric,
-    parse_date,
+    parse_dates,
     parse_digits,
     parse_number,
     spelling_key,
@@ -92,7 +92,7 @@ class Column:
         cells = self.counts_as_numbers
         if as_floats([cell.replace(",", ".") for cell in cells]):
             return {cell: (cell.strip(), "") for cell in cells}
-        if not has_digit("".join(cells)):
+        if not has_digit("".join(cells)) and not self.table.recipe:  # a new row may be just $ -
             return {}
         return {cell: found for cell in cells if (found := digits_and_unit(without_bound(cell)))}
 
@@ -192,10 +192,7 @@ class Column:
         The order is None where it makes no difference.
         """
         cells = self.counts_as_numbers
-        readings = {
-            order: {cell: parse_date(cell, order) for cell in cells}
-            for order in self.possible_date_orders()
-        }
+        readings = {order: parse_dates(cells, order) for order in self.possible_date_orders()}
         failures = {order: [*days.values()].count(None) for order, days in readings.items()}
         best = {o: days for o, days in readings.items() if failures[o] == min(failures.values())}
         first, *others = best.values()
@@ -206,7 +203,9 @@ class Column:
         known = [order for name, order in trained.items() if folded(name) == folded(self.name)]
         if self.table.format.dates or known:
             return [self.table.format.dates or known[0]]
-        fields = re.findall(rf"(?<!\S){DATE_IN_ANY_ORDER}", "\n".join(self.counts_as_numbers))
+        if self.table.whole_table:  # the rows that were not chosen may decide
+            return list(Column(self.table.whole_table, self.position).date_readings)
+        fields = re.findall(rf" {DATE_IN_ANY_ORDER}", " ".join(["", *self.counts_as_numbers]))
         if not fields:
             return [None]
         # In 24-01-31 the year may come first, if that field has fewer values than the last one.

@@ -12,7 +12,7 @@ from ..inputs.frame import Frame, pick
 from ..text import count
 from .cells import folded
 from .derived_columns import Variables
-from .description import SEE_DESCRIBE, ColumnRecord, description_block
+from .description import MAX_NAMED, ColumnRecord, description_block, pointer
 from .recipe import Format
 from .table import Table
 
@@ -98,12 +98,9 @@ class MissingCells(dict[str, list[int]]):
 
     def __str__(self) -> str:
         names = sorted(self, key=lambda name: -len(self[name]))
-        rest = f" and some in {count(len(names) - 6, 'other column')}" if len(names) > 6 else ""
-        return ", ".join(f"{len(self[name]):,} in {quote(name)}" for name in names[:6]) + rest
-
-    @property
-    def pointer(self) -> str:
-        return SEE_DESCRIBE if len(self) > 6 else ""
+        shown, others = names[:MAX_NAMED], len(names[MAX_NAMED:])
+        rest = f" and some in {count(others, 'other column')}" if others else ""
+        return ", ".join(f"{len(self[name]):,} in {quote(name)}" for name in shown) + rest
 
     def complete_rows(self, table: Table, outcome: str) -> Sequence[int]:
         """The rows without any of these cells. A notice gives the `outcome` for the others."""
@@ -112,7 +109,7 @@ class MissingCells(dict[str, list[int]]):
             return range(n)
         table.notices.append(
             f"{count(len(incomplete), 'row')} of {n:,} {outcome} for missing cells: {self} "
-            f"(the first on line {table.lines[min(incomplete)]}){self.pointer}"
+            f"(the first on line {table.lines[min(incomplete)]}){pointer(self)}"
         )
         return [i for i in range(n) if i not in incomplete]
 

@@ -3,19 +3,39 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from ..blocks import Block
-from ..errors import DiscrimError, shortened
+from ..errors import DiscrimError, listing, quote, shortened
 from ..inputs.frame import MISSING, is_too_rare, median
 from ..text import WIDTH, count, printable
 from .cells import is_text
-from .columns import Column, read_numbers
+from .columns import NOT_TICKED, Column, read_numbers
 
-SEE_DESCRIBE = "; the command describe lists every column"  # ends a notice that is cut short
-MAX_NAME, MAX_LEVEL = 28, 16  # characters in the table
+SEE_DESCRIBE = "; the command describe lists every column"
+MAX_NAMED = 6  # columns in one list of a notice
+MIN_ROOM_FOR_VALUES, MAX_LEVEL = 31, 14  # characters in the table
 Summary = dict[str, Any]
+
+
+def some_columns(names: Sequence[str]) -> str:
+    """
+    >>> some_columns("ab"), some_columns("abcdefg")
+    ("'a', 'b'", "'a' and 6 more columns")
+    """
+    if is_too_long(names):
+        return f"{quote(names[0])} and {count(len(names) - 1, 'more column')}"
+    return listing(names)
+
+
+def is_too_long(names: Collection[str]) -> bool:
+    return len(names) > MAX_NAMED or (len(names) > 1 and sum(map(len, names)) > 2 * WIDTH)
+
+
+def pointer(*lists: Collection[str]) -> str:
+    """The end of a notice, if one of its lists of columns is cut short."""
+    return SEE_DESCRIBE if any(map(is_too_long, lists)) else ""
 
 
 class ColumnRecord(NamedTuple):
@@ -34,12 +54,17 @@ class ColumnRecord(NamedTuple):
             assert isinstance(self.source, Column)
             kind, values = "unclear", self.source.mapped({c: c.strip() for c in self.source.counts})
             summary["question"] = error.message
+        if kind == "text" and self.role == "target":
+            kind = "classes"
         counts = Counter(values)
         missing = counts.pop(None, 0) + counts.pop(MISSING, 0)
         summary.update(kind=kind if counts else "empty", missing=missing, distinct=len(counts))
         if kind in ("number", "date") and counts:
             ends = {"min": min(counts), "median": median(values), "max": max(counts)}
             summary.update({key: iso_date(x) if kind == "date" else x for key, x in ends.items()})
+            if isinstance(self.source, Column):
+                bounds = sum(map(self.source.counts.__getitem__, self.source.bounds))
+                summary.update(unit=self.source.unit or None, bounds=bounds)
         elif counts:
             summary["rare"] = sum(is_too_rare(n, len(values)) for n in counts.values())
             summary["levels"] = dict(counts.most_common())
@@ -65,19 +90,21 @@ def iso_date(days: float) -> str:
 
 def description_block(summaries: Sequence[Summary]) -> Block:
     """A line for each column. Names and levels are cut short so that it fits on a terminal."""
-    rows = [["column", "role", "kind", "missing"]]
+    rows = [["role", "kind", "missing"]]
     for summary in summaries:
         role = ": ".join(filter(None, [summary["role"], summary["reason"]]))
-        rows.append([short_name(summary["name"]), role, summary["kind"], f"{summary['missing']:,}"])
-    room = WIDTH - sum(max(map(len, cells)) + 2 for cells in zip(*rows))
-    values = ["values", *[values_text(summary, room) for summary in summaries]]
-    return Block("", [[*row, text] for row, text in zip(rows, values)], left=5)
+        rows.append([role, summary["kind"], f"{summary['missing']:,}"])
+    room = WIDTH - 2 - sum(max(map(len, cells)) + 2 for cells in zip(*rows))
+    names = ["column", *[short_name(s["name"], room - MIN_ROOM_FOR_VALUES) for s in summaries]]
+    room -= max(map(len, names))
+    values = ["values", *[shortened(values_text(s, room), room) for s in summaries]]
+    return Block("", [[name, *row, text] for name, row, text in zip(names, rows, values)], left=5)
 
 
-def short_name(name: str) -> str:
+def short_name(name: str, room: int) -> str:
     """Cut in the middle, since a survey's long names often differ only at the end."""
-    name, half = printable(name), (MAX_NAME - 3) // 2
-    return name if len(name) <= MAX_NAME else f"{name[:half]}...{name[-half:]}"
+    name, half = printable(name), (room - 3) // 2
+    return name if len(name) <= room else f"{name[:half]}...{name[-half:]}"
 
 
 def values_text(summary: Summary, room: int) -> str:
@@ -87,10 +114,13 @@ def values_text(summary: Summary, room: int) -> str:
     """
     if "min" in summary:
         ends = [summary["min"], summary["max"]]
-        return " to ".join(end if isinstance(end, str) else number_text(end) for end in ends)
+        span = " to ".join(end if isinstance(end, str) else number_text(end) for end in ends)
+        return f"{span}; {count(summary['bounds'], 'bound')}" if summary.get("bounds") else span
     levels, rare = summary.get("levels", {}), summary.get("rare")
     if not levels:
         return ""
+    if summary["kind"] == "tick box":
+        return f"{sum(levels.values()) - levels[NOT_TICKED]:,} ticked"
     if summary["role"] == "group" or summary["reason"] in ("row numbers", "ids", "names or codes"):
         return count(len(levels), "value")
     common = [(printable(level), n) for level, n in levels.items()][: len(levels) - (rare or 0)]

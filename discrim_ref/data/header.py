@@ -150,9 +150,10 @@ def find_header(rows: Sequence[Row], names: Set[str]) -> int:
 
 
 def is_data(rows: Sequence[Row], i: int, j: int) -> bool:
-    """Whether the name in cell j of row i is a value: it recurs below, or stands among numbers."""
+    """Whether the name in cell j of row i is a value: it recurs, or stands among numbers."""
     row = rows[i]
-    if any(other[j : j + 1] == [row[j]] and other != row for other in rows[i + 1 :]):
+    alike = [k for k, other in enumerate(rows) if other[j : j + 1] == [row[j]] and other != row]
+    if len(alike) > 2 or any(k > i for k in alike):  # a title or two above may name it
         return True
     return filled_cells(rows[i - 1]) >= max(filled_cells(row) - 1, 2) and any(map(is_numeric, row))
 

@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import quote
-from .columns import Column, na_option, read_numbers
+from .columns import Column, na_option
 
 
-def suspected_code(values: Sequence[Any]) -> float | None:
+def suspected_code(column: Column, values: Sequence[Any]) -> str | None:
     """The least or the greatest value, if it repeats and lies far outside all the others."""
-    for x in (min(values), max(values)) if values else ():
+    if column.kind != "number" or column.unit:
+        return None
+    present = values if column.floats else set(values) - {None}
+    for x in (min(present), max(present)) if present else ():
         could_be = x != 0 and (x % 1 == 0 or is_nines(x))
-        if could_be and values.count(x) > 1 and is_far_outside(x, sorted(set(values) - {x})):
-            return float(x)
+        if could_be and values.count(x) > 1 and is_far_outside(x, sorted(set(present) - {x})):
+            return repr(x).removesuffix(".0")
     return None
 
 
@@ -41,17 +44,9 @@ def is_far_outside(x: float, others: Sequence[float]) -> bool:
     return gap > (2 if x < 0 or is_nines(x) else 10) * spread
 
 
-def code_in(column: Column) -> str | None:
-    """The column's suspected code, as it is given to --na."""
-    if column.kind != "number" or column.unit:
-        return None
-    code = suspected_code(column.floats or [x for x in read_numbers(column) if x is not None])
-    return None if code is None else repr(code).removesuffix(".0")
-
-
 def check_target_has_no_code(column: Column, values: Sequence[Any]) -> None:
     """Ask, unless --na has already said what is missing."""
-    code = code_in(column) if column.table.format.na is None else None
+    code = suspected_code(column, values) if column.table.format.na is None else None
     if code is not None:
         raise column.table.error(
             f"the target {quote(column.name)} is {code} in {values.count(float(code)):,} rows, far "

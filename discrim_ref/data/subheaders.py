@@ -39,16 +39,17 @@ def is_subheader(header: Row, row: Row, below: Sequence[Row]) -> bool:
     for j, (name, cell) in enumerate(zip(header, map(str.strip, row))):
         if is_missing(cell):
             continue
+        values = Counter(v for other in sample if not is_missing(v := other[j].strip()))
+        is_tick_label = set(values) <= {cell} and values[cell] < len(sample)
+        if is_quantity(cell) and not is_tick_label:
+            return False
         if j and not name.strip():  # one of the options of the question to its left
             foreign += 1
-            continue
-        values = Counter(v for other in sample if not is_missing(v := other[j].strip()))
-        if set(values) <= {cell} and values[cell] != len(sample):  # a tick box's label
-            continue
-        if is_quantity(cell) or any(other[j : j + 1] == [row[j]] for other in below):
-            return False
-        is_few = MIN_ROWS_PER_VALUE * len(values) <= sum(values.values())
-        foreign += is_few or 2 * sum(map(is_quantity, values)) > len(values)
+        elif not is_tick_label:
+            if any(other[j : j + 1] == [row[j]] for other in below):
+                return False
+            is_few = 0 < MIN_ROWS_PER_VALUE * len(values) <= sum(values.values())
+            foreign += is_few or 2 * sum(map(is_quantity, values)) > len(values)
     return foreign >= 2
 
 

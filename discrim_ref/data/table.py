@@ -176,7 +176,8 @@ class Table:
             return self.error(f"{problem}; put commas between names, as in {','.join(parts)}")
         for upper, heading in self.subheaders[0].items() if self.subheaders else ():
             if folded(heading) == folded(name):
-                return self.error(f"{problem}; that heading stands in the column {quote(upper)}")
+                column = quote(self.names[self.find(upper)])
+                return self.error(f"{problem}; that is the second heading of the column {column}")
         if any(map(is_numeric, self.header)) and not self.subheaders:
             return self.no_header(f"{problem}, and this")
         if len(self.header) == 1 and folded(name) in folded(self.header[0]):

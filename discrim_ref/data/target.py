@@ -46,13 +46,15 @@ def class_labels(variables: Variables, t: int, categorical: bool) -> Sequence[An
             variables.table.header_line,
             "bad-value",
         )
+    integers = as_integers(variables, t)
     if not variables.is_derived(t):
         column = variables.column(t)
         if column.is_tick_box:
             return column.ticks()
         if not categorical and column.is_mostly_numbers:
             check_no_stray_word(column)
-    labels = as_integers(variables, t) or variables.levels(t)
+            check_target_has_no_code(column, integers or ())
+    labels = integers or variables.levels(t)
     check_classes(len(set(labels) - {None}))
     return labels
 

@@ -91,6 +91,8 @@ def in_order(times: Times) -> bool:
         return False
     tolerance = MAX_MISPLACED * len(times)
     known = [time for time in times if time is not None]
+    if known == sorted(known):
+        return True
     return any(
         sum(abs(place - i) > tolerance for place, i in enumerate(ranking(way))) <= tolerance
         for way in (known, known[::-1])

@@ -14,8 +14,8 @@ from .column_roles import Roles
 from .columns import Column, na_option
 from .dataset import Dataset, MissingCells, check_no_totals_row, dataset_of, subset
 from .derived_columns import Variables, describe_conditions, formulas, names_in, parse_conditions
-from .description import SEE_DESCRIBE
-from .missing_codes import code_in
+from .description import pointer, some_columns
+from .missing_codes import suspected_code
 from .recipe import Format, Recipe
 from .table import Table
 from .target import check_header_is_not_data, class_labels, numeric_target
@@ -123,6 +123,8 @@ def split_off_test(
 def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
     """Only `describe` reads rows without a target."""
     variables, table, t = roles.variables, roles.variables.table, roles.target
+    for j in range(variables.file_width) if fill else ():
+        variables.column(j).pools_rare_levels = j != t
     candidates = {*(roles.features or range(variables.file_width))} - roles.ignored
     check_no_totals_row(variables, sorted(candidates if t is None else {t, *candidates}))
     y: Sequence[Any] = []
@@ -133,15 +135,14 @@ def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
         y = class_labels(variables, t, t in roles.categorical)
     groups = roles.groups()
     roles.announce_predictors()
-    for j in range(variables.file_width) if fill else ():
-        variables.column(j).pools_rare_levels = j != t
     columns, may_be_missing = {}, {}
     for j in roles.predictors:
         name = variables.names[j]
         columns[name] = predictor_values(roles, j)
         if variables.is_derived(j) or not variables.column(j).floats:
             may_be_missing[name] = columns[name]
-    recipe, missing = make_recipe(roles, regression), MissingCells(may_be_missing)
+    recipe, missing = make_recipe(roles), MissingCells(may_be_missing)
+    announce_readings(roles, regression)
     time = None if roles.time is None else variables.names[roles.time]
     needed = {str(target): y, time: groups} if time and groups else {str(target): y}
     rows = usable_rows(table, MissingCells(needed), missing, fill)
@@ -184,15 +185,14 @@ def usable_rows(
         )
     if fill and missing:
         how = "with the training median, or for text a level of their own"
-        table.notices.append(f"missing cells are filled {how}: {missing}{missing.pointer}")
+        table.notices.append(f"missing cells are filled {how}: {missing}{pointer(missing)}")
     return rows
 
 
-def make_recipe(roles: Roles, regression: bool) -> dict[str, Any]:
-    """Record how the columns in use were read, and give notices of those that were converted."""
+def make_recipe(roles: Roles) -> dict[str, Any]:
+    """Record how the columns in use were read."""
     variables, table, names = roles.variables, roles.variables.table, roles.variables.names
-    targets = [] if roles.target is None else [roles.target]
-    used = sorted(set().union(*map(variables.sources, [*roles.predictors, *targets])))
+    used = roles.in_use()
     columns = [variables.column(j) for j in used if not variables.is_derived(j)]
     derived = [f for j, f in enumerate(variables.derived, variables.file_width) if j in used]
     parsed = [column for column in columns if column.position in variables.computed]
@@ -202,16 +202,6 @@ def make_recipe(roles: Roles, regression: bool) -> dict[str, Any]:
         c.name: order for c in parsed if c.kind == "date" for order in c.date_readings if order
     }
     marks = {column.decimal for column in columns} - {None}
-
-    if regression:
-        parsed += [column for column in columns if column.position == roles.target]
-    ticked = [c for c in columns if c.is_tick_box and c not in parsed]
-    announce_conversions(table, parsed, ticked)
-    announce_codes(table, parsed)
-    unused = [names[j] for j in range(variables.file_width, len(names)) if j not in used]
-    if unused and roles.features is not None:
-        table.notices.append(f"{listing(unused)} is derived, but is not among the --features")
-
     return Recipe(
         encoding=table.format.encoding,
         header=table.has_header,
@@ -231,18 +221,33 @@ def make_recipe(roles: Roles, regression: bool) -> dict[str, Any]:
     )._asdict()
 
 
-def announce_conversions(table: Table, parsed: Sequence[Column], ticked: Sequence[Column]) -> None:
-    """One notice of the columns that were not read as they stand."""
-    names: dict[str, list[str]] = {}
-    for column in parsed:
-        for how in conversions(column):
-            names.setdefault(how, []).append(column.name)
-    if ticked:
-        names["as ticked or not, with a blank for no"] = [column.name for column in ticked]
-    if names:
-        notes = [f"{listing(alike, max_items=4)} {how}" for how, alike in names.items()]
-        more = SEE_DESCRIBE if max(map(len, names.values())) > 4 else ""
-        table.notices.append(f"read {'; '.join(notes)}{more}")
+def announce_readings(roles: Roles, regression: bool) -> None:
+    """Give notices of the columns that were not read as they stand, or perhaps should not be."""
+    variables, table, used = roles.variables, roles.variables.table, roles.in_use()
+    converted: dict[str, list[str]] = {}
+    coded: dict[str, list[str]] = {}
+    for j in (j for j in used if not variables.is_derived(j)):
+        column = variables.column(j)
+        if j in variables.computed or (regression and j == roles.target):
+            for how in conversions(column):
+                converted.setdefault(how, []).append(column.name)
+            if code := suspected_code(column, variables.computed.get(j, ())):
+                coded.setdefault(code, []).append(column.name)
+        elif column.is_tick_box:
+            converted.setdefault("as ticked or not, with a blank for no", []).append(column.name)
+    if converted:
+        notes = [f"{some_columns(names)} {how}" for how, names in converted.items()]
+        table.notices.append(f"read {'; '.join(notes)}{pointer(*converted.values())}")
+    for code, names in coded.items():
+        table.notices.append(
+            f"{code} in {some_columns(names)} lies far outside the other values; "
+            f"if it is a code for missing, use {na_option(table, [code])}{pointer(names)}"
+        )
+    unused = [
+        name for j, name in enumerate(variables.names) if variables.is_derived(j) and j not in used
+    ]
+    if unused and roles.features is not None:
+        table.notices.append(f"{listing(unused)} is derived, but is not among the --features")
 
 
 def conversions(column: Column) -> Iterator[str]:
@@ -255,16 +260,3 @@ def conversions(column: Column) -> Iterator[str]:
         yield f"as text, for its {quote(cause.strip())}"
     elif column.kind == "number" and column.bounds:
         yield "with each bound, such as <0.5, as its number"
-
-
-def announce_codes(table: Table, parsed: Sequence[Column]) -> None:
-    names: dict[str, list[str]] = {}
-    for column in parsed:
-        if code := code_in(column):
-            names.setdefault(code, []).append(column.name)
-    for code, alike in names.items():
-        more = SEE_DESCRIBE if len(alike) > 4 else ""
-        table.notices.append(
-            f"{code} in {listing(alike, max_items=4)} lies far outside the other values; "
-            f"if it is a code for missing, use {na_option(table, [code])}{more}"
-        )

@@ -188,7 +188,17 @@ def test_a_model_from_a_file_without_a_header(new, tmp_path):
     assert list(read_queries(text(new), model).X) == [[7, 5]]
 
 
-@pytest.mark.parametrize("recipe", [{"later": 1}, {"derive": [1]}, {"units": []}, {"decimal": 3}])
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        {"later": 1},
+        {"derive": [1]},
+        {"units": []},
+        {"decimal": 3},
+        {"date_orders": {"x": "ddd"}},
+        {"subheaders": [["x"]]},
+    ],
+)
 def test_a_damaged_recipe_is_refused(recipe):
     model = LDA().fit(*read_csv(table(), "kind")[:2])
     model.recipe_ = recipe

@@ -29,7 +29,8 @@ PARAMS = {
     "naive-bayes": {},
     "linear": {"ridge": 0.5},
 }
-FILES = [(name, 1) for name in list(PARAMS)[:7]] + [(name, 2) for name in PARAMS]
+FILES = [(name, 1) for name in list(PARAMS)[:7]]
+FILES += [(name, v) for name in PARAMS for v in (2, 3)]
 FOR_NUMBERS = ("knn-regression", "linear")
 
 
@@ -57,6 +58,23 @@ def test_a_version_2_recipe_still_applies():
     model = load(KEPT / "recipe.v2.json")  # x̄ is 3, and the median of (x − 3)² is 2.25
     new = read_queries(io.StringIO("id;x\n1;4,5kg\n2;gone\n"), model)
     assert_close(model.predict(new.X), [2 * 1.5**2, 2 * 2.25])
+
+
+def test_a_version_2_model_reads_its_columns_as_it_did():
+    """1-nearest neighbour on untidy.csv: `lead` was levels, `seen` numbers and `rash` left out."""
+    model = load(KEPT / "untidy.v2.json")
+    new = "lead,kids,seen,rash,y\n<5,3+,20240102,,\n9,0,20240107,x,\n"
+    rows = read_queries(io.StringIO(new), model)
+    assert list(rows.X) == [["<5", "3+", 20240102], ["9", "0", 20240107]]
+    assert model.predict(rows.X) == ["a", "b"]
+
+
+def test_a_version_3_recipe_still_applies():
+    """1-nearest neighbour on survey.csv, which has a second header and its days first."""
+    model = load(KEPT / "survey.v3.json")
+    new = "seen,lead,signs,,y\nDate,Response,Cough,Rash,Response\n01/02/1970,<5,,Rash,\n"
+    rows = read_queries(io.StringIO(new), model)
+    assert (list(rows.X), model.predict(rows.X)) == ([[31, 5, "(not ticked)", "Rash"]], ["b"])
 
 
 def test_a_version_1_cut_off_still_applies():

@@ -14,7 +14,10 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_sco
 job, path, target = sys.argv[1:]
 setup = json.loads(Path("setup.json").read_text())
 table = pd.read_csv(path, sep=setup["separator"])
-predictors, y = table[setup["features"]], table[target].to_numpy(str)
+predictors, y = (
+    table[setup["features"]],
+    table[target].to_numpy(float if setup["regression"] else str),
+)
 folds = PredefinedSplit(list(map(int, Path("folds.txt").read_text().split())))
 
 
@@ -46,6 +49,22 @@ def knn():
     from sklearn.neighbors import KNeighborsClassifier
 
     return means(KNeighborsClassifier(), {"n_neighbors": range(1, 31)})
+
+
+def five_neighbours():
+    from sklearn.neighbors import KNeighborsClassifier
+
+    return [cross_val_score(KNeighborsClassifier(), coded(), y, cv=folds).mean()]
+
+
+def multinomial():
+    from sklearn.linear_model import LogisticRegression
+
+    return [
+        LogisticRegression(C=float("inf"), solver="newton-cholesky")
+        .fit(coded(), y)
+        .score(coded(), y)
+    ]
 
 
 def ridges():
@@ -96,6 +115,36 @@ def compare():
     best, X = max(searches, key=lambda pair: pair[0].best_score_ if pair[0].best_score_ >= 0 else 0)
     best.score(X[~train], y[~train])
     return bests
+
+
+def short_search():
+    """An expert's short script for a large table: each model's best mean, then the test score."""
+    from sklearn import discriminant_analysis as gaussian
+    from sklearn import linear_model, model_selection, naive_bayes, neighbors, preprocessing
+
+    X, ks = preprocessing.scale(coded()), {"n_neighbors": [5, 15, 30]}
+    X, X_test, y_train, y_test = model_selection.train_test_split(X, y, random_state=0)
+    scoring, models = (
+        "accuracy",
+        [
+            (gaussian.LinearDiscriminantAnalysis(), {}),
+            (gaussian.QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=0.05), {}),
+            (linear_model.LogisticRegression(), {"C": [0.01, 0.1, 1]}),
+            (naive_bayes.GaussianNB(), {}),
+            (neighbors.KNeighborsClassifier(), ks),
+        ],
+    )
+    if setup["regression"]:
+        scoring, models = (
+            "neg_root_mean_squared_error",
+            [
+                (linear_model.Ridge(), {"alpha": [1, 10, 100]}),
+                (neighbors.KNeighborsRegressor(), ks),
+            ],
+        )
+    searches = [GridSearchCV(*model, cv=10, scoring=scoring).fit(X, y_train) for model in models]
+    best = max(searches, key=lambda search: search.best_score_)
+    return [*[abs(search.best_score_) for search in searches], abs(best.score(X_test, y_test))]
 
 
 print(json.dumps(globals()[job]()))

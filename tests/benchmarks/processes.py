@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from measure import HERE, agree, duration, measure, print_table, ratio
-from samples import normal_classes, write_csv
+from samples import normal_classes, with_gaps, with_many_levels, write_csv
 
 import discrim_ref
 from discrim_ref.models import model_class
+from discrim_ref.selection.plan import Plan
 
 PEERS = {
     "scikit-learn": [sys.executable, HERE / "process_sklearn.py"],
@@ -26,6 +27,13 @@ PUBLISHED = {  # file: its target
     "winequality-red.csv": "quality",
     "loans.csv": "Class",
     "ohio.csv": "resp",
+}
+LARGE = {  # file: its target, and the command
+    "diamonds.csv": ("price", "compare --regression"),
+    "fraud.csv": ("FraudFound_P", "compare"),
+    "bank-full.csv": ("term deposit", "compare"),
+    "kc_house_data.csv": ("price", "compare --regression"),
+    "letter.csv": ("lettr", "compare"),
 }
 
 
@@ -66,12 +74,23 @@ def check_deviance(ours, r):
 
 def check_compare(ours, sklearn):
     """LDA comes first. Divisors, and medians from outside the folds, move a few rows."""
-    agree(ours()["models"][0]["mean"], sklearn[0], 0.02)
+    agree(ours("--models", "lda", "--metric", "accuracy")["chosen"]["mean"], sklearn[0], 0.02)
+
+
+def check_large(ours, sklearn):
+    """The first model is the same on both sides, but it is scored on other rows."""
+    is_regression = sklearn[0] > 1
+    options = (
+        ("--models", "linear") if is_regression else ("--models", "lda", "--metric", "accuracy")
+    )
+    agree(
+        ours(*options)["chosen"]["mean"], sklearn[0], 0.15 * sklearn[0] if is_regression else 0.03
+    )
 
 
 def jobs(args):
     def made_up(n, p, K):
-        path = write_csv(f"{n}x{p}.csv", *normal_classes(n, p, K, args.seed))
+        path = write_csv(f"{n}x{p}x{K}.csv", *normal_classes(n, p, K, args.seed))
         return f"{n:,} × {p}", path, "y"
 
     def published(name, target=None):
@@ -103,27 +122,47 @@ def jobs(args):
     )
     for table in [large, *map(published, list(PUBLISHED)[1:])]:
         yield Job("compare", table, {"scikit-learn": "compare"}, check_compare, table is large)
+    yield Job(
+        "cv knn",
+        made_up(10_000, 30, 2),
+        {"scikit-learn": "five_neighbours"},
+        lambda ours, sklearn: agree(ours()["mean"], sklearn, 1e-12),
+    )
+    yield Job(
+        "fit logistic",
+        ("10,000 × 30, ten classes", *made_up(10_000, 30, 10)[1:]),
+        {"scikit-learn": "multinomial"},
+        lambda ours, sklearn: agree(ours()["train"]["accuracy"], sklearn, 0.001),
+    )
+    towns = write_csv("towns.csv", *with_many_levels(7000, 770, args.seed))
+    tables = [(published(name, target), command) for name, (target, command) in LARGE.items()]
+    for table, command in [*tables, (("7,000 rows, 770 levels", towns, "y"), "compare")]:
+        yield Job(command, table, {"scikit-learn": "short_search"}, check_large, memory=True)
 
 
 def prepare(job):
     """Write the columns, folds and grids that our command uses, for the peers to read."""
     _, path, target = job.table
-    X, y = discrim_ref.read_csv(path, target, missing="fill")[:2]
-    models = []
-    if job.command == "compare":
-        comparison = discrim_ref.compare(X, y)
+    regression = "--regression" in job.command
+    X, y = discrim_ref.read_csv(path, target, missing="fill", regression=regression)[:2]
+    models, folds = [], {}
+    if "compare" in job.peers.values():
+        comparison = discrim_ref.compare(X, y, models="lda")
         folds = dict(zip(comparison.train_rows, comparison.chosen.result.folds))
         train = X.take(comparison.train_rows), [y[i] for i in comparison.train_rows]
         for name in "lda", "qda", "rda", "logistic", "naive-bayes", "knn":
             for model, grid in model_class(name).contenders(*train):
                 standardize = model.get_params().get("standardize", False)
                 models.append([name, standardize, {p: list(values) for p, values in grid.items()}])
-    else:
-        folds = dict(
-            enumerate(discrim_ref.cross_validate(discrim_ref.KNNClassifier(1), X, y).folds)
-        )
+    elif not job.command.startswith("compare"):
+        folds = dict(enumerate(Plan(discrim_ref.LDA(), X, y).fold_of))
     separator = ";" if ";" in Path(path).read_text().partition("\n")[0] else ","
-    setup = {"features": X.names, "separator": separator, "models": models}
+    setup = {
+        "features": X.names,
+        "separator": separator,
+        "models": models,
+        "regression": regression,
+    }
     Path("setup.json").write_text(json.dumps(setup))
     Path("folds.txt").write_text("".join(f"{folds.get(i, -1)}\n" for i in range(len(y))))
 
@@ -133,10 +172,10 @@ def ours(python, command, table):
 
 
 def alternate(commands, rounds):
-    """Each command's runs. Slow ones get a third of the rounds."""
+    """Each command's runs. Slow ones get a third of the rounds, and very slow ones a ninth."""
     runs = [{name: measure(*command) for name, command in commands.items()}]
-    slow = sum(run.seconds for run in runs[0].values()) > 6
-    for _ in range(max(rounds // 3 if slow else rounds, 1) - 1):
+    seconds = sum(run.seconds for run in runs[0].values())
+    for _ in range(rounds // (9 if seconds > 25 else 3 if seconds > 6 else 1) - 1):
         runs.append({name: measure(*command) for name, command in commands.items()})
     return {name: [run[name] for run in runs] for name in commands}
 
@@ -166,20 +205,32 @@ def rows_of(job, args):
         yield ["… its peak memory", "scikit-learn", *sizes, *ratios]
 
 
-def metric_rows(args):
-    """What a metric that needs probabilities adds to tuning many values of k."""
-    plane = "", write_csv("plane.csv", *normal_classes(1100, 2, 2, args.seed)), "y"
-    options = ["", "--metric auc", "--threshold 0.3"]
-    commands = {
-        (python, option): ours(python, f"tune knn --k 1..300 {option}", plane)
-        for python in args.python
-        for option in options
-    }
-    took, first = median_seconds(alternate(commands, args.rounds)), args.python[0]
-    for option in options[1:]:
+def rows_beside_our_own(args):
+    """What an option adds to a command: probabilities for many k, and medians for every fold."""
+    plane = "1,100 × 2", write_csv("plane.csv", *normal_classes(1100, 2, 2, args.seed)), "y"
+    pairs = [("tune knn --k 1..300", more, plane) for more in ("--metric auc", "--threshold 0.3")]
+    for p in 4, 10:
+        path = write_csv(f"gaps{p}.csv", *with_gaps(3000, p, 0.03, args.seed))
+        pairs.append(
+            ("cv lda --folds loo", "--missing fill", (f"3,000 × {p}, 3% missing", path, "y"))
+        )
+    for command, option, table in pairs:
+        if args.match not in f"{command} {option} {table[0]}":
+            continue
+        commands = {
+            (python, more): ours(python, f"{command} {more}", table)
+            for python in args.python
+            for more in ("", option)
+        }
+        took, first = median_seconds(alternate(commands, args.rounds)), args.python[0]
         times = duration(took[first, ""]), duration(took[first, option])
         ratios = [ratio(took[python, option], took[python, ""]) for python in args.python]
-        yield [f"`tune knn --k 1..300 {option}`, 1,100 × 2", "ours, by accuracy", *times, *ratios]
+        yield [
+            f"`{command} {option}`, {table[0]}",
+            "ours, without the last option",
+            *times,
+            *ratios,
+        ]
 
 
 def processes(args, names):
@@ -187,7 +238,6 @@ def processes(args, names):
         for job in jobs(args):
             if job.table and args.match in f"{job.command} {job.table[0]}":
                 yield from rows_of(job, args)
-        if args.match in "tune knn --k 1..300":
-            yield from metric_rows(args)
+        yield from rows_beside_our_own(args)
 
     print_table(["Whole process", "Peer", "Peer's", "Ours", *names], rows())

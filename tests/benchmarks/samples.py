@@ -18,6 +18,24 @@ def normal_classes(n, p, K, seed=0, decimals=6):
     return X, [f"c{k}" for k in y]
 
 
+def with_many_levels(n, levels, seed=0):
+    """Six numbers, and a town. Every town occurs, and the k-th largest has a share like 1 / k."""
+    rng = random.Random(seed)
+    X, y = normal_classes(n, 6, 2, seed)
+    towns = [
+        *range(levels),
+        *rng.choices(range(levels), [1 / (k + 1) for k in range(levels)], k=n - levels),
+    ]
+    rng.shuffle(towns)
+    return [[*row, f"town {town}"] for row, town in zip(X, towns)], y
+
+
+def with_gaps(n, p, share, seed=0):
+    rng = random.Random(seed)
+    X, y = normal_classes(n, p, 2, seed)
+    return [["" if rng.random() < share else x for x in row] for row in X], y
+
+
 def write_csv(path, X, y, names=None):
     with open(path, "w", newline="") as file:
         writer = csv.writer(file)

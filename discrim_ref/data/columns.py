@@ -38,6 +38,7 @@ from .table import Table
 
 MAX_LEVELS = 25  # of a categorical column that mixes numbers and words, such as 1, 2, many
 MAX_BOUNDED_LEVELS = 6  # of one that mixes numbers and bounds, such as 1, 2, 3+
+MARKED_NUMBER = r"[^\w.,]*[\d.,]+[^\w.,]*"  # such as ~2.5 and 2.5*
 NOT_TICKED = "(not ticked)"  # the level of a tick box's blank cells
 
 
@@ -127,8 +128,8 @@ class Column:
         if self.floats or len(self.numeric_cells) == len(self.bounds):
             return bool(self.floats)
         counts, others = self.counts_as_numbers, self.other_cells
-        if len(counts) > MAX_LEVELS and self.has_fractions:  # ~2.5 and 2.5* are hardly names
-            others = {c: n for c, n in others.items() if not re.fullmatch(r"\W*[\d.,]+\W*", c)}
+        if len(counts) > MAX_LEVELS and self.has_fractions:  # then marked numbers are no names
+            others = {c: n for c, n in others.items() if not re.fullmatch(MARKED_NUMBER, c)}
         needed = 2 * len(others) + (1 if self.usual_unit else 0)  # with a unit, more than half
         return len(counts) >= needed or 5 * sum(others.values()) <= sum(counts.values())
 

@@ -158,7 +158,7 @@ def test_leaving_an_outlier_out_of_its_copies_loses_no_digits():
 @by_kind
 def test_the_packed_scan(kind, monkeypatch):
     monkeypatch.setattr(kdtree, "MIN_DIMENSION", 0)
-    monkeypatch.setattr(kdtree, "SCAN_SIZE", 1000)
+    monkeypatch.setattr(kdtree, "SCAN_SIZE", 10**6)
     rng = random.Random(kind)
     X, y = table(rng, kind, 230, 14, 3), rng.choices("ab", k=230)
     queries = [X[0], *table(rng, kind, 2, 14, 4), [3 * x for x in X[1]]]
@@ -191,6 +191,7 @@ SHAPES = {
     "outliers": lambda rng, p: [rng.random() ** rng.choice([1] * 200 + [-9]) for _ in range(p)],
     "scales": lambda rng, p: [rng.gauss(0, 1000.0 ** -(j // 6)) for j in range(p)],
     "clusters": lambda rng, p: [rng.randrange(2) + rng.gauss(0, 1e-5) for _ in range(p)],
+    "far clusters": lambda rng, p: [rng.gauss(c, 1) for c in [1000 * rng.randrange(5)] * p],
     "timestamps": lambda rng, p: [1.7e15 + rng.randint(0, 4000) / 4 for _ in range(p)],
     "tiny": lambda rng, p: [rng.random() * 1e-295 for _ in range(p)],
     "huge": lambda rng, p: [rng.random() * 1e200 for _ in range(p)],
@@ -215,7 +216,6 @@ def points_and_queries(rng, shape, n, p):
 @pytest.mark.parametrize("seed", sweep([0], range(10)))
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_tree_finds_every_point_within_the_radius(shape, seed, monkeypatch):
-    monkeypatch.setattr(kdtree, "MIN_SCAN", 40)
     monkeypatch.setattr(kdtree, "MAX_SCAN", 300)
     rng = random.Random(f"{shape} {seed}")
     for n, p in [(200, 1), (1100, 2), (1100, 6), (400, 25)]:
@@ -251,7 +251,9 @@ def test_a_shortlist_has_every_point_within_the_radius(shape, narrow_columns, se
             assert {i for i, d in enumerate(exact) if d <= wanted} <= set(positions)
 
 
-@pytest.mark.parametrize("shape", ["normal", "skewed", "outliers", "scales", "rare levels"])
+@pytest.mark.parametrize(
+    "shape", ["normal", "skewed", "outliers", "scales", "far clusters", "levels"]
+)
 def test_few_points_are_measured_and_the_cache_is_bounded(shape, monkeypatch):
     rng, measured = random.Random(0), []
     points, _ = points_and_queries(rng, shape, 2200, 12)
@@ -263,7 +265,8 @@ def test_few_points_are_measured_and_the_cache_is_bounded(shape, monkeypatch):
         measured.clear()
         tree.near(query, 5, 1, 0)
         counts.append(len(measured))
-    assert statistics.median(counts) < 50
+    # A scan of all five clusters could not tell apart the 400 points of the query's own.
+    assert statistics.median(counts) < (300 if shape == "far clusters" else 50)
     cached = [m for scan in scans_of(tree.root) for m in scan.grid.multiples]
     assert max(map(len, cached)) <= 32
 

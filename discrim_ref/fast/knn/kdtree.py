@@ -2,7 +2,7 @@
 
 Each node cuts its points in two across one column, and if it can, not through equal values: so a
 0/1 column separates its levels, and the gap between them rules the other side out. Where the
-points spread over many columns, further cuts would skip little, and a leaf is a `PackedScan` of up
+points fill many dimensions, further cuts would skip little, and a leaf is a `PackedScan` of up
 to thousands of points. Outliers would coarsen its grid, so a sphere cuts them off first.
 """
 
@@ -11,7 +11,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import repeat
-from math import dist, inf
+from math import dist, inf, log
 from typing import Any
 
 from ...maths.arithmetic import Matrix, Vector
@@ -24,8 +24,8 @@ Node = tuple[Any, ...]
 
 LEAF_SIZE = 28
 MIN_SCAN, MAX_SCAN = 200, 12_000  # points
-SCAN_SIZE = 200  # points, times the dimension squared; beyond that, a cut pays
-MIN_DIMENSION = 3  # up to this dimension, a tree beats a scan at any size
+SCAN_SIZE = 300  # points, times the dimension squared; beyond that, a cut pays
+FEW_COLUMNS, MIN_DIMENSION = 4, 2.8  # up to either, a tree beats a scan at any size
 OUTLYING = 2  # times the distance from the centre that nine points in ten are within
 
 
@@ -91,19 +91,19 @@ def build(points: Sequence[Point], columns: Matrix, numbers: list[int]) -> Node:
     n = len(numbers)
     if n <= LEAF_SIZE:
         if len(points) > 10_000:  # fresh floats lie together in memory, which is quicker
-            return numbers, [tuple([x + 0.0 for x in points[i]]) for i in numbers]
+            return numbers, [tuple([x and x + 0.0 for x in points[i]]) for i in numbers]
         return numbers, [points[i] for i in numbers]
-    if n < MIN_SCAN:
-        sample = list(zip(*[points[i] for i in numbers[:: n // 12]]))
-        merits = [max(column) - min(column) for column in sample]
-    else:  # a large node is worth a closer look
-        ordered = list(map(sorted, zip(*[points[i] for i in numbers[:: max(n // 100, 16)]])))
-        merits = list(map(separation, ordered))
-        # About how many columns matter to the distance.
-        dimension = sum(merits) / max(merits) if any(merits) else inf
-        if dimension > MIN_DIMENSION and n <= min(SCAN_SIZE * dimension**2, MAX_SCAN):
+    if n < MIN_SCAN or len(columns) <= FEW_COLUMNS:
+        sample = [points[i] for i in numbers[:: n // 12]]  # simply cut the widest column
+        merits = [max(column) - min(column) for column in zip(*sample)]
+    else:
+        sample = [points[i] for i in numbers[:: max(n // 100, 16)]]
+        ordered = list(map(sorted, zip(*sample)))
+        d = dimension(sample)
+        if d > MIN_DIMENSION and n <= min(SCAN_SIZE * d**2, MAX_SCAN):
             centre = tuple(column[len(column) // 2] for column in ordered)
             return scanned(points, columns, numbers, centre)
+        merits = list(map(separation, ordered))
     j = merits.index(max(merits))
     numbers = sorted(numbers, key=columns[j].__getitem__)
     values = list(map(columns[j].__getitem__, numbers))
@@ -147,3 +147,15 @@ def separation(ordered: Vector) -> float:
         return 0
     gaps: float = ordered[half] - ordered[half // 2] + ordered[(half + n) // 2] - ordered[half - 1]
     return half * (n - half) * gaps
+
+
+def dimension(sample: Sequence[Point]) -> float:
+    """About how many dimensions the points fill. Clusters and correlated columns make it low.
+
+    In d dimensions, the m-th nearest point is about m^(1/d) times as far away as the nearest.
+    """
+    m, log_ratios = len(sample) * 3 // 4, []
+    for point in sample[:: len(sample) // 8]:
+        distances = sorted(map(dist, sample, repeat(point)))
+        log_ratios.append(log(distances[m] + 1e-300) - log(distances[1] + 1e-300))
+    return log(2 * m) * len(log_ratios) / (sum(log_ratios) or 1e-9)

@@ -148,3 +148,12 @@ def test_bad_input(run, words, message):
 def test_two_formats_are_refused_before_the_table_is_read(run):
     outcome = run("explain", "cv", "lda", "no-such-file.csv", "--json", "--latex")
     assert outcome.status == 2 and "choose one of" in outcome.err
+
+
+def test_folds_that_follow_a_date_are_called_stretches_of_time(run, tmp_path):
+    rows = [f"2024-01-{day:02},{day * 7 % 11},{day * 5 % 13}.5" for day in range(1, 25)]
+    (tmp_path / "days.csv").write_text("\n".join(["day,x,y", *rows]))
+    words = "cv", "linear", tmp_path / "days.csv", "--target", "y", "--time", "day", "--folds", 3
+    folds = result_of(run, *words)["steps"][0]["blocks"]
+    assert "cut into 3 folds, each a stretch of time" in folds[0]["text"]
+    assert [row[1] for row in folds[1]["rows"][1:]] == ["2-9", "10-17", "18-25"]

@@ -171,6 +171,14 @@ def test_a_tuned_threshold_is_drawn_at_the_chosen_k():
     assert len(tuning.results) == 225
 
 
+def test_one_set_of_validation_rows_is_not_drawn_as_folds(monkeypatch):
+    monkeypatch.setattr("discrim_ref.selection.large_tables.is_large", lambda rows, X: True)
+    page = report(*blobs("ab", "ny", 200), models="lda")
+    assert "validation rows" in page.html and "The folds" not in page.html
+    with pytest.raises(DiscrimError, match="not one for each fold"):
+        plots.folds(page.comparison.chosen.result)
+
+
 def test_a_notebook_gets_the_page_in_a_frame():
     page = report(load_dataset("fuel"))
     assert (

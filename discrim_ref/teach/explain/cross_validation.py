@@ -119,6 +119,8 @@ class FoldSheet(Sheet):
         origin, by = f"The {rows} are shuffled (seed {plan.seed}) and dealt{how} into {folds}.", []
         if plan.seed is None:
             origin = f"The {folds} were given."
+        elif plan.grouping.in_time:
+            origin = f"The {rows} are cut into {folds}, each a stretch of time, the earliest first."
         elif plan.groups is not None:
             groups = count(len(set(plan.groups)), "group")
             origin = f"The {rows} form {groups}, which are shared out whole among {folds}."

@@ -65,7 +65,8 @@ def tick_marks(ticks: Ticks, places: Sequence[Point], dx: int, dy: int) -> str:
 
 def label_width(ticks: Ticks) -> float:
     """The width that the labels of a vertical axis take."""
-    return max([width(label) for _, label in ticks.marks], default=0) + 10
+    widest = max([width(label) for _, label in ticks.marks], default=0)
+    return max(widest + 10, 1.1 * widest + 4)  # A browser may round each digit's width up.
 
 
 class Chart:

@@ -9,6 +9,7 @@
 6. derived_columns  apply --derive and --where, which `expressions` evaluates
 7. target           read the class labels, or the numbers, to predict
    column_roles     choose the predictors and the groups, with `column_names` and `time_order`
+   notices          tell the user which columns were left out or converted
    missing_codes    find a number that stands for a missing value
 8. dataset          leave out the rows that cannot be used
    description      show how each column was read

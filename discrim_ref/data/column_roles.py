@@ -8,30 +8,17 @@ from itertools import groupby
 from operator import lt
 from typing import Any
 
-from ..errors import DiscrimError, listing, quote
+from ..errors import DiscrimError, quote
 from .cells import folded
 from .column_names import is_unnamed, name_kind
 from .columns import Column, as_floats
 from .derived_columns import Variables
-from .description import ColumnRecord, pointer, some_columns
+from .description import ColumnRecord
 from .recipe import text_list
 from .time_order import is_day_number, latest_of_groups, ordering_column, row_times
 
 MIN_GROUPS = 10  # an id column with fewer values is a categorical predictor
 MIN_NUMBERED_ROWS = 10  # a shorter table may simply be sorted by its first column
-
-# The reasons that a notice gives: as `describe` has them, and in full.
-ANNOUNCED_REASONS = {
-    "row numbers": "row numbers",
-    "ids": "ids",
-    "names or codes": "names or codes that seldom repeat",
-    "dates": "dates",
-    "times": "times",
-    "mostly empty": "mostly empty",
-    "tied to target": "would give the target away",
-    "no name": "no name",
-    "name taken": "another column has that name",
-}
 
 
 class Roles:
@@ -190,37 +177,6 @@ class Roles:
         is_monotone = len(set(y)) > 1 and sorted(y) in (list(y), list(y[::-1]))
         return is_monotone or self.is_sorted_by_class()
 
-    def announce_predictors(self) -> None:
-        """Give the notices about the choice of predictors, or ask where it is in doubt."""
-        variables, notices = self.variables, self.variables.table.notices
-        names: dict[str, list[str]] = {reason: [] for reason in ANNOUNCED_REASONS}
-        for j, reason in sorted(self.left_out.items()):
-            names.get(reason, []).append(variables.names[j])
-        parts = [f"{some_columns(n)} ({ANNOUNCED_REASONS[why]})" for why, n in names.items() if n]
-        if parts:
-            more = pointer(*names.values())
-            notices.append(f"left out, unless named in --features: {'; '.join(parts)}{more}")
-        if not self.predictors:
-            problem = "; ".join(
-                ["there is no column to predict from", *(notices[-1:] if parts else ())]
-            )
-            raise variables.table.error(problem, code="bad-shape")
-        for j in self.predictors:
-            variables.find(variables.names[j])  # refuses a name that two columns have
-        if self.features is not None or len(self.predictors) == 1:
-            return
-        first = self.rising_first_column()
-        if first and self.is_sorted_by_target():
-            raise variables.table.error(
-                f"{quote(first.name)} rises with the rows, which are sorted by the target; "
-                "--ignore it if it numbers them, or else name all the predictors in --features",
-                code="bad-value",
-            )
-        columns = [variables.column(j) for j in self.predictors if not variables.is_derived(j)]
-        rising = [c.name for c in columns if c is first or (len(c.cells) >= 30 and counts_rows(c))]
-        if rising:
-            notices.append(f"{listing(rising)} rises like row numbers; if so, --ignore it")
-
     def groups(self) -> Sequence[Any] | None:
         """For each row, the group or the time that decides its side of a split."""
         variables, notices = self.variables, self.variables.table.notices
@@ -228,41 +184,28 @@ class Roles:
         if self.group is not None:
             cells, lines = variables.levels(self.group, known=()), variables.table.lines
             groups = [f"line {line}" if cell is None else cell for cell, line in zip(cells, lines)]
-            name = quote(variables.names[self.group])
-            notice = (
-                f"{name} puts the rows in {len(set(groups)):,} groups, and no split divides one"
-            )
+            name, n = quote(variables.names[self.group]), len(set(groups))
+            notice = f"{name} puts the rows in {n:,} groups, and no split divides one"
             notices.append(notice if self.group_given else f"{notice}; --group none turns this off")
         if self.time is None:
             return groups
-        name, times = quote(variables.names[self.time]), row_times(variables, self.time)
-        effect = "a split holds out the latest rows, and each fold is a stretch of time"
-        if not self.time_given:
-            notices.append(
-                f"the rows are in the order of {name}, so {effect}; --time none turns this off"
-            )
-            return times
-        if not variables.is_derived(self.time) and variables.column(self.time).kind == "date":
-            variables.column(self.time).check_dates()
-        notices.append(f"{name} orders the rows: {effect}")
+        times = row_times(variables, self.time, self.time_given)
         return latest_of_groups(times, groups) if groups and self.group is not None else times
 
+    def record(self, j: int, regression: bool) -> ColumnRecord:
+        variables, is_derived = self.variables, self.variables.is_derived(j)
+        other_use = {self.group: "group", self.time: "time"}.get(j)
+        if j in self.left_out:
+            role, reason = (other_use, "") if other_use else ("left out", self.left_out[j])
+        else:
+            role = "target" if j == self.target else "predictor"
+            reason = other_use or ("derived" if is_derived else "")
+        as_levels = not regression if j == self.target else j in self.categorical
+        source = variables.computed.get(j, ()) if is_derived else variables.column(j)
+        return ColumnRecord(variables.names[j], role, reason, as_levels, source)
+
     def records(self, regression: bool) -> list[ColumnRecord]:
-        variables, records = self.variables, []
-        roles = {self.group: "group", self.time: "time", self.target: "target"}
-        for j, name in enumerate(variables.names):
-            if j in self.left_out:
-                role, reason = roles.get(j, "left out"), "" if j in roles else self.left_out[j]
-            else:
-                role = "target" if j == self.target else "predictor"
-                reason = "derived" if variables.is_derived(j) else ""
-                reason = roles[j] if j in roles and j != self.target else reason
-            as_levels = not regression if j == self.target else j in self.categorical
-            source = (
-                variables.computed.get(j, ()) if variables.is_derived(j) else variables.column(j)
-            )
-            records.append(ColumnRecord(name, role, reason, as_levels, source))
-        return records
+        return [self.record(j, regression) for j in range(len(self.variables.names))]
 
 
 def could_be_id(column: Column) -> bool:

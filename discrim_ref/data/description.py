@@ -85,7 +85,8 @@ class ColumnRecord(NamedTuple):
 def iso_date(days: float) -> str:
     from datetime import date
 
-    return str(date.fromordinal(max(date(1970, 1, 1).toordinal() + int(days // 1), 1)))
+    ordinal = date(1970, 1, 1).toordinal() + int(days // 1)
+    return str(date.fromordinal(min(max(ordinal, 1), date.max.toordinal())))
 
 
 def description_block(summaries: Sequence[Summary]) -> Block:

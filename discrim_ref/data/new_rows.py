@@ -174,6 +174,11 @@ def predictor_values(
         column = variables.column(j)
         if schema.takes_any_text and not column.floats:
             return variables.levels(j, ()) if column.bounds else variables.values(j)
+        if column.bounds:
+            example = quote(column.bounds[0].strip())
+            variables.table.notices.append(
+                f"in {quote(name)}, a bound such as {example} is its number"
+            )
         return variables.numbers(j)
     known = schema.levels[name]
     values = variables.levels(j, known)

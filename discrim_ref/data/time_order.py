@@ -37,11 +37,17 @@ def is_day_number(column: Column) -> bool:
     return names_a_date(column.name) and min(column.floats or [0]) > 10_000
 
 
-def row_times(variables: Variables, j: int) -> Times:
+def row_times(variables: Variables, j: int, is_named: bool) -> Times:
     """Each row's time. Where the rows are in order, one without a time takes that of the last."""
     times, *others = readings(variables, j)
     if any(ranking(other) != ranking(times) for other in others):
         raise variables.column(j).date_question()
+    if is_named and not variables.is_derived(j) and variables.column(j).kind == "date":
+        variables.column(j).check_dates()
+    name = quote(variables.names[j])
+    effect = "a split holds out the latest rows, and each fold is a stretch of time"
+    found = f"the rows are in the order of {name}, so {effect}; --time none turns this off"
+    variables.table.notices.append(f"{name} orders the rows: {effect}" if is_named else found)
     if None in times and in_order(times):
         filled = accumulate(times, lambda a, b: a if b is None else b, initial=first_present(times))
         return list(filled)[1:]

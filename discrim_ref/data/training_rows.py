@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import listing, quote
@@ -11,11 +11,10 @@ from ..inputs.frame import MISSING, Frame
 from ..text import count
 from .cells import is_text
 from .column_roles import Roles
-from .columns import Column, na_option
 from .dataset import Dataset, MissingCells, check_no_totals_row, dataset_of, subset
 from .derived_columns import Variables, describe_conditions, formulas, names_in, parse_conditions
-from .description import pointer, some_columns
-from .missing_codes import suspected_code
+from .description import pointer
+from .notices import announce_left_out, announce_readings, announce_rising
 from .recipe import Format, Recipe
 from .table import Table
 from .target import check_header_is_not_data, class_labels, numeric_target
@@ -60,9 +59,8 @@ def read_csv(
     if target is None:
         table = roles.variables.table
         names = listing(filter(None, table.header), max_items=20)
-        raise table.error(
-            f"name the column to predict with --target: {names}", code="bad-parameter"
-        )
+        problem = f"name the column to predict with --target: {names}"
+        raise table.error(problem, code="bad-parameter")
     data = training_rows(roles, regression, missing == "fill")
     if test is None:
         return data
@@ -134,10 +132,12 @@ def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
     elif t is not None:
         y = class_labels(variables, t, t in roles.categorical)
     groups = roles.groups()
-    roles.announce_predictors()
+    announce_left_out(roles)
+    announce_rising(roles)
     columns, may_be_missing = {}, {}
     for j in roles.predictors:
         name = variables.names[j]
+        variables.find(name)  # refuses a name that two columns have
         columns[name] = predictor_values(roles, j)
         if variables.is_derived(j) or not variables.column(j).floats:
             may_be_missing[name] = columns[name]
@@ -198,9 +198,7 @@ def make_recipe(roles: Roles) -> dict[str, Any]:
     parsed = [column for column in columns if column.position in variables.computed]
     # A predictor without levels is known to hold numbers, but a column in a formula is not.
     kinds = {column.name: column.kind for column in parsed if column.kind != "number" or derived}
-    orders = {
-        c.name: order for c in parsed if c.kind == "date" for order in c.date_readings if order
-    }
+    dates = [column for column in parsed if column.kind == "date"]
     marks = {column.decimal for column in columns} - {None}
     return Recipe(
         encoding=table.format.encoding,
@@ -216,47 +214,6 @@ def make_recipe(roles: Roles) -> dict[str, Any]:
         units={column.name: column.unit for column in columns if column.unit},
         derive=list(map(str, derived)),
         statistics=dict(variables.statistics),
-        date_orders=orders,
+        date_orders={c.name: order for c in dates for order in c.date_readings if order},
         subheaders=table.subheaders,
     )._asdict()
-
-
-def announce_readings(roles: Roles, regression: bool) -> None:
-    """Give notices of the columns that were not read as they stand, or perhaps should not be."""
-    variables, table, used = roles.variables, roles.variables.table, roles.in_use()
-    converted: dict[str, list[str]] = {}
-    coded: dict[str, list[str]] = {}
-    for j in (j for j in used if not variables.is_derived(j)):
-        column = variables.column(j)
-        if j in variables.computed or (regression and j == roles.target):
-            for how in conversions(column):
-                converted.setdefault(how, []).append(column.name)
-            if code := suspected_code(column, variables.computed.get(j, ())):
-                coded.setdefault(code, []).append(column.name)
-        elif column.is_tick_box:
-            converted.setdefault("as ticked or not, with a blank for no", []).append(column.name)
-    if converted:
-        notes = [f"{some_columns(names)} {how}" for how, names in converted.items()]
-        table.notices.append(f"read {'; '.join(notes)}{pointer(*converted.values())}")
-    for code, names in coded.items():
-        table.notices.append(
-            f"{code} in {some_columns(names)} lies far outside the other values; "
-            f"if it is a code for missing, use {na_option(table, [code])}{pointer(names)}"
-        )
-    unused = [
-        name for j, name in enumerate(variables.names) if variables.is_derived(j) and j not in used
-    ]
-    if unused and roles.features is not None:
-        table.notices.append(f"{listing(unused)} is derived, but is not among the --features")
-
-
-def conversions(column: Column) -> Iterator[str]:
-    if column.unit:
-        yield f"without its {quote(column.unit)}"
-    if column.kind == "date":
-        yield "as days since 1970-01-01"
-    elif column.kind == "text" and column.is_mostly_numbers:
-        cause = next(iter([*column.other_cells, *column.bounds]), column.usual_unit)
-        yield f"as text, for its {quote(cause.strip())}"
-    elif column.kind == "number" and column.bounds:
-        yield "with each bound, such as <0.5, as its number"

@@ -72,6 +72,11 @@ def test_bounds_among_a_few_levels_stay_levels(levels):
     assert data.X.levels["band"] == sorted(levels) and data.y[: len(levels)] == levels
 
 
+def test_a_bound_in_new_rows_gets_a_notice():
+    model = LDA().fit(*read(table(lead=SIZES[::-1]))[:2])
+    assert "'<0.5'" in read_queries(io.StringIO("lead,size\n<0.5,1\n"), model).notices[0]
+
+
 def test_a_few_prices_in_capital_letters_are_numbers():
     assert read(table(price=["US$3.00", "US$7.00"] * 20)).X.columns[0][:2] == [3, 7]
 

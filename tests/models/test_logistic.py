@@ -7,6 +7,7 @@ import pytest
 
 from discrim_ref import LogisticRegression, compare, load, load_dataset, read_csv, save
 from discrim_ref.fast.regression import newton
+from discrim_ref.fast.regression.likelihood import Likelihood
 from tests import oracle
 from tests.models.regressions import KINDS, Decisions, exactly, problem
 from tests.support import ROOT, assert_close, attempt, refused
@@ -72,6 +73,39 @@ def test_cheaper_steps_end_at_the_same_maximum(kind, blocks, monkeypatch):
     cheap = LogisticRegression(1, standardize=True).fit(X, y)
     assert cheap.steps_ != plain.steps_
     assert_close(cheap.predict_log_proba(queries), plain.predict_log_proba(queries), 1e-10)
+
+
+@pytest.fixture
+def as_if_tall(monkeypatch):
+    """A small table then gets the search of a large one, from a few of the Hessian's terms."""
+    monkeypatch.setattr(newton, "QUICK_HESSIAN", 0)
+    monkeypatch.setattr(newton, "sample_size", lambda likelihood: 4 * likelihood.size)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("params", PARAMS[::2], ids=str)
+def test_a_sampled_hessian_leads_to_the_references_answers(kind, params, as_if_tall):
+    test_answers_are_the_references(kind, params)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_sampled_hessian_leads_to_the_oracles_refusals(kind, as_if_tall):
+    test_refusals_and_dropped_columns_are_the_oracles(kind)
+
+
+def test_a_tall_table_needs_one_exact_hessian(monkeypatch):
+    """Saturated, so each log-odds is that of two counts, with the variance 1/a + 1/b."""
+    counts = [[6000, 3000, 9000], [2000, 8000, 1000], [3, 2, 1]]
+    rows = [(j, k) for j, row in enumerate(counts) for k, n in enumerate(row) for _ in range(n)]
+    X, y = [[j == 1, j == 2] for j, _ in rows], [k for _, k in rows]
+    exact, calls = Likelihood.information, []
+    monkeypatch.setattr(Likelihood, "information", lambda *args: calls.append(0) or exact(*args))
+    monkeypatch.setattr(newton, "QUICK_HESSIAN", 0)
+    model = LogisticRegression().fit(X, y)
+    expected = [[n / sum(row) for n in row] for row in counts]
+    assert_close(model.predict_proba([[0, 0], [1, 0], [0, 1]]), expected, 1e-11)
+    assert_close(model.standard_errors_[2][2] ** 2, 1 / 6000 + 1 / 9000 + 1 / 3 + 1 / 1, 1e-10)
+    assert len(calls) == 1
 
 
 def test_blocks_give_way_where_the_ridge_is_faint(monkeypatch):
@@ -244,3 +278,10 @@ def test_compare_tunes_a_ridge_only_where_it_can_help(rare_level):
     assert line(table.X, table.y).model.standardize and line(IRIS.X, IRIS.y).model.ridge > 0
     assert line([rng.gauss(i % 2, 1) for i in range(200)], [0, 1] * 100).tuning is None
     assert line([rng.gauss(i % 2 * 9, 1) for i in range(200)], [0, 1] * 100).tuning
+
+
+def test_a_large_table_is_not_fitted_just_to_choose_its_line(monkeypatch):
+    X, y = LogisticRegression().training_data([[i % 7] for i in range(300)], [0, 1, 2] * 100)
+    monkeypatch.setattr("discrim_ref.models.regression.logistic.MAX_TRIAL_CELLS", 1000)
+    ((model, grid),) = LogisticRegression.contenders(X, y)
+    assert (model.ridge, model.standardize, grid) == (1, True, {})

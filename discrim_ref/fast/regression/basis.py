@@ -16,6 +16,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import fsum, hypot, sqrt
+from operator import truediv
 from typing import NamedTuple
 
 from ..collinearity.redundant_columns import Groups, analyse_columns
@@ -88,7 +89,7 @@ class Basis:
         """The residual steps and the redundant columns, among those that need checking."""
         at_risk, enough = self.kept, self.design.n + 10
         if ridge:  # the largest first, so that no column's weight in another is huge
-            sizes = [hypot(*column) / s for column, s in zip(self.design.columns, scales)]
+            sizes = list(map(truediv, self.design.lengths[1:], scales))
             at_risk = [j for j in at_risk if ridge < NEGLIGIBLE_RIDGE * sizes[j] * sizes[j]]
             at_risk.sort(key=sizes.__getitem__, reverse=True)
         if not ridge and len(at_risk) > enough:
@@ -120,11 +121,6 @@ class Basis:
             ResidualStep(which[j], c, [(which[i], w) for i, w in terms]) for j, c, terms in steps
         ]
         return steps, sorted(which[j] for j in found.dropped)
-
-    def matches(self, other: Basis) -> bool:
-        """Whether θ means the same in both, but for the centres."""
-        changed = self.span or other.span or self.residuals or other.residuals
-        return not changed and self.kept == other.kept
 
     def functions(self, thetas: Matrix) -> LinearFunctions:
         """Each θ as a function of the original columns."""

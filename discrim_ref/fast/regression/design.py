@@ -1,7 +1,7 @@
 """A design matrix Z, and the three products that fitting a regression repeats: Zθ, Zᵀr and ZᵀWZ.
 
 Z is a column of ones and then the given columns. A column that is mostly 0, as the 0/1 columns of
-text are, is kept as a list of row numbers for each of its other values.
+text are, is kept as a list of row numbers.
 """
 
 from __future__ import annotations
@@ -12,23 +12,26 @@ from functools import cached_property
 from itertools import accumulate, combinations, compress, repeat
 from math import hypot, sqrt
 from operator import itemgetter, mul
-from typing import NamedTuple
 
 from ..linalg import Matrix, Products, Vector, add_multiples, gram, quick_dot
 
 MOSTLY_ZERO = 0.15  # the share of cells that are not 0, under which a list of rows is quicker
 MANY_COLUMNS = 5  # with fewer, plain sums are quicker than `Products`
-MAX_SKEW = 10  # above this, a few outliers make up most of a column's sum of squares
+LONG_ROW = 10  # the same, for products with rows
+ROWS_AT_ONCE = 1000  # in ZᵀWZ, so that they stay in the processor's cache
 MAX_PRODUCTS_SKEW = 100  # above this, `Products` would lose the other rows' digits
 
 
-class Cells(NamedTuple):
-    """The cells of a sparse column that have one value."""
+class SparseColumn:
+    """The rows and values of the cells that are not 0."""
 
-    column: int
-    value: float
-    rows: list[int]
-    pick: Callable[[Vector], Vector]  # from an entry for every row to those for these rows
+    def __init__(self, column: Vector) -> None:
+        self.rows = list(compress(range(len(column)), column))
+        self.values, self.pick = list(filter(None, column)), picker(self.rows)
+        self.is_indicator = self.values.count(1.0) == len(self.values)
+
+    def dot(self, v: Vector) -> float:
+        return sum(self.pick(v), 0.0) if self.is_indicator else quick_dot(self.values, self.pick(v))
 
 
 class Design:
@@ -41,78 +44,73 @@ class Design:
     def __init__(self, columns: Matrix, n: int = 0) -> None:
         self.columns, self.n, self.width = columns, n or len(columns[0]), 1 + len(columns)
         self.dense: dict[int, Vector] = {}
-        self.sparse: list[Cells] = []
+        self.sparse: dict[int, SparseColumn] = {}
         for j, column in enumerate(columns, start=1):
             if self.n - column.count(0.0) > MOSTLY_ZERO * self.n:
                 self.dense[j] = column
-                continue
-            by_value: dict[float, list[int]] = {}
-            for i in compress(range(self.n), column):
-                by_value.setdefault(column[i], []).append(i)
-            self.sparse += [Cells(j, value, rows, picker(rows)) for value, rows in by_value.items()]
+            else:
+                self.sparse[j] = SparseColumn(column)
 
     def take(self, rows: Sequence[int]) -> Design:
         return Design(list(map(picker(rows), self.columns)), len(rows))
 
     def times(self, theta: Vector) -> list[float]:
         """Zθ"""
-        slopes = [theta[j] for j in self.dense]
-        if self._by_products:
-            columns, by_row = self._by_products
-            eta = by_row.times([theta[0] * sqrt(self.n), *map(mul, slopes, columns.lengths)])
+        if self._dense_rows:
+            eta = self._dense_rows.times([theta[j] * self.lengths[j] for j in [0, *self.dense]])
         else:
+            slopes = [theta[j] for j in self.dense]
             eta = add_multiples([float(theta[0])] * self.n, slopes, list(self.dense.values()))
-        for j, value, rows, _ in self.sparse:
-            term = value * theta[j]
-            for i in rows:
-                eta[i] += term
+        for j, column in self.sparse.items():
+            slope = theta[j]
+            for i, value in zip(column.rows, column.values):
+                eta[i] += slope * value
         return eta
 
     def transposed_times(self, r: Vector) -> list[float]:
         """Zᵀr"""
         result = [float(sum(r))] + [0.0] * len(self.columns)
-        if self._by_products:
-            products = self._by_products[0].times(r)
+        if self._dense_columns:
+            products = self._dense_columns.times(r)
         else:
             products = [quick_dot(column, r) for column in self.dense.values()]
         for j, product in zip(self.dense, products):
             result[j] = product
-        for j, value, _, pick in self.sparse:
-            result[j] += value * sum(pick(r))
+        for j, column in self.sparse.items():
+            result[j] = column.dot(r)
         return result
 
     def gram(self, roots: Vector) -> list[list[float]]:
         """ZᵀWZ, given the square root of each row's weight."""
-        weighted = [roots, *[list(map(mul, roots, column)) for column in self.dense.values()]]
-        among_dense = gram(weighted)
-        if len(weighted) == self.width:
-            return among_dense
-        G = [[0.0] * self.width for _ in range(self.width)]
-        dense = [0, *self.dense]
-        for j, row in zip(dense, among_dense):
-            for h, entry in zip(dense, row):
-                G[j][h] = entry
-        weighted = [list(map(mul, roots, column)) for column in weighted]
-        for (j, value, _, pick), crossings in zip(self.sparse, self._crossings):
-            row = G[j]
-            for h, column in zip(dense, weighted):
-                row[h] = G[h][j] = row[h] + value * sum(pick(column))
-            for w_i, cells in zip(pick(weighted[0]), crossings):
-                w_i *= value
-                for h, other in cells:
-                    row[h] += w_i * other
-        for j, h in combinations(sorted({cells.column for cells in self.sparse}), 2):
-            G[j][h] = G[h][j]
+        dense, G = [0, *self.dense], [[0.0] * self.width for _ in range(self.width)]
+        for start in range(0, self.n, ROWS_AT_ONCE):
+            some = slice(start, start + ROWS_AT_ONCE)
+            part = roots[some]
+            products = gram([part, *[list(map(mul, part, c[some])) for c in self.dense.values()]])
+            if len(part) == self.n and not self.sparse:
+                return products
+            for j, row in zip(dense, products):
+                for h, entry in zip(dense, row):
+                    G[j][h] += entry
+        if self.sparse:
+            self._add_sparse_products(G, list(map(mul, roots, roots)))
         return G
 
-    def gram_diagonal(self, weights: Vector) -> list[float]:
-        """That of ZᵀWZ."""
-        result = [float(sum(weights))] + [0.0] * len(self.columns)
-        for j, squares in zip(self.dense, self._squares):
-            result[j] = quick_dot(squares, weights)
-        for j, value, _, pick in self.sparse:
-            result[j] += value * value * sum(pick(weights))
-        return result
+    def _add_sparse_products(self, G: list[list[float]], weights: Vector) -> None:
+        weighted = {h: list(map(mul, weights, column)) for h, column in self.dense.items()}
+        weighted[0] = list(weights)
+        so_far: list[list[tuple[int, float]]] = [[] for _ in weights]  # each row's sparse cells
+        for j, column in self.sparse.items():
+            row = G[j]
+            for i, value in zip(column.rows, column.values):
+                cells, w = so_far[i], weights[i] * value
+                cells.append((j, value))
+                for h, other in cells:
+                    row[h] += w * other
+            for h, dense in weighted.items():
+                row[h] = G[h][j] = column.dot(dense)
+        for j, h in combinations(self.sparse, 2):
+            G[j][h] = G[h][j]
 
     def sampled_gram(self, importances: Vector, size: int) -> list[list[float]]:
         """Roughly ZᵀWZ, from at most `size` rows. A row's importance is its weight × its leverage.
@@ -132,52 +130,45 @@ class Design:
     @cached_property
     def leverages(self) -> Vector:
         """Each row's leverage, as it would be if the columns were orthogonal."""
-        shares = [1 / (total or 1.0) for total in self.gram_diagonal([1.0] * self.n)]
-        result = add_multiples([shares[0]] * self.n, [shares[j] for j in self.dense], self._squares)
-        for j, value, rows, _ in self.sparse:
-            for i in rows:
-                result[i] += value * value * shares[j]
+        result = [1 / self.n] * self.n
+        for j, column in self.dense.items():
+            share = 1 / self.lengths[j]
+            result = [h + (u := share * x) * u for h, x in zip(result, column)]
+        for j, cells in self.sparse.items():
+            for i, value in zip(cells.rows, cells.values):
+                result[i] += (value / self.lengths[j]) ** 2
         return result
 
     @cached_property
-    def has_outliers(self) -> bool:
-        """Whether a few outliers make up most of some column's sum of squares."""
-        sparse = {cells.column for cells in self.sparse}
-        nonzero = [list(filter(None, self.columns[j - 1])) for j in sparse]
-        return any(skew(values) > MAX_SKEW for values in [*self.dense.values(), *nonzero])
+    def lengths(self) -> Vector:
+        """Of each of Z's columns."""
+        return [sqrt(self.n), *[hypot(*column) for column in self.columns]]
 
     @cached_property
-    def _by_products(self) -> tuple[Products, Products] | None:
-        """The dense columns; and Z's dense rows, once every column is scaled to length 1."""
+    def skew(self) -> float:
+        """The largest of the columns'."""
+        nonzero = [column.values for column in self.sparse.values()]
+        return max(map(skew, [*self.dense.values(), *nonzero]), default=0.0)
+
+    @cached_property
+    def _dense_columns(self) -> Products | None:
         dense = list(self.dense.values())
         if len(dense) < MANY_COLUMNS or any(skew(c) > MAX_PRODUCTS_SKEW for c in dense):
             return None
-        columns = Products(dense)
-        if not columns.by_distance:
+        return Products(dense)
+
+    @cached_property
+    def _dense_rows(self) -> Products | None:
+        """Z's rows over its dense columns, once each of those is scaled to length 1."""
+        columns = self._dense_columns
+        if len(self.dense) < LONG_ROW or not (columns and columns.by_distance):
             return None
-        return columns, Products(list(zip(repeat(1 / sqrt(self.n)), *columns.units)), min_length=0)
-
-    @cached_property
-    def _squares(self) -> list[Vector]:
-        """Of the dense columns."""
-        return [list(map(mul, column, column)) for column in self.dense.values()]
-
-    @cached_property
-    def _crossings(self) -> list[list[tuple[tuple[int, float], ...]]]:
-        """For each sparse cell: its own column and value, and those of the ones to its left."""
-        so_far: list[tuple[tuple[int, float], ...]] = [()] * self.n
-        crossings = []
-        for j, value, rows, _ in self.sparse:
-            cell = ((j, value),)
-            for i in rows:
-                so_far[i] += cell
-            crossings.append([so_far[i] for i in rows])
-        return crossings
+        return Products(list(zip(repeat(1 / sqrt(self.n)), *columns.units)), min_length=0)
 
 
 def picker(rows: Sequence[int]) -> Callable[[Vector], Vector]:
-    """An `itemgetter` that gives a sequence even for one row."""
-    return itemgetter(*rows) if len(rows) > 1 else itemgetter(slice(rows[0], rows[0] + 1))
+    """An `itemgetter` that gives a sequence however few the rows are."""
+    return itemgetter(*rows) if len(rows) > 1 else lambda values: [values[i] for i in rows]
 
 
 def typical_size(values: Vector) -> float:

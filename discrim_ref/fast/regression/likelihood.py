@@ -19,7 +19,7 @@ from .design import Design
 
 Pairs = Mapping[tuple[int, int], Matrix]  # a matrix for each two classes k < m
 
-ABOVE_ONE = 1 + 1e-15
+ABOVE_ONE = 1 + 1e-15  # in place of the 1 in p (1 − p), so that a p rounded to 1 keeps some weight
 
 
 class Likelihood:
@@ -148,27 +148,10 @@ class Likelihood:
                     result[k * width + a][m * width + b] += share * entry
         return result
 
-    def class_weights(self, eta: Matrix) -> Matrix:
-        """p (1 − p) for each of the K classes. Approximations to H need it roughly, but never 0."""
-        return [[p * (ABOVE_ONE - p) for p in p_k] for p_k in self.probabilities(eta)]
-
-    def diagonal(self, eta: Matrix) -> Matrix:
-        """Roughly that of H, with a row for each of the K classes."""
-        return list(map(self.design.gram_diagonal, self.class_weights(eta)))
-
-    def penalised_diagonal(self, diagonal: Matrix) -> Matrix:
-        """That of H + R, kept above the rounding error of the sums that it came from."""
-        result = [[max(entry, 1e-12) for entry in row] for row in diagonal]
-        for a, b, entry in self.R:
-            if a == b:
-                for row in result:
-                    row[a] += entry
-        return result
-
     def information_by_class(self, eta: Matrix) -> list[Matrix]:
-        """For each of the K classes, its block of H + R with the other classes held fixed."""
-        blocks = [self.design.gram(list(map(sqrt, w))) for w in self.class_weights(eta)]
-        return [penalised(block, self.R) for block in blocks]
+        """For each of the K classes, roughly its block of H + R with the others held fixed."""
+        roots = [[sqrt(p * (ABOVE_ONE - p)) for p in p_k] for p_k in self.probabilities(eta)]
+        return [penalised(self.design.gram(roots_k), self.R) for roots_k in roots]
 
 
 def from_pairs(grams: Pairs, K: int) -> list[list[float]]:

@@ -1,7 +1,8 @@
 """Newton's method for logistic regression, with quasi-Newton steps where H is costly (SPEC 5.1).
 
 Each step is H⁻¹g. Where computing and factoring H costs as much as many gradients, one factor
-serves for that many steps, corrected by limited-memory BFGS (L-BFGS).
+serves for that many steps, corrected by limited-memory BFGS (L-BFGS). H only steers the search, so
+on a tall table it is sampled. The gradient, which decides where the search ends, is always exact.
 """
 
 from __future__ import annotations
@@ -24,6 +25,7 @@ CONFIRMED = 1e-10  # a check on that, with room for rounding
 MEMORY = 12  # the number of past steps that L-BFGS uses
 CHEAP_HESSIAN = 12  # its cost in steps, below which a fit from zero computes it at every step
 QUICK_HESSIAN = 3e7  # ... provided that it also takes under this many nanoseconds
+EXTREME_SKEW = 1e4  # with such outliers, H changes too fast for an old one to be of use
 MIN_SAMPLED_PIVOT = 1e-9  # below this, a sample has missed the only rows that fix some direction
 FRESH_RATE = 0.15  # the share of the error that each step leaves, soon after a new H
 
@@ -43,18 +45,15 @@ class Newton:
     """A search from `theta` to the maximum. `path` is θ wherever H was computed, and at the end."""
 
     hessian: Hessian  # the last that was computed
+    damping = 0.0  # of a sampled H
     max_hessians = 20  # a warm start that needs more is given up, for a fit from zero
 
     def __init__(
-        self,
-        likelihood: Likelihood,
-        theta: Vector,
-        eta: Matrix | None = None,
-        may_sample: bool = True,
+        self, likelihood: Likelihood, theta: Vector, eta: Matrix | None = None, exact: bool = False
     ) -> None:
         self.likelihood, self.theta = likelihood, theta
         self.eta = eta or likelihood.log_odds(theta)
-        self.sample = sample_size(likelihood) if may_sample else 0  # 0 for an exact H
+        self.sample = 0 if exact else sample_size(likelihood)  # how many of H's terms; 0 for all
         hessian_cost, step_cost = costs(likelihood, self.sample)
         self.steps_per_hessian = max(hessian_cost / step_cost, 2)
         self.solve: Solve | None = None  # a warm start sets this and the gradient beforehand
@@ -72,7 +71,7 @@ class Newton:
     def is_confirmed(self) -> bool:
         """Whether a finished search is at the maximum by Newton's own step, from the exact H."""
         self.sample, gradient = 0, self.likelihood.gradient(self.theta, self.eta)
-        change = self.likelihood.log_odds(self.new_hessian().solver()(gradient))
+        change = self.likelihood.log_odds(self.new_hessian().solve(gradient))
         return largest_entry(change) < CONFIRMED or is_negligible(change, self.eta, CONFIRMED)
 
     def steps(self) -> Iterator[Vector]:
@@ -83,14 +82,14 @@ class Newton:
             is_newton = False
             if not self.solve or (age > self.steps_per_hessian and self._converges_slowly()):
                 self.path.append(self.theta)
-                self.solve, age = self.new_hessian().solver(), 0
+                self.solve, age = self.new_hessian().solve, 0
                 is_newton = not (self.sample or needs_blocks(likelihood))
             step = self._lbfgs_step(self.solve)
             self.lengths.append(sqrt(abs(quick_dot(step, self.gradient))))
             yield step
             change = likelihood.log_odds(step)
             largest = largest_entry(change)
-            may_separate = is_newton and not likelihood.R and largest > 0.5
+            may_separate = age == 0 and not likelihood.R and largest > 0.5
             if may_separate and step_separates(likelihood, self.eta, change):
                 raise NoMaximum(step)
             tolerance = NEWTON_TOLERANCE if is_newton else QUASI_NEWTON_TOLERANCE
@@ -127,8 +126,9 @@ class Newton:
     def _sampled_hessian(self) -> Hessian:
         """Damped for as long as the steps still lower the loss by much for each row."""
         likelihood = self.likelihood
-        damping = min(3 * self.lengths[-1] ** 2 / likelihood.design.n, 1) if self.lengths else 1
-        H = likelihood.sampled_information(self.eta, self.sample, damping)
+        if self.lengths:
+            self.damping = min(3 * self.lengths[-1] ** 2 / likelihood.design.n, 1)
+        H = likelihood.sampled_information(self.eta, self.sample, self.damping)
         self.hessian = Hessian(likelihood, self.eta, H, MIN_SAMPLED_PIVOT)
         return self.hessian
 
@@ -174,7 +174,9 @@ def from_intercepts(likelihood: Likelihood) -> Newton:
     first, *others = map(likelihood.y.count, range(likelihood.K))
     theta = [0.0] * likelihood.size
     theta[:: likelihood.design.width] = [log(n_k / first) for n_k in others]
-    return Newton(likelihood, theta)
+    search = Newton(likelihood, theta)
+    search.damping = 1.0
+    return search
 
 
 def maximise(likelihood: Likelihood) -> Newton:
@@ -184,12 +186,13 @@ def maximise(likelihood: Likelihood) -> Newton:
     """
     has_errors = likelihood.K == 2 or not likelihood.R  # they need the exact H at the maximum
     hessian_cost, step_cost = costs(likelihood)
-    if hessian_cost > QUICK_HESSIAN and not needs_blocks(likelihood):
+    is_large = hessian_cost > QUICK_HESSIAN and not needs_blocks(likelihood)
+    if is_large and likelihood.design.skew < EXTREME_SKEW:
         with suppress(NoMaximum):
             search = from_intercepts(likelihood).finish()
             if not has_errors or search.is_confirmed():
                 return search
-    search = Newton(likelihood, [0.0] * likelihood.size, may_sample=False)
+    search = Newton(likelihood, [0.0] * likelihood.size, exact=True)
     search.max_hessians = 1000  # an extreme outlier gains one unit of log-odds a step, up to 745
     is_cheap = max(hessian_cost / step_cost, 3) < CHEAP_HESSIAN / min(likelihood.K - 1, 2)
     if is_cheap and not needs_blocks(likelihood):

@@ -6,15 +6,20 @@ Only the start differs from a fit from zero: every search that gives answers run
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import sqrt
 
 from ..linalg import Matrix, minus
 from ..softmax import log_posterior_columns
+from .basis import NEGLIGIBLE_RIDGE, Penalty
 from .design import Design
+from .hessian import Hessian, costs, needs_blocks
 from .likelihood import Likelihood
 from .newton import Newton, from_intercepts
 
-NEAR_TIE = 1e-9  # far above the difference between two converged searches
+MAX_SKEW = 10  # above this, a few outliers make up most of a column's sum of squares
+COSTLY_HESSIAN = 30  # its cost in steps, above which even a poor old one is quicker
+NEAR_TIE = 1e-10  # far above the difference between two converged searches
 
 
 def resumed(last: Newton | None, likelihood: Likelihood) -> Newton:
@@ -22,9 +27,24 @@ def resumed(last: Newton | None, likelihood: Likelihood) -> Newton:
     if last is None:
         return from_intercepts(likelihood)
     search = Newton(likelihood, last.theta, last.eta)
-    search.hessian = last.hessian
-    search.solve = last.hessian.rescaled(likelihood, likelihood.diagonal(search.eta))
+    if can_steer(last.hessian, likelihood):
+        search.hessian, search.solve = last.hessian, last.hessian.solve
     return search
+
+
+def can_steer(hessian: Hessian, likelihood: Likelihood) -> bool:
+    """Whether the likelihood's ridge keeps its own H within a bounded factor of this one.
+
+    An H that is far too large takes steps so small that they look like convergence.
+    """
+    old, new = diagonal(hessian.likelihood.R), diagonal(likelihood.R)
+    return bool(new) and all(
+        new[j] > NEGLIGIBLE_RIDGE * (likelihood.design.lengths[j] ** 2 + old[j]) for j in new
+    )
+
+
+def diagonal(R: Penalty) -> dict[int, float]:
+    return {a: entry for a, b, entry in R if a == b}
 
 
 class AllRows:
@@ -34,32 +54,34 @@ class AllRows:
         self.search, likelihood = search, search.likelihood
         near = sqrt(likelihood.size / folds) / 10  # of the way to a typical fold's maximum
         for _ in search.steps():
-            if likelihood.R and search.lengths[-1] < near and not likelihood.design.has_outliers:
+            if likelihood.R and search.lengths[-1] < near and likelihood.design.skew < MAX_SKEW:
                 break
-        self.H = [] if likelihood.R else likelihood.information(search.eta)
-        self.hessian = search.new_hessian(self.H)
+        exact_cost, step_cost = costs(likelihood)
+        if exact_cost < 2 * folds * step_cost:  # a sampled H costs each fold about two more steps
+            search.sample = 0
+        self.hessian = search.new_hessian(None if likelihood.R else self.H)
         self.gradient = likelihood.unpenalised_gradient(search.eta)
 
+    @cached_property
+    def H(self) -> Matrix:
+        return self.search.likelihood.information(self.search.eta)
+
     def without(self, fold: Likelihood, held: Design) -> Newton:
-        """The search for a fold. Without a ridge, `Singular` if H needed the held-out rows."""
+        """The search for a fold, or `Singular` if H needed the held-out rows."""
         whole = self.search
-        if fold.design is whole.likelihood.design:  # so subtract the held-out rows from each sum
-            search = Newton(fold, whole.theta, whole.eta)
-            part = Likelihood(held, [fold.y[i] for i in fold.held], fold.K, [])
-            eta = at_rows(whole.eta, fold.held)
-            gradient = minus(self.gradient, part.unpenalised_gradient(eta))
-            search.gradient = minus(gradient, fold.penalty_times(whole.theta))
-            if fold.R:
-                sums: Matrix = list(map(minus, self.hessian.diagonal, part.diagonal(eta)))
-            else:
-                sums = list(map(minus, self.H, part.information(eta)))
-        else:
-            search = Newton(fold, whole.theta)
-            sums = fold.diagonal(search.eta) if fold.R else fold.information(search.eta)
-        if fold.R:
-            search.solve = self.hessian.rescaled(fold, sums)
-        else:
-            search.solve = self.hessian.factors[0].downdated(sums).solve
+        search = Newton(fold, whole.theta, whole.eta)
+        part = Likelihood(held, [fold.y[i] for i in fold.held], fold.K, [])
+        eta = at_rows(whole.eta, fold.held)
+        gradient = minus(self.gradient, part.unpenalised_gradient(eta))
+        search.gradient = minus(gradient, fold.penalty_times(whole.theta))
+        ours, theirs = diagonal(whole.likelihood.R), diagonal(fold.R)
+        is_alike = all(theirs[j] < 2 * ours[j] for j in ours)  # not if a column became constant
+        is_costly = search.steps_per_hessian > COSTLY_HESSIAN
+        if (is_alike or is_costly) and can_steer(self.hessian, fold):
+            search.solve = self.hessian.solve
+        elif not needs_blocks(fold):
+            H = fold.penalised(list(map(minus, self.H, part.information(eta))))
+            search.solve = self.hessian.factors[0].downdated(H).solve
         return search
 
 

@@ -38,6 +38,9 @@ if TYPE_CHECKING:
     from ..folds import Folds, Part
 
 AMPLE_ROWS = 20  # in the smallest class, for each coefficient; then a ridge seldom helps
+# Rows × coefficients. Beyond this, a trial fit to rule out separation is slow. A ridge of 1 rules
+# it out too, and is faint beside so many rows.
+MAX_TRIAL_CELLS = 500_000
 
 
 class Fit(NamedTuple):
@@ -235,8 +238,11 @@ class LogisticRegression(Regression, ScoringClassifier):
     @classmethod
     def contenders(cls, X: Frame, y: Sequence[Label]) -> list[Contender]:
         """A tuned ridge, unless every coefficient is so well determined that none could help."""
-        size = 1 + X.coded_width()
-        if min(Counter(y).values()) >= AMPLE_ROWS * size and not has_rare_value(X, y):
+        size, counts = 1 + X.coded_width(), Counter(y).values()
+        is_ample = min(counts) >= AMPLE_ROWS * size
+        if is_ample and len(X) * size * (len(counts) - 1) > MAX_TRIAL_CELLS:
+            return [Contender(cls(ridge=1.0, standardize=True), {})]
+        if is_ample and not has_rare_value(X, y):
             with suppress(DiscrimError):
                 if cls().fit(X, y).deviance_ > AMPLE_ROWS * size:  # else it is nearly separated
                     return [Contender(cls(), {})]

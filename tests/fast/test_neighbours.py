@@ -157,6 +157,7 @@ def test_leaving_an_outlier_out_of_its_copies_loses_no_digits():
 
 @by_kind
 def test_the_packed_scan(kind, monkeypatch):
+    monkeypatch.setattr(packed_scan, "PLAIN_QUERIES", 0)
     monkeypatch.setattr(kdtree, "MIN_DIMENSION", 0)
     monkeypatch.setattr(kdtree, "SCAN_SIZE", 10**6)
     rng = random.Random(kind)

@@ -39,15 +39,17 @@ Point = tuple[float, ...]
 
 MARGIN = 1e-9  # relative to the largest length in a calculation
 MAX_REMOTENESS = 1e4  # in radii of the points; from farther off, all the points are measured
+PLAIN_QUERIES = 2  # are answered by measuring all the points, since packing costs as much as 25
 MAX_NARROW_COLUMNS = 150  # with more columns to round, lanes of 16 bits rule few points out
 MAX_CACHED_BYTES = 64  # of multiples, for each cell; a float in a list takes 32
 
 
 class PackedScan:
-    """Some points, all within `size` of a centre. They are packed when a query first comes near."""
+    """Some points, all within `size` of a centre. They are packed only if queries keep coming."""
 
     def __init__(self, points: Sequence[Point], centre: Point, size: float) -> None:
         self.points, self.centre, self.size = points, centre, max(size, 1e-290)
+        self.queries = 0
 
     @cached_property
     def grid(self) -> Grid:
@@ -60,11 +62,13 @@ class PackedScan:
 
         It has every point within both the radius and stretch × the k-th distance + slack.
         """
-        grid, size, everything = self.grid, self.size, range(len(self.points))
+        self.queries += 1
+        size, everything = self.size, range(len(self.points))
         offsets = list(map(sub, query, self.centre))
         whole = hypot(*offsets) / size
-        if whole > MAX_REMOTENESS:
+        if self.queries <= PLAIN_QUERIES or whole > MAX_REMOTENESS:
             return everything, self.distances(everything, query)
+        grid = self.grid
         q = list(compress(offsets, grid.varies))
         inside = hypot(*q) / size
         constant_part = max(whole**2 * (1 - MARGIN) - inside**2, 0)

@@ -18,14 +18,14 @@ from .groups import Grouping
 from .plan import Plan
 from .splits import DEFAULT_FOLDS, assign_folds, split_rows
 
-MAX_ROWS, MAX_CELLS = 5_000, 30_000  # within either, the training rows are quick to cross-validate
+FEW_ROWS, FEW_CELLS = 5_000, 30_000  # within either, the training rows are quick to cross-validate
 ENOUGH_ROWS = 3_000  # an accuracy on this many has a standard error of under 0.01
 ENOUGH_UNCOMMON = 300  # of those rows, outside the commonest class
 ENOUGH_GROUPS = 30
 
 
 def is_large(rows: float, X: Frame) -> bool:
-    return rows > MAX_ROWS and rows * X.coded_width() > MAX_CELLS
+    return rows > FEW_ROWS and rows * X.coded_width() > FEW_CELLS
 
 
 def share_to_score(y: Sequence[Any], regression: bool, together: Grouping) -> float:

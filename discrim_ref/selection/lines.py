@@ -10,6 +10,7 @@ from ..errors import DiscrimError
 from ..models.base import Contender, Model
 from ..models.titles import model_notes, params_text
 from .cross_validate import CrossValidation
+from .large_tables import FEW_CELLS
 from .plan import Plan, Progress, Scoring
 from .tune import GridSearch, Result, Tuning, loss, tie_tolerance, value_lists
 
@@ -109,9 +110,9 @@ class Line:
         end, rest = best_between(NEAR_END * most, inf), best_between(0, NEAR_END * most)
         counts_rows = self.model.parameters[name].counts_rows
         if end and rest and loss(end) + tie_tolerance([end]) < loss(rest):
-            if counts_rows:
-                return [k for k in (2 * most, 4 * most) if k <= self.plan.fewest_rows]
-            return [10 * most, 100 * most]
+            step = 2 if counts_rows else 10
+            # A ridge above the number of rows would flatten the probabilities, as such a k would.
+            return [v for v in (step * most, step**2 * most) if v <= self.plan.fewest_rows]
         end, rest = best_between(0, least / NEAR_END), best_between(least / NEAR_END, inf)
         is_rising = end and rest and end.clearly_beats(rest) and not counts_rows
         return [least / 10, least / 100] if is_rising else []
@@ -132,17 +133,18 @@ def until_clearly_worse(tried: Iterable[Result]) -> Iterator[Result]:
 
 
 def widened(lines: Sequence[Line], entries: list[Entry]) -> list[Entry]:
-    """The lines' entries, after two rounds of widening their grids.
+    """The lines' entries, with their grids widened unless they are clearly behind.
 
-    In the second, or on a large table, a line that is clearly behind is not worth the time.
+    Where it costs little, every line is first widened once, since it may yet catch up.
     """
-    for is_costly in bool(lines[0].plan.spare_rows), True:
-        leader = best_entry(entries).result
-        entries = [
-            entry if is_costly and leader.clearly_beats(entry.result) else line.widened(entry)
-            for line, entry in zip(lines, entries)
-        ]
-    return entries
+    plan = lines[0].plan
+    if len(plan.y) * plan.given.coded_width() <= FEW_CELLS:
+        entries = [line.widened(entry) for line, entry in zip(lines, entries)]
+    leader = best_entry(entries).result
+    return [
+        entry if leader.clearly_beats(entry.result) else line.widened(entry)
+        for line, entry in zip(lines, entries)
+    ]
 
 
 def best_entry(entries: Sequence[Entry]) -> Entry:

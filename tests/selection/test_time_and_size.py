@@ -52,7 +52,7 @@ def test_unrelated_random_walks_get_no_good_score():
 
 @pytest.fixture
 def small_limits(monkeypatch):
-    limits = {"MAX_ROWS": 200, "MAX_CELLS": 200, "ENOUGH_ROWS": 100, "ENOUGH_UNCOMMON": 10}
+    limits = {"FEW_ROWS": 200, "FEW_CELLS": 200, "ENOUGH_ROWS": 100, "ENOUGH_UNCOMMON": 10}
     for name, value in limits.items():
         monkeypatch.setattr(large_tables, name, value)
 

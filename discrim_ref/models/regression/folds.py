@@ -141,6 +141,9 @@ def logistic_shortcuts(candidates: Sequence[Model], folds: Folds) -> Iterator[It
     last: dict[Designs, Newton] = {}
 
     def searches(designs: Designs, ridge: float) -> Iterator[tuple[int, Newton]]:
+        is_lone = len(folds.rows) == 1
+        if not designs.shares_basis or (is_lone and (folds.absent or not ridge)):
+            return
         basis = designs.whole
 
         def without(f: int) -> Likelihood:
@@ -149,10 +152,9 @@ def logistic_shortcuts(candidates: Sequence[Model], folds: Folds) -> Iterator[It
 
         likelihood = Likelihood(basis.design, y, K, basis.penalty(ridge, designs.scales))
         check_size(likelihood, ridge)
-        if len(folds.rows) == 1:
-            if ridge and not folds.absent:
-                last[designs] = warm_start.resumed(last.pop(designs, None), without(0))
-                yield 0, last[designs]
+        if is_lone:
+            last[designs] = warm_start.resumed(last.pop(designs, None), without(0))
+            yield 0, last[designs]
             return
         if not ridge:
             check_single_columns(designs.X.columns, y, basis.kept)
@@ -164,7 +166,7 @@ def logistic_shortcuts(candidates: Sequence[Model], folds: Folds) -> Iterator[It
 
     def parts(designs: Designs, ridge: float) -> Iterator[Part]:
         with suppress(Separated, NoMaximum, TooManyCoefficients):
-            for f, search in searches(designs, ridge) if designs.shares_basis else ():
+            for f, search in searches(designs, ridge):
                 try:
                     scores = warm_start.held_out_scores(search)
                 except (NoMaximum, Singular):

@@ -21,8 +21,6 @@ class Study:
         self.seed, self.priors = settings.get("seed", 0), settings.get("priors")
         self.progress = settings.get("progress")
         self.comparison = comparison = compare(X, y, **settings)
-        self.threshold = comparison.chosen.result.threshold
-        self.positive = comparison.chosen.result.positive
         X, self.y = comparison.model.training_data(X, y)
         self.X = X.pooled()
         self.has_separate_test = not comparison.test_rows  # the test rows are not in X

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..data import cells
 from ..data.bundled import BUNDLED
+from ..data.columns import NOT_TICKED
 from ..data.dataset import Dataset
 from ..data.derived_columns import Formula, exact_numbers, formulas, names_in
 from ..data.new_rows import TrainingSchema, open_new_table, read_new_rows
@@ -94,14 +95,17 @@ def by_name(items: Sequence[str], names: Sequence[str], data: Dataset) -> dict[s
 
 def value_of(text: str, name: str, data: Dataset, args: Namespace) -> Any:
     levels, missing = data.X.levels.get(name, ()), data.X.recipe.get("na") or cells.MISSING_WORDS
-    if data.X.fill and text.strip() in ("", *missing) and text not in levels:
-        return None
+    if text.strip() in ("", *missing) and text not in levels:
+        if NOT_TICKED in levels:
+            return NOT_TICKED
+        if data.X.fill:
+            return None
     if levels:
         return matching_choice(cells.tidy(text), levels, f"level of {quote(name)}")
     parse_number = exact_numbers().of_text if args.exact_numbers else cells.parse_number
     value = parse_number(text, args.decimal or ".")
     if value is None and data.X.recipe.get("kinds", {}).get(name) == "date":
-        value = cells.parse_date(text)
+        value = cells.parse_date(text, data.X.recipe.get("date_orders", {}).get(name))
         value = exact_numbers().of_days(value) if args.exact_numbers else value
     if not is_number(value):
         problem = f"--at: {quote(text)} for {quote(name)} is not a number from -1e100 to 1e100"

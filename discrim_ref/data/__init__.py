@@ -7,6 +7,7 @@
 4. cells            parse one cell as a number, a date or a missing value
 5. columns          decide whether a column holds numbers, dates or text; find its decimal mark
 6. derived_columns  apply --derive and --where, which `expressions` evaluates
+   exact_numbers    do so without rounding, for `golden`
 7. target           read the class labels, or the numbers, to predict
    column_roles     choose the predictors and the groups, with `column_names` and `time_order`
    notices          tell the user which columns were left out or converted

@@ -120,7 +120,10 @@ class Column:
     def has_fractions(self) -> bool:
         if self.floats:
             return not all(map(float.is_integer, self.floats))
-        return any("." in spelling_key(digits) for digits, _ in self.numeric_cells.values())
+        usual = (
+            found for cell, found in self.numeric_cells.items() if cell not in self.other_cells
+        )
+        return any("." in spelling_key(digits) for digits, _ in usual)
 
     @cached_property
     def is_mostly_numbers(self) -> bool:

@@ -11,6 +11,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ..errors import DiscrimError
 from ..inputs.parameters import one_of
 
 if TYPE_CHECKING:
@@ -33,6 +34,9 @@ MODELS = {
 
 def model_class(name: str) -> type[Model]:
     """The class of the model with this name, importing no other."""
+    if name == "bayes":
+        choices = "Bayes' rule by counting is 'counting', and there is also 'naive-bayes'"
+        raise DiscrimError("bad-parameter", f"there is no model 'bayes'; {choices}")
     one_of("model", name, list(MODELS))
     module, attribute = MODELS[name]
     found: type[Model] = getattr(import_module(f".{module}", __name__), attribute)

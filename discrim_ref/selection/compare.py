@@ -12,7 +12,7 @@ from ..inputs.frame import Frame, pick
 from ..maths.arithmetic import Label
 from ..models import MODELS, model_class
 from ..models.base import Classifier, Model
-from ..text import figure
+from ..text import count, figure
 from . import large_tables, rare_class, verdict
 from .baseline import baseline_entry, beats_baseline, score_on_test
 from .cross_validate import CrossValidation
@@ -154,9 +154,9 @@ def named(models: Any, kinds: Sequence[type[Model]]) -> list[type[Model]]:
 
 def pooling_notices(given: Frame, pooled: Frame) -> list[str]:
     lost = {name: set(given.levels[name]) - set(pooled.levels[name]) for name in given.levels}
-    parts = [f"{len(lost[name]):,} in {name!r}" for name in lost if lost[name]]
-    notice = f"levels too rare to learn from count as missing: {listing(parts, show=str)}"
-    return [notice] if parts else []
+    names, levels = [name for name in lost if lost[name]], sum(map(len, lost.values()))
+    where = f"{count(levels, 'level')} of {listing(names, max_items=4)}"
+    return [f"counted as missing, being too rare to learn from: {where}"] if names else []
 
 
 def usual_test_size(X: Frame, y: Sequence[Any], regression: bool, together: Grouping) -> float:

@@ -215,6 +215,7 @@ def test_no_output_overwrites_its_input(command, run):
     ("words", "message"),
     [
         ("compar iris", "did you mean 'compare'"),
+        ("explain bayes heart --at 140", "'counting'"),
         ("fit lad iris", "did you mean 'lda'"),
         ("fit lda irsi", "did you mean 'iris'"),
         ("fit lda iris --features Petal.Lenght", "did you mean 'Petal.Length'"),

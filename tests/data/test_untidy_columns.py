@@ -255,3 +255,16 @@ def test_a_notice_that_is_cut_short_points_to_describe_which_has_every_name(desc
     assert [c["name"] for c in describe(text, "--json")["columns"]] == [*names, "size", "y"]
     lines = describe(text).splitlines()
     assert len(lines) == 14 and max(map(len, lines[2:])) <= 100
+
+
+def test_levels_that_start_with_numbers_are_text():
+    styles = ["1Story", "2Story", "1.5Fin", "SFoyer", "1Story"] * 8
+    assert read(table(style=styles)).X.columns[0] == styles
+
+
+def test_a_typed_row_has_blank_tick_boxes_and_the_files_order_of_dates(run, tmp_path):
+    days = [f"{13 + i % 9}/01/1970" for i in range(N)]
+    (tmp_path / "t.csv").write_text(table(cough=["x", "x", "", "", ""] * 8, day=days))
+    words = "golden", "knn", "t.csv", "--target", "y", "--features", "cough,day", "--json"
+    [case] = json.loads(run(*words, "--at", ",01/02/1970").out)["cases"]
+    assert case["input"]["queries"] == [[1, 0, 31]]

@@ -17,7 +17,7 @@ from ...fast.summaries import spread
 from ...inputs.frame import Frame
 from ...inputs.limits import MAX_PREDICTORS
 from ...maths import least_squares
-from ...text import count, figure
+from ...text import amount, count, figure
 from ..answers import Answers
 from ..base import Contender, Regressor
 from ..reference import Exact, Outputs, Reference
@@ -161,7 +161,7 @@ class LinearRegression(Regression, Regressor):
         lines = [f"Multiple R-squared: {figure(self.r_squared_, 4)}"]
         if self.standard_errors_:
             lines[0] += f", adjusted R-squared: {figure(self.adjusted_r_squared_, 4)}"
-            error = figure(self.residual_standard_error_, 4)
+            error = amount(self.residual_standard_error_, 4)
             lines.insert(0, f"Residual standard error: {error} on {count(df, 'degree')} of freedom")
         if (f := self.f_statistic_) is not None:
             kept = self.fit_.rows - 1 - df

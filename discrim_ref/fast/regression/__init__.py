@@ -6,7 +6,7 @@ wide            a basis for more columns than rows
 least_squares   linear regression
 logistic        logistic regression, which is made of the rest:
 likelihood      the logistic loss and its derivatives
-hessian         its second derivatives, factored
+hessian         its second derivatives, factored, and what they cost
 newton          the search for the maximum likelihood
 separation      whether there is no maximum
 warm_start      a start near the maximum, for each fold and each ridge

@@ -128,7 +128,8 @@ class Newton:
         likelihood = self.likelihood
         if self.lengths:
             self.damping = min(3 * self.lengths[-1] ** 2 / likelihood.design.n, 1)
-        H = likelihood.sampled_information(self.eta, self.sample, self.damping)
+        size = int(self.sample / (1 + 4 * self.damping))  # a damped H is rough in any case
+        H = likelihood.sampled_information(self.eta, size, self.damping)
         self.hessian = Hessian(likelihood, self.eta, H, MIN_SAMPLED_PIVOT)
         return self.hessian
 

@@ -12,6 +12,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from glob import glob
+from pathlib import Path
 from time import monotonic
 
 from ..conformance.cases import suite
@@ -24,8 +25,9 @@ from ..conformance.protocol import LEVELS, Ask, unknown
 from ..conformance.report import junit, records
 from ..conformance.report.report import Report
 from ..data.cells import csv_line
-from ..data.files import write_atomically
+from ..data.files import check_output, chunks, write_atomically
 from ..errors import DiscrimError, quote
+from ..text import printable
 from . import reading
 from .console import Progress, notice, show
 from .options import usage_error
@@ -33,13 +35,14 @@ from .options import usage_error
 EXAMPLES = """examples:
   discrim-ref check                                       test this installation
   discrim-ref check --level core --python homework.py     test the classes in a file
-  discrim-ref check --level core --python hand-in/*.py > marks.csv
+  discrim-ref check --level core --python hand-in --feedback comments > marks.csv
   discrim-ref check --allow divide-by-n -- ./my_adapter   test a program in any language
   discrim-ref check --random 200 -- ./my_adapter
   discrim-ref check --data mine.csv --target species -- ./my_adapter
 
 `discrim-ref export DIR` writes the specification and adapters to start from."""
 RUNS_CODE = "--python runs each file's code with your permissions; it is not a sandbox"
+FEEDBACK = "Feedback from discrim-ref on "  # how each file of it begins
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -61,7 +64,9 @@ def configure(parser: ArgumentParser) -> None:
         )
 
     add("adapter", nargs=REMAINDER, metavar="-- COMMAND", help="an adapter to run")
-    what = "RUN these files, and check classes such as LDA; several give a CSV of marks"
+    what = (
+        "RUN these .py or .ipynb files, and check them; several, or a folder, give a CSV of marks"
+    )
     add("--python", nargs="+", action="extend", default=[], metavar="FILE", help=what)
     add_list("--class", "MODEL=NAME", "other names for the classes, such as knn=MyKNN", "classes")
     add("--results", metavar="FILE", help="a file of answers, one a line (see --encoding)")
@@ -82,6 +87,8 @@ def configure(parser: ArgumentParser) -> None:
 
     output = parser.add_argument_group("output")
     output.add_argument("--junit", metavar="FILE", help="also write the verdicts as JUnit XML")
+    what = "with --python: also write a text for each file into this folder"
+    output.add_argument("--feedback", metavar="FOLDER", help=what)
     add = output.add_mutually_exclusive_group().add_argument
     add("--show", metavar="CASE", help="print one case in full, with the worked steps")
     add("--json", action="store_true", help="print the verdicts as JSON")
@@ -94,21 +101,25 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     command = args.adapter[1:] if args.adapter[:1] == ["--"] else args.adapter
+    has_folder = any(map(os.path.isdir, args.python))
     args.python = [path for name in args.python for path in files_named(name)]
     check_usage(args, command)
+    inputs = args.expected_failures, args.results, args.cases, args.data, *args.python
     if args.junit is not None:
-        inputs = args.expected_failures, args.results, args.cases, args.data, *args.python
-        junit.require_replaceable(args.junit, *inputs)
+        require_replaceable(args.junit, junit.OPENINGS, inputs)
     options, outcomes = options_of(args), []
+    texts = [] if args.feedback is None else feedback_paths(args.feedback, args.python, inputs)
     guard = stopping_cleanly() if command or args.python else nullcontext()
     with guard, Progress("checking") as progress:
         for i, (name, ask) in enumerate(implementations(args, command, options)):
             progress("checking", i / max(1, len(args.python)))
             start, report = monotonic(), Report(examine(ask, options))
             outcomes.append((name, report, monotonic() - start))
+            if texts:
+                write_atomically(texts[i], f"{FEEDBACK}{printable(name)}\n\n{report.feedback()}\n")
     if args.junit is not None:
         write_atomically(args.junit, junit.as_xml(outcomes))
-    if args.csv or len(outcomes) > 1:
+    if args.csv or len(outcomes) > 1 or (has_folder and not (args.show or args.list_failures)):
         print_marks([(name, report) for name, report, _ in outcomes], args.json)
     else:
         print_report(args, report)
@@ -116,8 +127,41 @@ def run(args: Namespace) -> int:
 
 
 def files_named(name: str) -> list[str]:
-    """Windows's shells leave a pattern such as *.py to the program."""
-    return [name] if os.path.exists(name) else sorted(glob(name)) or [name]
+    """A file, or those in a folder. Windows's shells leave a pattern such as *.py to the program."""
+    if not os.path.isdir(name):
+        matches = [] if os.path.exists(name) else sorted(glob(name))
+        return [path for match in matches for path in files_named(match)] or [name]
+    paths = [p for p in sorted(Path(name).glob("[!.]*")) if p.suffix.lower() in (".py", ".ipynb")]
+    if not paths:
+        advice = f"if each student has a folder, give {os.path.join(name, '*')}"
+        raise DiscrimError("bad-file", f"{quote(name)} has no .py or .ipynb file; {advice}")
+    return list(map(str, paths))
+
+
+def require_replaceable(path: str, openings: tuple[bytes, ...], inputs: Sequence[str]) -> None:
+    """Only an earlier report, or an empty file that is not an input, may be written over."""
+    check_output(path, *inputs)
+    start = next(chunks(path), b"") if os.path.exists(path) else b""
+    if start and not start.startswith(openings):
+        raise DiscrimError("bad-file", f"{path} exists and is not an earlier report; name another")
+
+
+def feedback_paths(folder: str, files: Sequence[str], inputs: Sequence[str]) -> list[str]:
+    """ann.py gets ann.py.txt. Files from several folders also get the folders' names."""
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise DiscrimError("bad-file", f"cannot make {quote(folder)}: {error.strerror}") from None
+    parts = [Path(os.path.abspath(file)).parts for file in files]
+    shared = len(os.path.commonprefix([names[:-1] for names in parts]))
+    paths: dict[str, str] = {}  # by a name without case, which some file systems ignore
+    for names in parts:
+        name = "-".join(names[max(1, shared) :])
+        while name.casefold() in paths:
+            name += "-2"
+        paths[name.casefold()] = path = os.path.join(folder, f"{name}.txt")
+        require_replaceable(path, (FEEDBACK.encode(),), inputs)
+    return list(paths.values())
 
 
 def check_usage(args: Namespace, command: Sequence[str]) -> None:
@@ -133,8 +177,8 @@ def check_usage(args: Namespace, command: Sequence[str]) -> None:
     at_most_one("--random", "--data", "--results")  # New cases depend on what is supported.
     if not args.timeout > 0:
         raise usage_error(f"--timeout must be above 0, not {args.timeout:g}")
-    if (args.classes or args.csv) and not args.python:
-        raise usage_error("--class and --csv are for --python FILE")
+    if (args.classes or args.csv or args.feedback is not None) and not args.python:
+        raise usage_error("--class, --csv and --feedback are for --python FILE")
     if args.target is not None and args.data is None:
         raise usage_error("--target is for --data FILE")
     if len(args.python) > 1 and (args.show or args.list_failures):
@@ -222,7 +266,7 @@ def print_marks(reports: Sequence[tuple[str, Report]], as_json: bool) -> None:
     if as_json:
         print(json.dumps([{"file": path, **one.to_dict()} for path, one in reports], indent=2))
         return
-    marks = [records.as_marks(path, report) for path, report in reports]
+    marks = records.as_marks(reports)
     rows = [list(marks[0]), *(list(row.values()) for row in marks)]
     show("\n".join(map(csv_line, rows)))
 

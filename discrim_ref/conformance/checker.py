@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import DiscrimError
 from ..inputs.parameters import refusal, whole
 from .cases import suite
-from .cases.fairness import support
+from .cases.fairness import features, support
 from .cases.from_table import TableCases
 from .cases.random_cases import random_cases, stand_in_cases
 from .cases.shrinking import shrink
@@ -17,8 +17,9 @@ from .compare import to_digits
 from .implementations.class_names import by_model
 from .implementations.classes import UserClasses
 from .judge import FAILED, Run, check_required, judge
+from .mistakes import descent
 from .mistakes.catalogue import allowed_mistakes
-from .protocol import BROKEN, LEVELS, Ask, Case, Transcript
+from .protocol import BROKEN, LEVELS, PREDICTIONS, Ask, Case, Transcript
 from .report.report import Report
 
 
@@ -70,7 +71,8 @@ def examine(ask: Ask, options: CheckOptions) -> Run:
         cases = [to_digits(case, options.digits) for case in cases]
         transcript = ask(cases) if cases else Transcript()
         run = judge(cases, transcript, options.allowed, options.expected_failures, options.required)
-        return replace(run, notes=[*run.notes, *notes])
+        limits = {op: descent.descent_limits(ask, op) for op in _may_stop_early(run)}
+        return replace(run, notes=[*run.notes, *notes], descent=limits)
 
     if not options.makes_new_cases:
         return judged(suite.select(options.cases, options.only, options.levels))
@@ -90,13 +92,25 @@ def examine(ask: Ask, options: CheckOptions) -> Run:
     return replace(run, unchecked=list(dict.fromkeys([*trial.unchecked, *run.unchecked])))
 
 
+def _may_stop_early(run: Run) -> list[str]:
+    """The models that descent can fit, and that predict wrongly in their plainest cases."""
+    failing = {
+        v.case.op
+        for v in run.having(FAILED)
+        if v.case.op in descent.MODELS and v.case.level == "core" and v.answer
+        if v.answer.kind != BROKEN and not features(v.case.op, v.case.input)
+        if v.rejudged(want=[name for name in v.case.want if name in PREDICTIONS]).fault
+    }
+    return sorted(failing)
+
+
 def _with_one_shrunk(run: Run, ask: Ask) -> Run:
     """Shrink the first failure. One that hung or killed its process would take too long."""
     failures = [v for v in run.having(FAILED) if v.answer and v.answer.kind != BROKEN]
     if not failures:
         return run
     first = min(failures, key=lambda verdict: LEVELS.index(verdict.case.level))
-    small = shrink(first, ask, run.allowed)
+    small = shrink(first, ask)
     return replace(run, verdicts=[small if v is first else v for v in run.verdicts], shrunk=small)
 
 

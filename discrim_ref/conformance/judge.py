@@ -6,14 +6,15 @@ An implementation may decline an output, but that must not earn it a pass.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import Any, NamedTuple
 
 from ..errors import DiscrimError
 from ..models import MODELS
 from .cases import suite
 from .compare import Finding, compare
-from .mistakes.catalogue import expectations
+from .mistakes.catalogue import MISTAKES, Forms, mistaken_answer, with_ties_open
 from .protocol import (
     LEVELS,
     PREDICTIONS,
@@ -36,6 +37,7 @@ class Verdict(NamedTuple):
     answer: Answer | None
     status: str
     finding: Finding
+    forms: Forms = frozenset()  # the allowed deviations by which it was judged
 
     @property
     def declined(self) -> list[str]:
@@ -55,9 +57,9 @@ class Verdict(NamedTuple):
         """A case that fails only for being listed as an expected failure is not wrong."""
         return self.finding.fault not in (None, WRONGLY_LISTED)
 
-    def under(self, deviations: frozenset[str]) -> Finding:
-        """How the answer would compare if these deviations were right."""
-        return _best_finding(self.case, self.answer, deviations)
+    def rejudged(self, **changes: Any) -> Finding:
+        """How the answer compares if the case has other fields, such as `want`."""
+        return _finding(replace(self.case, **changes), self.answer, self.forms)
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ class Run:
     notes: Sequence[str] = ()
     unchecked: Sequence[str] = ()  # a sentence for each thing that a pass needs, and was not shown
     shrunk: Verdict | None = None  # a failed random case, made small
+    descent: dict[str, list[str]] = field(default_factory=dict)  # by model, its `descent_limits`
 
     def having(self, status: str) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.status == status]
@@ -80,8 +83,12 @@ def judge(
     expected_failures: Collection[str] = (),
     required: Collection[str] = (),
 ) -> Run:
+    answers, by_subject = transcript.answers, dict[str, list[Case]]()
+    for case in cases:
+        by_subject.setdefault(case.subject, []).append(case)
+    forms = {name: _followed(group, answers, allowed) for name, group in by_subject.items()}
     verdicts = [
-        verdict_on(case, transcript.answers.get(case.id), allowed, case.id in expected_failures)
+        verdict_on(case, answers.get(case.id), forms[case.subject], case.id in expected_failures)
         for case in cases
     ]
     supported = _of_supported_operations(verdicts)
@@ -90,29 +97,58 @@ def judge(
     return Run(verdicts, allowed, transcript.stopped, notes, unchecked)
 
 
-def verdict_on(
-    case: Case, answer: Answer | None, allowed: frozenset[str], may_fail: bool = False
-) -> Verdict:
+def _followed(cases: Sequence[Case], answers: dict[str, Answer], allowed: frozenset[str]) -> Forms:
+    """The allowed deviations that one model or operation follows, in all of its cases.
+
+    They are those that put most answers right, and that make no right core answer wrong.
+    """
+    options = [
+        [None, *((name, i) for i in range(len(MISTAKES[name].forms)))]
+        for name in sorted(allowed)
+        if any(map(MISTAKES[name].applies_to, cases))
+    ]
+    plain, *choices = sorted((frozenset(filter(None, c)) for c in product(*options)), key=len)
+
+    def fails(case: Case, forms: Forms) -> bool:
+        return verdict_on(case, answers.get(case.id), forms).status == FAILED
+
+    wrong = [case for case in cases if choices and fails(case, plain)]
+    right = [case for case in cases if case.level == "core" and case not in wrong]
+    best = plain
+    for level in LEVELS:  # A later level only decides between choices that the earlier ones tie.
+        at_level = [case for case in wrong if case.level == level]
+        failures = {forms: sum(fails(c, forms) for c in at_level) for forms in [best, *choices]}
+        ranked = sorted(failures, key=failures.__getitem__)
+        best = next(f for f in ranked if f == best or not any(fails(case, f) for case in right))
+        choices = [forms for forms in choices if failures[forms] == failures[best]]
+    return best
+
+
+def verdict_on(case: Case, answer: Answer | None, forms: Forms, may_fail: bool = False) -> Verdict:
     if answer and answer.declined(case) == case.want:
-        return Verdict(case, answer, UNSUPPORTED, Finding())
-    finding = _best_finding(case, answer, allowed)
+        return Verdict(case, answer, UNSUPPORTED, Finding(), forms)
+    finding, status = _finding(case, answer, forms), PASSED
     if finding.fault:
-        return Verdict(case, answer, EXPECTED if answer and may_fail else FAILED, finding)
-    if may_fail:  # Left on the list, it would hide the day that this case breaks again.
-        return Verdict(case, answer, FAILED, Finding(fault=WRONGLY_LISTED))
-    return Verdict(case, answer, PASSED, finding)
+        status = EXPECTED if answer and may_fail else FAILED
+    elif may_fail:  # Left on the list, it would hide the day that this case breaks again.
+        finding, status = Finding(fault=WRONGLY_LISTED), FAILED
+    return Verdict(case, answer, status, finding, forms)
 
 
-def _best_finding(case: Case, answer: Answer | None, deviations: frozenset[str]) -> Finding:
-    """A deviation may have several forms, and a match with any of them will do."""
+def expectation(case: Case, answer: Answer | None, forms: Forms) -> Json:
+    """The right answer under these deviations. Only a case of conventions judges their ties."""
+    if forms and answer and case.level != "convention":
+        return with_ties_open(case, forms, answer) or case.expect
+    return mistaken_answer(case, forms) or case.expect
+
+
+def _finding(case: Case, answer: Answer | None, forms: Forms) -> Finding:
     if answer is None:
         return Finding(fault=NOT_ANSWERED)
-    findings = [
-        (compare(case, answer, expect), expect) for expect in expectations(case, deviations)
-    ]
-    finding, expect = min(findings, key=lambda pair: pair[0].fault is not None)
+    expect = expectation(case, answer, forms)
+    finding = compare(case, answer, expect)
     if finding.fault and _value(expect, finding.output) != _value(case.expect, finding.output):
-        source = f"the expected value is the one under {', '.join(sorted(deviations))}"
+        source = f"the expected value is the one under {', '.join(n for n, _ in sorted(forms))}"
         return finding._replace(fault=f"{finding.fault} ({source})")
     return finding
 

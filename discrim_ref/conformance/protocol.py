@@ -10,6 +10,7 @@ from decimal import Decimal
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import DiscrimError, listing, quote
@@ -42,6 +43,11 @@ class Case:
     def subject(self) -> str:
         """The model that is cross-validated or tuned, if there is one; otherwise the operation."""
         return str(self.input.get("model", self.op))
+
+    @cached_property
+    def question(self) -> str:
+        """All that its answer depends on, as a key for caches."""
+        return json.dumps([self.op, self.input, self.want])
 
     def request(self) -> str:
         """The line that an adapter is sent. It holds nothing of the answer."""

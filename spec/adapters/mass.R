@@ -42,7 +42,6 @@ discriminant_arguments <- function(input, y) {
 discriminant <- function(op, input, y) {
   fit <- do.call(getExportedValue("MASS", op), discriminant_arguments(input, y))
   out <- list(classes = fit$lev, priors = fit$prior, means = fit$means)
-  if (is.numeric(input$y)) out$classes <- as.numeric(fit$lev)
   if (op == "lda") {
     out$axes <- t(fit$scaling)
     out$explained <- fit$svd^2 / sum(fit$svd^2)
@@ -165,6 +164,9 @@ answer <- function(request) {
   tryCatch(
     {
       out <- suppressWarnings(run(request$op, request$input))
+      # A factor's levels are text, but labels go back as they came.
+      labels <- intersect(names(out), c("classes", "predict", "predictions"))
+      if (is.numeric(request$input$y)) out[labels] <- lapply(out[labels], as.numeric)
       wanted <- \(name) if (name %in% names(out)) out[[name]] else scalar("unsupported")
       list(output = sapply(request$want, wanted, simplify = FALSE))
     },

@@ -7,6 +7,7 @@ really made in floats. It checks no input and drops no columns. As an adapter:
 """
 
 import json
+import math
 import sys
 from collections import Counter
 from itertools import product
@@ -29,6 +30,9 @@ class Student:
         """`right()`, unless a mistake is made. Here their names have _ for -."""
         return next((f for name, f in wrong.items() if self.makes(name.replace("_", "-"))), right)()
 
+    def pick(self, *forms):
+        return forms[self.form]
+
     def array(self, values):
         return np.array(values, dtype=self.dtype)
 
@@ -36,7 +40,13 @@ class Student:
         order = self.way(lambda: sorted(set(y)), classes_in_order_of_appearance=lambda: Counter(y))
         return list(order), np.array([list(order).index(label) for label in y])
 
-    def decided(self, classes, choices):
+    def decided(self, classes, proba, choices):
+        choices = self.way(
+            lambda: choices,
+            smallest_score_wins=lambda: proba.argmin(1),
+            class_left_out=lambda: self.pick(proba[:, :-1].argmax(1), 1 + proba[:, 1:].argmax(1)),
+            tie_to_last_class=lambda: len(classes) - 1 - proba[:, ::-1].round(9).argmax(1),
+        )
         return [int(k) if self.makes("position-for-label") else classes[k] for k in choices]
 
     # Normal classes.
@@ -51,28 +61,46 @@ class Student:
             smoothed_priors=lambda: (counts + 1) / (len(t) + len(counts)),
         )
 
+    def divisor(self, m, lost, n, K, p):
+        """Of a sum of squares over m rows, from which `lost` means were taken."""
+        divisor = self.way(
+            lambda: max(m - lost, 1),
+            divide_by_n=lambda: m,
+            divide_by_n_minus_1=lambda: m - 1 if m == n else m - lost,
+            divide_by_n_minus_2=lambda: m - 2,
+            undivided_scatter=lambda: 1,
+            class_scatter_over_n=lambda: self.pick(n - 1, n, n - K),
+            other_divisor=lambda: self.pick(m + 1, m - K, m - K - 1, m - p, K),
+            divide_by_n_plus_3=lambda: m + 3,
+        )
+        return self.dtype(divisor)
+
+    def centre(self, rows, n, in_spread=False):
+        if in_spread and not self.form:
+            return rows.mean(0)
+        return self.way(
+            lambda: rows.mean(0),
+            median_for_mean=lambda: np.median(rows, axis=0),
+            class_sum_over_n=lambda: rows.sum(0) / n,
+        )
+
     def covariances(self, op, X, groups, means, priors, unbiased):
         n, K, sizes = len(X), len(groups), [len(g) for g in groups]
         lost = int(unbiased and not self.makes("divide-by-n"))
         centres = self.way(
-            lambda: means,
+            lambda: [self.centre(g, n, in_spread=True) for g in groups],
             grand_mean=lambda: [X.mean(0)] * K,
             mean_not_subtracted=lambda: 0 * means,
         )
         W = [(g - c).T @ (g - c) for g, c in zip(groups, centres)]
         if self.makes("one-pass-variance"):
             W = [g.T @ g - len(g) * np.outer(m, m) for g, m in zip(groups, means)]
-        own = self.way(
-            lambda: [w / max(n_k - lost, 1) for w, n_k in zip(W, sizes)],
-            undivided_scatter=lambda: W,
-            divide_by_n_plus_1=lambda: [w / (n_k + 1) for w, n_k in zip(W, sizes)],
-        )
+        scatters = np.cumsum(W, axis=0) if self.makes("scatter-never-reset") else W
+        own = [w / self.divisor(m, lost, n, K, len(w)) for w, m in zip(scatters, sizes)]
         weights = self.array(sizes) / n if self.form else priors
         pooled = self.way(
-            lambda: sum(W) / (n - K * lost),
-            divide_by_n_minus_1=lambda: sum(W) / (n - lost),
-            divide_by_n_plus_1=lambda: sum(W) / (n + 1),
-            undivided_scatter=lambda: sum(W),
+            lambda: sum(W) / self.divisor(n, K * lost, n, K, len(W[0])),
+            one_class_scatter=lambda: W[-1] / self.pick(n - K, n),
             unweighted_pooling=lambda: sum(own) / K,
             prior_weighted_pooling=lambda: sum(p * S for p, S in zip(weights, own)),
             count_weighted_pooling=lambda: sum(m * S for m, S in zip(sizes, own)) / (n - K),
@@ -93,6 +121,8 @@ class Student:
         return self.way(
             lambda: S,
             hidden_ridge=lambda: S + RIDGES[self.form] * eye,
+            identity_covariance=lambda: eye,
+            correlation_for_covariance=lambda: S / np.sqrt(np.outer(np.diag(S), np.diag(S))),
             shrunk_correlations=lambda: 0.9 * S + 0.1 * S * eye,
             absolute_covariances=lambda: abs(S),
         )
@@ -107,24 +137,41 @@ class Student:
             a_third=lambda: 1 / 3,
         )
         if op == "lda" and not self.makes("centred"):
-            return Q @ P @ mean - half * mean @ P @ mean
-        volume = np.linalg.det(S)
-        return -half * ((Q - mean) @ P * (Q - mean)).sum(1) - self.way(
+            a, b = Q @ P @ mean, half * mean @ P @ mean
+            return self.way(
+                lambda: a - b,
+                wrong_lda_term=lambda: self.pick(a, a + b, a - mean @ mean / 2, a / 2 - b, b - a),
+            )
+        volume, d2 = np.linalg.det(S), ((Q - mean) @ P * (Q - mean)).sum(1)
+        d2 = self.way(lambda: d2, distance_added=lambda: -d2, distance_not_squared=lambda: d2**0.5)
+        logs = np.log10(volume), np.log2(volume), np.log(np.trace(S)), np.log(np.diag(S)).sum()
+        return -half * d2 - self.way(
             lambda: np.log(volume) / (1 if self.form_of("no-half") else 2),
             no_log_determinant=lambda: 0,
             determinant_not_logged=lambda: volume / 2,
             log_determinant_added=lambda: -np.log(volume) / 2,
-            trace_for_determinant=lambda: np.log(np.trace(S)) / 2,
+            wrong_determinant=lambda: self.pick(*logs) / 2,
+            largest_variance_for_determinant=lambda: np.log(S.max()) / 2,
         )
 
-    def bayes(self, classes, priors, log_likelihoods):
-        scores = np.array(log_likelihoods).T + self.way(
+    def bayes(self, classes, priors, log_likelihoods, p):
+        rest = np.array(log_likelihoods).T
+        scores = rest + self.way(
             lambda: np.log(priors),
             prior_left_out=lambda: 0,
             prior_not_logged=lambda: priors,
             prior_in_base_10=lambda: np.log10(priors),
             prior_subtracted=lambda: -np.log(priors),
-            prior_twice=lambda: 2 * np.log(priors),
+            prior_miscounted=lambda: np.log(priors) * self.pick(2, 0.5, -0.5, 1 / math.log(2), p),
+            priors_of_other_classes=lambda: np.log(self.pick(priors[::-1], 1 - priors)),
+            prior_thrice=lambda: 3 * np.log(priors),
+        )
+        scores = self.way(
+            lambda: scores,
+            prior_multiplied=lambda: rest * self.pick(priors, np.log(priors)),
+            densities_added=lambda: np.log(
+                self.pick(priors * rest, priors + rest, priors * np.exp(rest))
+            ),
         )
         odds = np.exp(scores - scores.max(1, keepdims=True))
         proba = self.way(
@@ -132,30 +179,28 @@ class Student:
             scores_not_exponentiated=lambda: scores / (1 if self.form else scores.sum(1)[:, None]),
             posteriors_not_normalised=lambda: odds if self.form else np.exp(scores),
         )
-        choices = scores.argmin(1) if self.makes("smallest-score-wins") else scores.argmax(1)
         found = {"classes": classes, "priors": priors, "scores": scores, "proba": proba}
-        return {**found, "predict": self.decided(classes, choices)}
+        return {**found, "predict": self.decided(classes, scores, scores.argmax(1))}
 
     def discriminant(self, op, X, y, Q, priors=None, unbiased=True, **regularised):
         op = "qda" if op == "lda" and self.makes("class-covariances-in-lda") else op
         X, Q, (classes, t) = self.array(X), self.array(Q), self.classes(y)
         shows_another = priors and self.form_of("prior-weighted-pooling") == 2
         groups, priors = [X[t == k] for k in range(len(classes))], self.priors(classes, t, priors)
-        average = np.median if self.makes("medians") else np.mean
-        means = np.array([average(g, axis=0) for g in groups])
+        means = np.array([self.centre(g, len(X)) for g in groups])
         each, pooled = self.covariances(op, X, groups, means, priors, unbiased)
         if op == "rda":
             each = [self.regularised(X, S, pooled, **regularised) for S in each]
         each, Q = list(map(self.adjusted, each)), Q.reshape(-1, X.shape[1])
-        found = self.bayes(
-            classes, priors, [self.log_likelihood(op, Q, *fit) for fit in zip(means, each)]
-        )
+        logs = [self.log_likelihood(op, Q, *fit) for fit in zip(means, each)]
+        found = self.bayes(classes, priors, logs, X.shape[1])
         shown = each[0]
         if shows_another:
             shown = sum(p * np.atleast_2d(np.cov(g.T)) for p, g in zip(priors, groups))
         return {**found, "means": means, "covariance": shown, "covariances": each}
 
     def regularised(self, X, S, pooled, pooling=0.5, shrinkage=0, standardize=False):
+        pooling = 1 - pooling if self.makes("pooling-reversed") else pooling
         S = (1 - pooling) * S + pooling * pooled
         units = X.var(0, ddof=1) if standardize else np.ones_like(X[0])
         return (1 - shrinkage) * S + shrinkage * (np.diag(S) / units).mean() * np.diag(units)
@@ -163,9 +208,13 @@ class Student:
     def log_normal(self, x, mean, sd):
         sd = self.way(lambda: sd, sd_for_variance=lambda: sd**0.5, variance_for_sd=lambda: sd**2)
         factor = self.way(
-            lambda: sd, no_sigma_factor=lambda: 1, sigma_under_the_root=lambda: sd**0.5
+            lambda: sd,
+            no_sigma_factor=lambda: 1,
+            sigma_under_the_root=lambda: sd**0.5,
+            no_root_in_factor=lambda: sd**2,
         )
         exponent = ((x - mean) / sd) ** 2 / (1 if self.form_of("no-half") == 0 else 2)
+        exponent = -exponent if self.makes("distance-added") else exponent
         return -exponent - self.array(np.log(factor * (2 * np.pi) ** 0.5))
 
     def naive_bayes(self, X, y, Q, priors=None):
@@ -175,24 +224,32 @@ class Student:
             own = [v for v, c in zip(column, t) if c == k]
             if isinstance(own[0], str):
                 a = not self.makes("no-smoothing")
-                logs[k] += np.log([own.count(v) + a for v in asked])
-                logs[k] -= np.log(len(own) + a * len(set(column)))
+                counts = self.array([own.count(v) + a for v in asked])
+                term = np.log(counts / (len(own) + a * len(set(column))))
             else:
-                variance = self.array(own).var(ddof=not self.makes("divide-by-n"))
+                own, n = self.array(own), len(y)
+                squares = ((own - own.mean()) ** 2).sum()
+                if self.form and {"median-for-mean", "class-sum-over-n"} & set(self.mistakes):
+                    squares = ((own - self.centre(own, n)) ** 2).sum()
+                variance = squares / self.divisor(len(own), 1, n, len(classes), len(X[0]))
+                if self.makes("variance-of-all-rows"):
+                    variance = self.array(column).var(ddof=self.pick(1, 0))
                 if self.form_of("hidden-ridge") == RIDGES.index(0):  # as scikit-learn smooths
                     variance += 1e-9 * max(np.var(c) for c in zip(*X) if not isinstance(c[0], str))
                 sd = self.adjusted(self.array([[variance]]))[0, 0] ** 0.5
-                logs[k] += self.log_normal(self.array(asked), self.array(own).mean(), sd)
-        return self.bayes(classes, self.priors(classes, t, priors), logs)
+                term = self.log_normal(self.array(asked), self.centre(own, n), sd)
+            logs[k] += np.exp(term) if self.makes("densities-added") else term
+        return self.bayes(classes, self.priors(classes, t, priors), logs, len(X[0]))
 
     # Regression.
 
     def design(self, X, Q, ridge, standardize):
         """The rows and the queries after a column of ones, and each coefficient's penalty."""
         X, Q = self.array(X), self.array(Q).reshape(-1, len(X[0]))
+        sizes = 1, 0.1, 0.01, 0.001, 0.5, 2, 10, *(len(X) / 10**i for i in range(4))
         ridge = self.way(
             lambda: ridge,
-            penalty_by_default=lambda: ridge or 1,
+            penalty_by_default=lambda: ridge or self.pick(*sizes),
             ridge_doubled=lambda: 2 * ridge,
             ridge_on_the_mean_loss=lambda: len(X) * ridge,
             ridge_squared=lambda: ridge**2,
@@ -204,32 +261,63 @@ class Student:
 
     def linear(self, X, y, Q, ridge=0, standardize=False):
         (Z, Q, R), y = self.design(X, Q, ridge, standardize), self.array(y)
-        C = np.linalg.inv(Z.T @ Z + R)
-        beta = C @ Z.T @ y
+        C = np.linalg.inv(self.adjusted(Z.T @ Z + R))
+        beta, n, centre = C @ Z.T @ y, len(y), Z[:, 1:].mean(0)
+        D = Z[:, 1:] - centre
+        slopes = self.way(
+            lambda: None,
+            wrong_intercept=lambda: beta[1:],
+            one_slope_at_a_time=lambda: D.T @ y / (D * D).sum(0),
+            mixed_divisors=lambda: beta[1:] * self.pick(n / (n - 1), (n - 1) / n),
+        )
+        if slopes is not None:
+            sign = self.way(lambda: -1, wrong_intercept=lambda: self.pick(0, 1))
+            beta = np.insert(slopes, 0, y.mean() + sign * slopes @ centre)
         degrees = len(y) - self.way(
             lambda: len(beta), residual_degrees_of_freedom=lambda: [0, 1, len(beta) - 1][self.form]
         )
         errors = None if ridge else np.sqrt(((y - Z @ beta) ** 2).sum() / degrees * np.diag(C))
-        found = {"intercept": beta[0], "coef": beta[1:], "predict": Q @ beta}
+        found = {"intercept": beta[0], "coef": beta[1:], "predict": self.scored(Q, beta)}
         return found if R.any() else {**found, "standard_errors": errors}
 
+    def scored(self, Q, beta):
+        z = Q @ beta
+        return self.way(
+            lambda: z, intercept_not_added=lambda: z - beta[0], log_odds_negated=lambda: -z
+        )
+
     def logistic(self, X, y, Q, ridge=0, standardize=False):
-        (Z, Q, R), (classes, t) = self.design(X, Q, ridge, standardize), self.classes(y)
+        classes, t = self.classes(y)
+        if len(classes) > 2 and self.makes("one-against-the-rest"):
+            fits = [self.logistic(X, [v == c for v in y], Q, ridge, standardize) for c in classes]
+            p = np.array([found["proba"][:, 1] for found in fits]).T
+            return {"proba": p / p.sum(1)[:, None], "predict": [classes[k] for k in p.argmax(1)]}
         if len(classes) > 2:
             raise NotImplementedError("three classes")
+        Z, Q, R = self.design(X, Q, ridge, standardize)
         beta = np.zeros_like(Z[0])
         for _ in range(25):
             p = 1 / (1 + np.exp(-Z @ beta))
             H = Z.T @ (Z * (p * (1 - p))[:, None]) + R
             beta += np.linalg.solve(H, Z.T @ (self.array(t) - p) - R @ beta)
-        p = 1 / (1 + np.exp(-Q @ beta))
+        errors = np.sqrt(np.diag(np.linalg.inv(H)))
+        if self.makes("no-sigmoid-in-fit") and not ridge:
+            beta, errors = np.linalg.lstsq(Z, self.array(t), rcond=None)[0], "unsupported"
+        p, of_half = 1 / (1 + np.exp(-self.scored(Q, beta))), 1 / (1 + math.exp(-0.5))
+        cut_off = self.way(
+            lambda: 0.5,
+            wrong_cut_off=lambda: self.pick(of_half, 0.3, 0.4, 0.6, 0.7),
+            no_sigmoid_in_fit=lambda: self.pick(0.5, of_half),
+        )
         found = {"intercept": beta[0], "coef": beta[1:], "proba": np.array([1 - p, p]).T}
-        found["standard_errors"] = np.sqrt(np.diag(np.linalg.inv(H)))
-        return {**found, "predict": self.decided(classes, (p > 0.5).astype(int))}
+        found["predict"] = self.decided(classes, found["proba"], (p > cut_off).astype(int))
+        return {**found, "standard_errors": errors}
 
     # Neighbours.
 
     def spread(self, X):
+        if self.form_of("always-standardized") == 1:
+            return np.ptp(X, axis=0)
         return self.way(
             lambda: X.std(0, ddof=1),
             scaling_by_variance=lambda: X.var(0, ddof=0 if self.form else 1),
@@ -240,15 +328,16 @@ class Student:
 
     def distances(self, X, Q, standardize, scale_on):
         X, Q = self.array(X), self.array(Q)
-        if (standardize or self.makes("always-standardized")) and not self.makes(
-            "never-standardized"
-        ):
+        always = self.makes("always-standardized") or self.form_of("queries-not-scaled") == 1
+        if (standardize or always) and not self.makes("never-standardized"):
             known = X if scale_on is None else self.array(scale_on)
             centre, unit = known.mean(0), self.spread(known)
             X = (X - centre) / unit
             if self.makes("scaling-by-the-queries"):
                 centre, unit = Q.mean(0), [self.spread(Q), Q.std(0), unit][self.form]
                 X = X / X.std(0) if self.form == 1 else X
+            if self.form_of("always-standardized") == 2:
+                centre, unit = Q.mean(0), Q.std(0) / X.std(0)
             if not self.makes("queries-not-scaled"):
                 Q = (Q - centre) / unit
         gaps = Q[:, None] - X
@@ -256,9 +345,14 @@ class Student:
             lambda: np.sqrt((gaps**2).sum(2)),
             manhattan_distance=lambda: abs(gaps).sum(2),
             summed_before_squaring=lambda: abs(gaps.sum(2)),
-            last_column_left_out=lambda: np.sqrt((gaps[..., :-1] ** 2).sum(2)),
-            chebyshev_distance=lambda: abs(gaps).max(2),
-            cubed_gaps=lambda: (abs(gaps) ** 3).sum(2) ** (1 / 3),
+            other_distance=lambda: self.pick(
+                abs(gaps).max(2),
+                (abs(gaps) ** 3).sum(2) ** 0.5,
+                1 - Q @ X.T / np.outer(np.linalg.norm(Q, axis=1), np.linalg.norm(X, axis=1)),
+                np.exp(X.sum(1) / 2) + 0 * gaps.sum(2),
+                np.exp(-X.sum(1) / 2) + 0 * gaps.sum(2),
+            ),
+            fourth_powers=lambda: (gaps**4).sum(2),
         )
 
     def nearest(self, d, y, k, weights):
@@ -267,6 +361,8 @@ class Student:
         taken = self.way(
             lambda: order[:k],
             k_plus_one=lambda: order[: k + 1],
+            fixed_k=lambda: order[: self.pick(3, 5, 7, 10, 1, None)],
+            wrong_rows_vote=lambda: self.pick(order[k - 1 : k], np.arange(k)),
             k_plus_two=lambda: order[: k + 2],
             k_minus_one=lambda: order[: k - 1],
             nearest_row_skipped=lambda: order[1 : k if self.form == 2 else k + 1],
@@ -275,21 +371,29 @@ class Student:
         )
         says, edge = np.zeros_like(d), d == d[taken[0 if self.makes("farthest-rows") else -1]]
         says[taken] = 1
-        if not self.makes("ties-by-row-order") and not self.makes("ties-by-label"):
+        if not {"ties-by-row-order", "ties-by-label", "wrong-rows-vote"} & set(self.mistakes):
             says[edge] = self.way(
                 lambda: says[edge].mean(),
                 ties_by_last_row=lambda: says[edge][::-1],
                 all_tied_rows_vote=lambda: 1,
             )
-        weighted = weights == "distance" or self.makes("always-weighted")
+        always = self.makes("always-weighted") or self.form_of("weights-grow-with-distance") == 1
+        weighted = weights == "distance" or always
         if weighted and not self.makes("never-weighted"):
-            power = 2 if self.makes("weights-by-squared-distance") else 1
+            power = self.way(
+                lambda: 1,
+                weights_by_squared_distance=lambda: 2,
+                always_weighted=lambda: self.pick(1, 2),
+                weights_grow_with_distance=lambda: -1,
+            )
             says = self.array(d == 0) if d.min() == 0 else says / d**power
         total = says.sum()
         if 2 in (self.form_of("k-plus-one"), self.form_of("k-minus-one")) and not weighted:
             total = k
-        if 0 in (self.form_of("k-plus-one"), self.form_of("k-minus-one")) or (
-            total == k != len(taken) or self.form_of("nearest-row-skipped") == 1
+        if (
+            0 in (self.form_of("k-plus-one"), self.form_of("k-minus-one"))
+            or (total == k != len(taken) or self.form_of("nearest-row-skipped") == 1)
+            or {"fixed-k", "wrong-rows-vote"} & set(self.mistakes)
         ):
             taken = order[:k]  # The distances that it shows are the right ones.
         return taken[::-1] if self.form_of("farthest-rows") == 0 else taken, says / total
@@ -301,11 +405,16 @@ class Student:
         if op == "knn-regression":
             if self.makes("median-of-neighbours"):
                 return {**found, "predict": [np.median(self.array(y)[rows]) for rows in taken]}
-            return {**found, "predict": np.array(shares) @ self.array(y)}
+            divisor = self.way(
+                lambda: k, neighbours_not_averaged=lambda: self.pick(1, len(y), k - 1, k + 1)
+            )
+            return {**found, "predict": np.array(shares) @ self.array(y) * k / divisor}
         classes, t = self.classes(y)
         votes, choices = np.array([np.bincount(t, s) for s in shares]), []
         for d, vote in zip(D, votes):
-            tied = np.flatnonzero(vote > vote.max() - 1e-6)
+            tied, some = np.flatnonzero(vote > vote.max() - 1e-6), np.flatnonzero(vote)
+            if self.makes("votes-not-counted"):
+                tied = self.pick(some[-1:], some[:1], some[vote[some] < vote[some].min() + 1e-6])
             choices.append(
                 self.way(
                     lambda d=d, tied=tied: min(tied, key=lambda c: d[t == c].min()),
@@ -313,9 +422,17 @@ class Student:
                     vote_tie_to_last_class=tied.max,
                 )
             )
-        return {**found, "proba": votes, "predict": self.decided(classes, choices)}
+        return {**found, "proba": votes, "predict": self.decided(classes, votes, choices)}
 
     def fit(self, op, X, y, queries, params, **_):
+        slices = np.s_[:2, :1, :3, :4, -1:, 1:]
+        columns = self.way(
+            lambda: np.s_[:],
+            last_column_left_out=lambda: np.s_[:-1],
+            columns_left_out=lambda: self.pick(*slices),
+        )
+        rows = self.way(lambda: np.s_[:], row_left_out=lambda: self.pick(*np.s_[:-1, 1:]))
+        X, y, queries = [x[columns] for x in X[rows]], y[rows], [x[columns] for x in queries]
         if op in ("lda", "qda", "rda"):
             return self.discriminant(op, X, y, queries, **params)
         if op in ("knn", "knn-regression"):
@@ -440,8 +557,8 @@ class Student:
         return {"id": request["id"], "output": plain}
 
 
-RIDGES = [1e-6, 1e-4, 1e-3, 0.01, 1e-5, 1e-8, 0, 1e-7, 1e-9, 1e-10, 1, 0.1]  # 0: see `naive_bayes`
-RIDGES += [0.2, 0.02, 0.002, 2e-4, 0.3, 0.03, 0.003, 3e-4, 0.5, 0.05, 0.005, 5e-4]
+RIDGES = [1e-6, 1e-4, 1e-3, 1e-5, 1e-8, 1e-7, 1e-9, 1e-10, 5e-5, 2e-4, 5e-4, 0]  # 0: `naive_bayes`
+RIDGES += [0.01, 0.1, 1, 0.002, 0.005, 0.02, 0.05, 0.2, 0.5]
 REGRESSIONS = ("linear", "knn-regression")
 
 if __name__ == "__main__":

@@ -73,11 +73,11 @@ def test_bad_options(check, arguments, message):
 
 
 @pytest.mark.usefixtures("in_process")
-def test_a_deviation_in_one_model_only_is_named_but_not_offered_as_a_convention(check, homework):
+def test_a_deviation_in_one_model_only_can_be_allowed(check, homework):
     in_lda_only = BY_N[0], "divisor = len(D) - (len(classes) == 1)"
-    _, text = check("--level", "core", "--python", homework("with_lists", in_lda_only))
-    assert "divide-by-n: all match" in text
-    assert "--allow" not in text
+    given = "--level", "core", "--python", homework("with_lists", in_lda_only)
+    assert "divide-by-n: all match" in check(*given)[1]
+    assert check("--allow", "divide-by-n", *given)[0] == 0
 
 
 def test_results_come_in_any_order_and_a_missing_one_fails(report, results):

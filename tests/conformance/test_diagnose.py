@@ -11,8 +11,7 @@ import pytest
 from discrim_ref.conformance.cases import suite
 from discrim_ref.conformance.exact import answers as exact
 from discrim_ref.conformance.judge import judge
-from discrim_ref.conformance.mistakes.catalogue import MISTAKES, expectations
-from discrim_ref.conformance.mistakes.diagnose import diagnose
+from discrim_ref.conformance.mistakes.catalogue import MISTAKES, mistaken_answer
 from discrim_ref.conformance.mistakes.mistake import replaced
 from discrim_ref.conformance.protocol import Answer, Transcript
 from discrim_ref.conformance.report.report import Report
@@ -36,10 +35,12 @@ IN_MODELS = [
     if mistake.level == "core" and op in MODELS and op not in ("rda", "counting")
     if (name, op) not in [("no-sigma-factor", "lda"), ("no-sigma-factor", "qda")]  # only in `joint`
 ]
+OTHERS = sorted(name for name, m in MISTAKES.items() if m.forms and name not in dict(IN_MODELS))
+OTHERS.remove("tie-to-last-class")  # The suite has too few tied scores to name it.
 UNKNOWN = {
-    "lda": "medians smoothed-priors divide-by-n-plus-1 shrunk-correlations a-third prior-twice",
-    "qda": "medians absolute-covariances trace-for-determinant a-third divide-by-n-plus-1",
-    "knn": "chebyshev-distance cubed-gaps k-plus-two second-row-skipped scaling-by-mean-deviation",
+    "lda": "smoothed-priors divide-by-n-plus-3 shrunk-correlations a-third prior-thrice",
+    "qda": "absolute-covariances largest-variance-for-determinant a-third divide-by-n-plus-3",
+    "knn": "fourth-powers k-plus-two second-row-skipped scaling-by-mean-deviation",
     "linear": "ridge-squared",
 }
 
@@ -64,6 +65,10 @@ def hand_in(cases, *made, outputs=None, single=False, allow=()):
             answer["output"][name] = "unsupported"
         answers[case.id] = Answer.from_json(answer)
     return judge(cases, Transcript(answers), frozenset(allow))
+
+
+def diagnose(run):
+    return Report(run).diagnoses
 
 
 def named(run):
@@ -99,7 +104,7 @@ def test_probabilities_and_predictions_are_enough_to_name(name, op):
     assert len(failed(run) - set(diagnoses[name])) <= 1  # It may overflow, or meet `unbiased`.
 
 
-@pytest.mark.parametrize("name", sample(sorted(set(MISTAKES) - dict(IN_MODELS).keys()), 13))
+@pytest.mark.parametrize("name", sample(OTHERS, 13))
 def test_every_other_mistake_is_named(name):
     cases = [case for case in CASES if MISTAKES[name].applies_to(case)]
     cases = [case for case in cases if case.input.get("model", "knn") in ("knn", "lda", "linear")]
@@ -165,7 +170,7 @@ def test_answers_of_the_wrong_shape_get_no_name():
 
 
 def test_a_known_mistake_beside_an_unknown_one_gets_no_name():
-    assert diagnose(hand_in(of("lda"), "divide-by-n", "medians")) == {}
+    assert diagnose(hand_in(of("lda"), "divide-by-n", "a-third")) == {}
 
 
 def test_one_pass_that_the_mistake_would_have_failed_clears_it():
@@ -201,7 +206,7 @@ def own_table(op):
 )
 def test_one_case_of_the_users_own_is_enough(op, name):
     assert diagnose(hand_in([own_table(op)], name)) == {name: ["data"]}
-    assert diagnose(hand_in([own_table(op)], "medians", "cubed-gaps")) == {}
+    assert diagnose(hand_in([own_table(op)], "a-third", "fourth-powers")) == {}
 
 
 @pytest.mark.parametrize(
@@ -215,11 +220,11 @@ def test_one_case_of_the_users_own_is_enough(op, name):
         5,
     ),
 )
-def test_an_allowed_mistake_passes_and_is_then_required(name):
+def test_an_allowed_mistake_passes_and_so_does_right_code(name):
     cases = [case for case in CORE if MISTAKES[name].applies_to(case)]
     cases = [case for case in cases if case.op != "tune" and case.input.get("model") != "logistic"]
     assert Report(hand_in(cases, name, allow=[name])).ok
-    assert failed(hand_in(cases, allow=[name]))
+    assert Report(hand_in(cases, allow=[name])).ok
 
 
 def test_allowing_one_mistake_hides_no_other():
@@ -227,17 +232,41 @@ def test_allowing_one_mistake_hides_no_other():
     assert list(diagnose(run)) == ["no-half"]
 
 
-@pytest.mark.parametrize(("op", "name"), sample([("lda", "divide-by-n"), ("knn", "k-plus-one")], 2))
-def test_allowing_what_is_not_done_invents_no_mistake(op, name):
-    run = hand_in(of(op, cases=CORE), allow=[name])
-    assert failed(run) and diagnose(run) == {}
+def test_allowing_what_is_not_done_hides_nothing_and_invents_nothing():
+    run = hand_in(of("lda", cases=CORE), "no-half", outputs=["predict"], allow=["divide-by-n"])
+    assert list(diagnose(run)) == ["no-half"]
+
+
+def test_an_allowed_mistake_must_be_made_throughout():
+    cases = of("lda", cases=CORE)
+    wrong, right = (hand_in(cases, *made).verdicts for made in (["divide-by-n"], []))
+    mixed = {
+        a.case.id: (b if len(a.case.input["y"]) > 20 else a).answer for a, b in zip(wrong, right)
+    }
+    assert not Report(judge(cases, Transcript(mixed), frozenset(["divide-by-n"]))).ok
+
+
+@pytest.mark.parametrize("label", "abz")
+def test_a_row_on_which_the_allowed_form_ties_accepts_either_class(label):
+    """Without an intercept, the odds at x = 0 are even."""
+    cases = suite.select(CORE, ["logistic-two-by-two", "logistic-map"], [])
+    answers = {v.case.id: v.answer for v in hand_in(cases, "no-intercept").verdicts}
+    answers["logistic-two-by-two"].outputs["predict"][0] = label
+    run = judge(cases, Transcript(answers), frozenset(["no-intercept"]))
+    assert Report(run).ok == (label != "z")
+
+
+def test_a_rule_for_ties_is_not_blamed_for_the_ties_that_a_mistake_makes():
+    made = "nearest-row-skipped", "vote-tie-to-first-class"
+    run = hand_in(of("knn", cases=CORE), *made, outputs=["predict"])
+    assert diagnose(run) == {made[0]: [v.case.id for v in run.having("failed")]}
 
 
 def test_no_core_case_depends_on_a_convention():
     ties = [name for name, m in MISTAKES.items() if m.group in ("ties", "tied vote")]
     cases = sample([case for case in CORE if MISTAKES[ties[0]].applies_to(case)], 6)
     assert [
-        (c.id, name) for c in cases for name in ties if expectations(c, [name]) != [c.expect]
+        (c.id, name) for c in cases for name in ties if mistaken_answer(c, [(name, 0)]) != c.expect
     ] == []
 
 

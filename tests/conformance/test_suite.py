@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from importlib.util import find_spec
@@ -16,6 +17,7 @@ from discrim_ref.conformance.implementations.builtin import OPERATIONS
 from discrim_ref.conformance.judge import judge
 from discrim_ref.conformance.mistakes.catalogue import MISTAKES
 from discrim_ref.models import MODELS, model_class
+from discrim_ref.models.base import Classifier
 from tests.conformance.generator.files import generate
 from tests.conformance.generator.pack import TOPICS
 from tests.conformance.generator.samples import ROOT
@@ -113,6 +115,33 @@ def test_the_reference_gives_the_oracles_answers_for(op):
             kind = Fraction if "knn" in case.subject else Decimal  # Only Fractions keep every tie.
             answer = answers.exact_answer(op, case.input, case.want, kind)
             assert not differ(case, answer, case.expect), case.id
+
+
+@pytest.mark.parametrize("op", MODELS)
+def test_core_predictions_show_any_column_class_or_row_that_is_ignored_by(op):
+    """Each kind of omission has one case that catches it everywhere in its table."""
+
+    def changed(case, X, y, queries):
+        given = {**case.input, "X": X, "y": y, "queries": queries}
+        question = replace(case, input=given, want=["predict"])
+        (answer,) = builtin.answer_all([question]).answers.values()
+        return differ(question, answer.as_json(), case.expect)
+
+    def without(items, i):
+        return items[:i] + items[i + 1 :]
+
+    core = [c for c in CASES if (c.op, c.level) == (op, "core") and "predict" in c.want]
+    (wide,) = [case for case in core if case.id.endswith("six-columns")]
+    X, y, queries = (wide.input[key] for key in ("X", "y", "queries"))
+    for j in range(6):
+        narrow = [without(x, j) for x in X], y, [without(x, j) for x in queries]
+        assert changed(wide, *narrow), f"column {j}"
+    for i in range(len(y)):
+        assert changed(wide, without(X, i), without(y, i), queries), f"row {i}"
+    if issubclass(model_class(op), Classifier):
+        predicted = [(set(c.input["y"]), set(c.expect["output"]["predict"])) for c in core]
+        sizes = {len(classes) for classes, seen in predicted if classes == seen}
+        assert 2 in sizes and max(sizes) >= 3  # Code that ignores a class cannot predict it.
 
 
 def test_a_retired_id_is_not_used_again():

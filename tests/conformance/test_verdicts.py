@@ -124,9 +124,13 @@ def test_an_unknown_output_gets_a_suggestion(check, results):
     assert "no lda output 'probas'; the nearest are 'proba'" in text
 
 
-def test_an_expected_value_from_a_variant_says_so(report):
-    result = report("--only", "pooled-one-column", "--allow", "divide-by-n")
-    assert "the expected value is the one under divide-by-n" in result["failures"][0]["fault"]
+def test_an_expected_value_from_a_variant_says_so(report, results):
+    """Of 11 rows in two classes, so dividing by n gives 9/11 of the covariance."""
+    cases = suite.select(CASES, ["pooled-one-column", "pooled-equal-classes"], [])
+    given = answers(lambda _, name, v: [[v[0][0] * 9 / 11]] if name == "covariance" else v, cases)
+    only = "--only", "pooled-one-column,pooled-equal-classes"
+    (failure,) = report(*only, "--allow", "divide-by-n", *results(*given))["failures"]
+    assert "the expected value is the one under divide-by-n" in failure["fault"]
 
 
 def test_show_prints_the_whole_case_and_its_steps(check, results):

@@ -40,7 +40,7 @@ def features(model: str, given: Json) -> frozenset[str]:
 def support(verdicts: Sequence[Verdict]) -> Support:
     """The features of the cases that were answered, rightly or not."""
     found: Support = {}
-    for case, _, status, _ in verdicts:
+    for case, _, status, *_ in verdicts:
         if status != UNSUPPORTED:
             subject = case.op, case.subject
             found[subject] = features(case.subject, case.input).union(found.get(subject, ()))

@@ -20,7 +20,7 @@ MAX_ROUNDS = 60
 MAX_PARTS = 24
 
 
-def shrink(failure: Verdict, ask: Ask, allowed: frozenset[str]) -> Verdict:
+def shrink(failure: Verdict, ask: Ask) -> Verdict:
     """The same failure on the smallest fair input found.
 
     Starting a program is slow, so each round asks about all the smaller inputs at once.
@@ -40,7 +40,7 @@ def shrink(failure: Verdict, ask: Ask, allowed: frozenset[str]) -> Verdict:
             case = with_exact_answer(replace(candidate, id=name))
             # The inputs differ if a query has come near a tie.
             if case and case.input == candidate.input:
-                verdict = verdict_on(case, answer, allowed)
+                verdict = verdict_on(case, answer, failure.forms)
                 if verdict.status == FAILED:
                     failure = verdict
                     break

@@ -7,27 +7,33 @@ for a core case that tells it from all the others.
 from __future__ import annotations
 
 import json
-import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
-from itertools import product
+from typing import Any
 
 from ...errors import DiscrimError
 from ...models.base import Model
 from ..compare import differ
 from ..exact.answers import exact_answer
 from ..exact.fits import Job
-from ..protocol import Case, Json, unknown
-from . import estimates, neighbours, regression, scores, validation
+from ..protocol import OUTPUT, Answer, Case, Json, is_list, unknown
+from . import estimates, limits, neighbours, omissions, regression, scores, validation
 from .mistake import Function, Mistake, replaced, unreplaced
 
 Form = tuple[str, int]  # a mistake's id, and which of its forms
+Forms = frozenset[Form]
 
-TOPICS = (estimates, scores, neighbours, regression, validation)
+TOPICS = (estimates, scores, neighbours, regression, omissions, validation, limits)
 MISTAKES: dict[str, Mistake] = {m.id: m for topic in TOPICS for m in topic.MISTAKES}
 ORDER = list(MISTAKES)
+# Between them, these two settle every tie both ways.
+TIE_RULES = [
+    frozenset({("ties-by-row-order", 0), ("vote-tie-to-first-class", 0)}),
+    frozenset({("ties-by-last-row", 0), ("vote-tie-to-last-class", 0), ("tie-to-last-class", 0)}),
+]
+TIE_MISTAKES = {name for name, m in MISTAKES.items() if m.group in ("ties", "tied vote")}
 
 
 def allowed_mistakes(names: Collection[str]) -> frozenset[str]:
@@ -44,19 +50,6 @@ def allowed_mistakes(names: Collection[str]) -> frozenset[str]:
     return frozenset(names)
 
 
-def expectations(case: Case, names: Collection[str]) -> list[Json]:
-    """What an implementation with these mistakes should answer. Any one of them will do."""
-    found = [mistaken_answer(case, forms) or case.expect for forms in form_choices(names, case)]
-    return [expect for i, expect in enumerate(found) if expect not in found[:i]]
-
-
-def form_choices(names: Collection[str], case: Case) -> list[frozenset[Form]]:
-    """Every choice of a form for each mistake that applies to this case."""
-    chosen = [MISTAKES[name] for name in sorted(names) if MISTAKES[name].applies_to(case)]
-    each = [[(mistake.id, i) for i in range(len(mistake.forms))] for mistake in chosen]
-    return list(map(frozenset, product(*each)))
-
-
 def mistaken_answer(case: Case, forms: Iterable[Form]) -> Json | None:
     """The answer with these mistakes: `case.expect` itself if they change nothing.
 
@@ -65,19 +58,51 @@ def mistaken_answer(case: Case, forms: Iterable[Form]) -> Json | None:
     made = _applicable(case, forms)
     if not made or "output" not in case.expect:
         return case.expect
-    request = _request(case)
-    loses_digits = any(MISTAKES[name].level == "numerical" for name, _ in made)
-    kind = float if loses_digits or _floats_suffice(case, request) else Decimal
-    found, _ = _answer(request, made, kind)
+    found, _ = _worked_out(case, made)
     return found if found is None or differ(case, found, case.expect) else case.expect
 
 
-def meets_a_tie(case: Case, forms: frozenset[Form]) -> bool:
-    """Whether, with these mistakes, rows tie for the last place or classes for the vote."""
-    return has_neighbours(case) and _answer(_request(case), _applicable(case, forms), Decimal)[1]
+def by_each_tie_rule(case: Case, forms: Forms) -> list[Json]:
+    """If these mistakes meet a tie of rows or classes, the answers under each way to settle it."""
+    formulas = _applicable(case, [form for form in forms if form[0] not in TIE_MISTAKES])
+    may_tie = "y" in case.input and (formulas or case.level != "core")
+    if not (may_tie and OUTPUT in case.expect and _worked_out(case, formulas)[1]):
+        return []
+    choices = [mistaken_answer(case, formulas | rule) for rule in [frozenset(), *TIE_RULES]]
+    return [choice for choice in choices if choice]
 
 
-def _applicable(case: Case, forms: Iterable[Form]) -> frozenset[Form]:
+def with_ties_open(case: Case, forms: Forms, answer: Answer) -> Json | None:
+    """`mistaken_answer`, with the answer's own values wherever a tie decides."""
+    outputs = [choice[OUTPUT] for choice in by_each_tie_rule(case, forms)]
+    if not outputs:
+        return mistaken_answer(case, forms)
+    said = answer.outputs
+    return {
+        OUTPUT: {
+            n: _where_agreed([o[n] for o in outputs], said.get(n), case.input["y"])
+            for n in case.want
+        }
+    }
+
+
+def _where_agreed(choices: Sequence[Any], said: Any, labels: Sequence[Any]) -> Any:
+    """The values on which all the choices agree, and elsewhere those that were said.
+
+    >>> _where_agreed([["a", "a"], ["a", "b"]], ["c", "c"], "abc")
+    ['a', 'c']
+    """
+    first = choices[0]
+    if all(choice == first for choice in choices):
+        return first
+    if not isinstance(first, list):
+        return said if isinstance(said, (int, float)) or said in labels else first
+    if all(is_list(value, len(first)) for value in [*choices, said]):
+        return [_where_agreed(items, item, labels) for *items, item in zip(*choices, said)]
+    return first
+
+
+def _applicable(case: Case, forms: Iterable[Form]) -> Forms:
     return frozenset(form for form in forms if MISTAKES[form[0]].applies_to(case))
 
 
@@ -85,21 +110,24 @@ def has_neighbours(case: Case) -> bool:
     return MISTAKES["ties-by-row-order"].applies_to(case)
 
 
-def _request(case: Case) -> str:
-    return sys.intern(json.dumps([case.op, case.input, case.want]))
+def _worked_out(case: Case, forms: Forms) -> tuple[Json | None, bool]:
+    loses_digits = any(MISTAKES[name].level == "numerical" for name, _ in forms)
+    return _answer(
+        case.question, forms, float if loses_digits or _floats_suffice(case) else Decimal
+    )
 
 
-def _floats_suffice(case: Case, request: str) -> bool:
+def _floats_suffice(case: Case) -> bool:
     """Floats are far quicker, but must have digits to spare, and nothing may depend on a tie."""
     if case.level != "core" or has_neighbours(case):
         return False
     closer = replace(case, tolerance={key: value / 100 for key, value in case.tolerance.items()})
-    found, _ = _answer(request, frozenset(), float)
+    found, _ = _answer(case.question, frozenset(), float)
     return found is not None and not differ(closer, found, case.expect)
 
 
-@lru_cache(maxsize=4096)
-def _answer(request: str, forms: frozenset[Form], kind: type) -> tuple[Json | None, bool]:
+@lru_cache(maxsize=30_000)  # Files that are marked together are tried against the same answers.
+def _answer(request: str, forms: Forms, kind: type) -> tuple[Json | None, bool]:
     """The answer, if there is one, and whether it met a tie."""
     op, given, want = json.loads(request)
     if given.get("params", {}).get("unbiased") is False:  # Other mistakes then build on this one.

@@ -7,14 +7,22 @@ only if, together, they reproduce the answer that was given in every case that t
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
+from math import inf
 
+from ...models import MODELS
+from ..compare import to_digits
 from ..judge import FAILED, Run
-from .catalogue import MISTAKES, Form, form_choices
-from .evidence import Clue, Forms, clues
+from .catalogue import MISTAKES, Form, Forms
+from .evidence import Clue, clues
+from .limits import SMALL_UNITS, beyond_limits
 
+Causes = dict[str, list[Form]]  # by case id
+
+UNKNOWN_RIDGE = ("hidden-ridge", -1)  # a small constant, of a size or in a place that no form has
+ROUGH_DIGITS = 3  # So many survive such a constant, rounding or float32, in ordinary units.
 MIN_MATCHING_LABELS = 6  # that a mistake must account for, if it accounts for no estimate
-MAX_COMBINED_FORMS = 7  # A mistake's later, rarer forms are tried only alone.
+MIN_CASES_AGAINST_DESCENT = 3  # Stopping early moves the boundary much as a ridge does.
 SCREENING_CASES = 3  # Pairs are screened on one of this many smallest cases that are wrong.
 MAX_PAIR_COST = 1_000_000  # cells times pairs of mistakes, beyond which pairs take too long
 MAX_EXTENDED_PAIRS = 8  # to which a third mistake is added
@@ -22,28 +30,81 @@ MIN_DOUBLE_DIGITS = 10  # Arithmetic with fewer fails the hard cases whatever it
 MIN_ACCURATE_DIGITS = 6  # With fewer correct digits than this, more than rounding is at work.
 
 
-def diagnose(run: Run) -> dict[str, list[str]]:
-    """The ids of the failed cases that each mistake accounts for, the commonest first."""
-    causes: dict[str, list[str]] = {}
+def diagnose(run: Run) -> Causes:
+    """The mistakes and limits that account for each failed case, allowed ones included."""
+    causes: Causes = {}
+    judged_by = {verdict.case.subject: verdict.forms for verdict in run.verdicts}
+    failed = {verdict.case.id for verdict in run.having(FAILED)}
     for subject, evidence in _by_subject(clues(run.verdicts)).items():
-        allowed = _allowed_forms(run.allowed, evidence)
-        if all(clue.fits(allowed, strictly=True) for clue in evidence):
-            continue
-        own = [clue for clue in evidence if clue.case.op == subject]
-        known = _explained(own, allowed)
-        core = [clue for clue in own if clue.case.level == "core" and clue.is_informative]
-        if all(clue.fits(known) or not clue.expected(known) for clue in core):
-            # The model is understood, and its cross-validation may add further mistakes.
-            validation = [clue for clue in evidence if clue.case.op != subject]
-            known = _explained(validation, known, skip=subject if own else None)
-        causes.update({clue.case.id: clue.causes(known, allowed) for clue in evidence})
-        causes.update(_lost_digits(own, known, run.allowed))
+        if any(clue.case.id in failed for clue in evidence):
+            causes.update(_diagnose_subject(subject, evidence, judged_by[subject], run))
+    return {name: forms for name, forms in causes.items() if forms and name in failed}
 
-    accounts: dict[str, list[str]] = {}
-    for verdict in run.having(FAILED):
-        for name in causes.get(verdict.case.id, ()):
-            accounts.setdefault(name, []).append(verdict.case.id)
-    return dict(sorted(accounts.items(), key=lambda item: (-len(item[1]), item[0])))
+
+def _diagnose_subject(subject: str, evidence: Sequence[Clue], given: Forms, run: Run) -> Causes:
+    """`given` has the allowed mistakes by which its answers were judged."""
+    limited = beyond_limits(evidence)
+    within = [clue for clue in evidence if clue.case.id not in limited]
+    own = [clue for clue in within if clue.case.op == subject]
+    core = [clue for clue in own if clue.case.level == "core"]
+    known = _explained(own, given)
+    if given and not _account_for(known, core):  # It may have fitted those by luck.
+        given = frozenset()
+        known = _explained(own, given)
+    descent = run.descent.get(subject)
+    if descent and not (_account_for(known, core) and _outweigh_descent(known, given, core)):
+        lacking = [(name, 0) for name in descent]
+        causes = {
+            clue.case.id: lacking
+            for clue in within
+            if clue.case.level != "convention" and not clue.breaks_down
+        }
+        known = given
+    elif _account_for(known, core):
+        # The model is understood, and its cross-validation may add further mistakes.
+        validation = [clue for clue in within if clue.case.op != subject]
+        known = _explained(validation, known, skip=subject if own else None)
+        causes = {clue.case.id: clue.causes(known, given) for clue in evidence}
+        causes.update(_lost_digits(own, known, run.allowed))
+    else:
+        causes = {clue.case.id: clue.causes(known, given) for clue in evidence}
+        causes = _rough_causes(core, given) or causes
+    if core and all(causes.get(clue.case.id) or clue.fits(given) for clue in core):
+        for name, limits in limited.items():
+            causes[name] = causes.get(name) or [(limit, 0) for limit in limits]
+    return causes
+
+
+def _account_for(forms: Forms, core: Sequence[Clue]) -> bool:
+    return all(c.fits(forms) or not c.expected(forms) for c in core if c.is_informative)
+
+
+def _outweigh_descent(forms: Forms, given: Forms, core: Sequence[Clue]) -> bool:
+    """Whether mistakes that fit are a better explanation than a descent that stopped early."""
+    each = [[m for c in core if (m := c.matches_due_to(forms, form))] for form in forms - given]
+    return bool(each) and all(
+        any(map(any, matches)) or len(matches) >= MIN_CASES_AGAINST_DESCENT for matches in each
+    )
+
+
+def _rough_causes(core: Sequence[Clue], given: Forms) -> Causes:
+    """What explains a model's answers to a few digits, in ordinary units.
+
+    If far more is then wrong in small units, the code adds a small constant somewhere.
+    """
+    rough = [Clue(to_digits(c.case, ROUGH_DIGITS), c.answer) for c in core if c.is_informative]
+    small = [c for c in rough if c.case.op in MODELS and SMALL_UNITS.holds(c.case)]
+    small = [clue for clue in small if MISTAKES[UNKNOWN_RIDGE[0]].applies_to(clue.case)]
+    ordinary = [clue for clue in rough if clue not in small]
+    known = _explained(ordinary, given, together=False)
+    if not ordinary or not _account_for(known, ordinary):
+        return {}
+    causes = {clue.case.id: clue.causes(known, given) for clue in rough}
+    if not _account_for(known, small):
+        for clue in core:
+            if clue.is_informative and not clue.fits(known):
+                causes[clue.case.id].append(UNKNOWN_RIDGE)
+    return causes
 
 
 def _by_subject(evidence: Sequence[Clue]) -> dict[str, list[Clue]]:
@@ -54,16 +115,12 @@ def _by_subject(evidence: Sequence[Clue]) -> dict[str, list[Clue]]:
     return groups
 
 
-def _allowed_forms(names: frozenset[str], evidence: Sequence[Clue]) -> Forms:
-    """The forms of the deliberate mistakes that fit the most answers."""
-    choices = dict.fromkeys(forms for clue in evidence for forms in form_choices(names, clue.case))
-    return max(choices, key=lambda forms: (len(forms), sum(c.fits(forms) for c in evidence)))
-
-
-def _explained(evidence: Sequence[Clue], known: Forms, skip: str | None = None) -> Forms:
+def _explained(
+    evidence: Sequence[Clue], known: Forms, skip: str | None = None, together: bool = True
+) -> Forms:
     """`known`, and the further mistakes that these clues show: in formulas, then in conventions.
 
-    Mistakes that can change the model `skip` are not tried.
+    Mistakes that can change the model `skip` are not tried, and pairs only if `together`.
     """
     usable = [clue for clue in evidence if clue.is_informative]
     for level in ("core", "convention"):
@@ -75,15 +132,17 @@ def _explained(evidence: Sequence[Clue], known: Forms, skip: str | None = None) 
             for i in range(len(mistake.forms))
         ]
         search = first = MistakeSearch(usable, known, level)
-        while more := search.best(suspects):
+        while more := search.best(suspects, together):
             search = MistakeSearch(usable, search.known | more, level)
         found = search.known
-        if level == "core" and search.unexplained():
-            # What is wrong with the other answers may have changed these too, so ask for proof.
-            proven = (
-                any(any(c.matches_due_to(found, f)) for c in first.wrong) for f in found - known
-            )
-            return found if all(proven) else known
+        if level == "core":
+            # What is wrong with any other answers may have changed these too, so then ask for
+            # proof. Otherwise, the more mistakes there are to choose, the more labels each needs.
+            needed = inf if search.unexplained() else MIN_MATCHING_LABELS * len(found - known) ** 2
+            if not all(_is_more_than_chance(first.wrong, found, f, needed) for f in found - known):
+                return known
+            if search.unexplained():
+                return found
         known = found
     return known
 
@@ -103,7 +162,7 @@ class MistakeSearch:
     def unexplained(self) -> bool:
         return any(clue.case.level == "core" and clue.expected(self.known) for clue in self.wrong)
 
-    def best(self, suspects: Sequence[Form]) -> Forms:
+    def best(self, suspects: Sequence[Form], together: bool) -> Forms:
         """The fewest mistakes that explain the most; but none, if others do as well."""
         scores: dict[Forms, tuple[int, int]] = {}
         for sets in self._sets_to_try(suspects) if self.wrong else ():
@@ -111,7 +170,7 @@ class MistakeSearch:
                 if explained := self._explained_by(new):
                     exactly = [c for c in explained if c.fits_a_known_tie_rule(self.known | new)]
                     scores[new] = len(explained), len(exactly)
-            if scores:
+            if scores or not together:
                 break
         rivals = [new for new in scores if scores[new] == max(scores.values())]
         names = [{name for name, _ in new} for new in rivals]
@@ -128,8 +187,10 @@ class MistakeSearch:
         first = max(self.wrong[:SCREENING_CASES], key=lambda clue: len(clue.case.want))
         if first.size * len(singles) ** 2 / 2 > MAX_PAIR_COST:
             return
-        usual = [new for new in singles if all(i < MAX_COMBINED_FORMS for _, i in new)]
+        usual = [new for new in singles if all(i == 0 and not MISTAKES[n].rare for n, i in new)]
         involved = [new for new in usual if first.is_changed(self.known | new, self.known)]
+        # Much code makes a defensible choice, so that is tried beside every other mistake.
+        choices = [new for new in usual if all(MISTAKES[name].defensible for name, _ in new)]
 
         def near(sets: Sequence[Forms]) -> list[Forms]:
             return [new for new in sets if first.fits(self.known | new, self.strictly)]
@@ -137,7 +198,9 @@ class MistakeSearch:
         def extended(sets: Sequence[Forms]) -> list[Forms]:
             return self._compatible([new | more for new in sets for more in usual if more - new])
 
-        pairs = self._compatible([a | b for a, b in combinations(involved, 2)])
+        pairs = [
+            a | b for a, b in [*combinations(involved, 2), *product(choices, singles)] if a != b
+        ]
         pairs = near(self._compatible(pairs + extended(near(involved))))
         yield pairs
         if len(pairs) <= MAX_EXTENDED_PAIRS:
@@ -160,7 +223,7 @@ class MistakeSearch:
                 explained.append(clue)
             elif self._contradicts(clue, forms):
                 return []
-        if not all(_is_more_than_chance(explained, forms, form) for form in new):
+        if not all(_is_more_than_chance(explained, forms, f, MIN_MATCHING_LABELS) for f in new):
             return []
         return [] if any(self._contradicts(clue, forms) for clue in self.right) else explained
 
@@ -169,20 +232,20 @@ class MistakeSearch:
         return not clue.fits(forms, strictly) and clue.is_changed(forms, self.known)
 
 
-def _is_more_than_chance(explained: Sequence[Clue], forms: Forms, form: Form) -> bool:
+def _is_more_than_chance(
+    explained: Sequence[Clue], forms: Forms, form: Form, needed: float
+) -> bool:
     """One estimate is enough. Of labels it takes several, and each further case counts as one."""
     total = 0
     for clue in explained:
         matches = clue.matches_due_to(forms, form)
         total += len(matches) + bool(matches)
-        if any(matches) or total >= MIN_MATCHING_LABELS:
+        if any(matches) or total >= needed:
             return True
     return False
 
 
-def _lost_digits(
-    evidence: Sequence[Clue], known: Forms, allowed: frozenset[str]
-) -> dict[str, list[str]]:
+def _lost_digits(evidence: Sequence[Clue], known: Forms, allowed: frozenset[str]) -> Causes:
     """A numerical mistake is named if, in floats, it loses digits in the same outputs."""
     near = [clue for clue in evidence if clue.case.level == "core" and clue.is_informative]
     far = [clue for clue in evidence if clue.case.large_offset and clue.case.level == "numerical"]
@@ -207,4 +270,4 @@ def _lost_digits(
     formulas_wrong = any(name not in allowed for name, _ in known)
     if len(names) != 1 or (formulas_wrong and MISTAKES[names[0]].minor):
         return {}
-    return {clue.case.id: names for clue in inaccurate}
+    return {clue.case.id: [(names[0], 0)] for clue in inaccurate}

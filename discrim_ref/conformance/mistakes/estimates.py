@@ -3,21 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from itertools import accumulate
+from statistics import median
 from typing import Any
 
 from ...inputs.parameters import priors_for
 from ...maths import estimates, naive_bayes
 from ...maths.arithmetic import Labels, Matrix, Number, Vector, row_count, sqrt
-from ...maths.linalg import dot, minus, transpose, weighted_sum
+from ...maths.linalg import dot, identity, minus, transpose, weighted_sum
 from ...models.reference import Exact
 from ..exact.fits import Job, LazyOutputs
-from .mistake import Function, Mistake, Steps, during_fit, replaced, with_params
+from .mistake import (
+    Function,
+    Mistake,
+    Steps,
+    during_fit,
+    replaced,
+    with_job,
+    with_outputs,
+    with_params,
+)
 
 Groups = Collection[Matrix]
 GAUSSIAN = "lda qda rda naive-bayes"
 CLASSIFIERS = f"{GAUSSIAN} logistic knn counting"
-USUAL_RIDGES = [1e-6, 1e-4, 1e-3, 1e-2, 1e-5, 1e-8]
-OTHER_RIDGES = [1e-7, 1e-9, 1e-10, 1, 0.1, *(n / 10**e for n in (2, 3, 5) for e in (1, 2, 3, 4))]
+TINY_RIDGES = [1e-6, 1e-4, 1e-3, 1e-5, 1e-8, 1e-7, 1e-9, 1e-10, 5e-5, 2e-4, 5e-4]
+LARGE_RIDGES = [0.01, 0.1, 1, 0.002, 0.005, 0.02, 0.05, 0.2, 0.5]
 
 
 def in_order_of_appearance(right: Function, exact: Exact, job: Job) -> LazyOutputs:
@@ -37,9 +48,65 @@ def in_order_of_appearance(right: Function, exact: Exact, job: Job) -> LazyOutpu
     return {**found, **{output: named(output) for output in ("classes", "predict", "thresholded")}}
 
 
-def as_positions(right: Function, exact: Exact, job: Job) -> LazyOutputs:
-    found = right(exact, job)
-    return {**found, "predict": lambda: list(map(found["classes"]().index, found["predict"]()))}
+def as_positions(found: LazyOutputs) -> LazyOutputs:
+    return {"predict": lambda: list(map(found["classes"]().index, found["predict"]()))}
+
+
+def centres(centre: Callable[[Matrix, int], Vector], in_spreads: bool) -> Steps:
+    """Another centre than a class's mean, from its rows and n; perhaps in the deviations too."""
+
+    def steps(exact: Exact, job: Job) -> Steps:
+        def mean(_: Function, rows: Matrix) -> Vector:
+            return centre(rows, len(job.y))
+
+        def deviations(right: Function, rows: Matrix) -> Matrix:
+            point = centre(rows, len(job.y))
+            return [minus(x, point) for x in rows]
+
+        means = {f"{method}.mean": mean for method in ("lda", "qda", "naive_bayes")}
+        return {**means, "estimates.deviations": deviations} if in_spreads else means
+
+    return during_fit(steps)
+
+
+def medians(rows: Matrix, n: int) -> Vector:
+    return list(map(median, transpose(rows)))
+
+
+def sums_over_n(rows: Matrix, n: int) -> Vector:
+    return [sum(column) / n for column in transpose(rows)]
+
+
+def divided_by(divisor: Callable[[int, int, int, int], int]) -> Steps:
+    """Divide each sum of squares by this function of its own number of rows, n, K and p."""
+
+    def steps(exact: Exact, job: Job) -> Steps:
+        sizes = len(job.y), len(set(job.y)), len(job.X[0])
+
+        def of(rows: Matrix) -> int:
+            return divisor(len(rows), *sizes)
+
+        return {
+            "estimates.mean_products": lambda right, rows, divisor: right(rows, of(rows)),
+            **naive_variances(lambda v, rows, *_: v * (len(rows) - 1) / of(rows)),
+        }
+
+    return during_fit(steps)
+
+
+def one_scatter(k: int, unbiased: bool) -> Steps:
+    def pool(right: Function, groups: Groups) -> Matrix:
+        divisor = sum(map(len, groups)) - (len(groups) if unbiased else 0)
+        return estimates.mean_products(estimates.deviations(list(groups)[k]), divisor)
+
+    return {"estimates.pooled_covariance": pool}
+
+
+def never_reset(right: Function, X: Matrix, y: Labels) -> Any:
+    groups = list(estimates.by_class(X, y).values())
+    so_far = accumulate(list(estimates.deviations(rows)) for rows in groups)
+    each = [estimates.mean_products(d, len(rows) - 1) for d, rows in zip(so_far, groups)]
+    return right(X, y)._replace(covariances=each)
 
 
 def pooled(weights: Callable[[Vector], Vector]) -> Steps:
@@ -90,11 +157,11 @@ def pooled_for_each(right: Function, X: Matrix, y: Labels) -> Any:
     return right(X, y)._replace(covariances=[estimates.pooled_covariance(groups)] * len(groups))
 
 
-def covariance_entries(change: Callable[[Number, bool], Number]) -> Steps:
-    """Change each entry of each covariance. `change` is told whether it is on the diagonal."""
+def covariance_entries(entry: Callable[[Matrix, int, int], Number]) -> Steps:
+    """Give each covariance S other entries: `entry(S, i, j)`."""
 
     def changed(S: Matrix) -> Matrix:
-        return [[change(v, i == j) for j, v in enumerate(row)] for i, row in enumerate(S)]
+        return [[entry(S, i, j) for j in range(len(S))] for i in range(len(S))]
 
     def lda(right: Function, X: Matrix, y: Labels) -> Any:
         fit = right(X, y)
@@ -104,25 +171,36 @@ def covariance_entries(change: Callable[[Number, bool], Number]) -> Steps:
         fit = right(X, y)
         return fit._replace(covariances=list(map(changed, fit.covariances)))
 
-    return {"lda.fit": lda, "qda.fit": qda, **naive_variances(lambda v, *_: change(v, True))}
+    return {"lda.fit": lda, "qda.fit": qda, **naive_variances(lambda v, *_: entry([[v]], 0, 0))}
 
 
-def naive_variances(change: Callable[[Number, Matrix, Matrix], Number]) -> Steps:
-    """Change each variance of naive Bayes. `change` is also given its class's rows, and X."""
+def naive_variances(change: Callable[[Number, Matrix, Matrix, int], Number]) -> Steps:
+    """Change each variance of naive Bayes. `change` is also given its class's rows, X and j."""
 
     def distribution(right: Function, X: Matrix, rows: Matrix, j: int) -> Any:
         f = right(X, rows, j)
         is_normal = isinstance(f, naive_bayes.Normal)
-        return f._replace(variance=change(f.variance, rows, X)) if is_normal else f
+        return f._replace(variance=change(f.variance, rows, X, j)) if is_normal else f
 
     return {"naive_bayes.distribution": distribution}
 
 
 def ridge(epsilon: float) -> Steps:
-    return covariance_entries(lambda v, on_diagonal: v + type(v)(epsilon) if on_diagonal else v)
+    def entry(S: Matrix, i: int, j: int) -> Number:
+        return S[i][j] + type(S[i][j])(epsilon) if i == j else S[i][j]
+
+    def normal_matrix(right: Function, X: Matrix, ridge: Number) -> Matrix:
+        A = right(X, ridge)
+        return weighted_sum([A, identity(len(A))], [1, type(A[0][0])(epsilon)])
+
+    return {**covariance_entries(entry), "least_squares.normal_matrix": normal_matrix}
 
 
-def as_scikit_learn_smooths(variance: Number, rows: Matrix, X: Matrix) -> Number:
+def column_variance(X: Matrix, j: int) -> Number:
+    return estimates.variances([[x[j]] for x in X])[0]
+
+
+def as_scikit_learn_smooths(variance: Number, rows: Matrix, X: Matrix, j: int) -> Number:
     numbers = [column for column in transpose(X) if not isinstance(column[0], str)]
     return variance + max(estimates.variances(transpose(numbers))) * (len(X) - 1) / len(X) / 10**9
 
@@ -156,7 +234,7 @@ MISTAKES = [
         "predicting a class's position instead of its label",
         "The prediction is the argmax itself: 0, 1, 2 and so on.",
         "Look that position up in the sorted classes.",
-        {"fits.fitted": as_positions},
+        with_outputs(as_positions),
     ),
     Mistake(
         "equal-priors", "3.1", GAUSSIAN,
@@ -173,30 +251,79 @@ MISTAKES = [
         with_params(lambda _: {"priors": None}),
     ),
     Mistake(
+        "median-for-mean", "3.1", GAUSSIAN,
+        "medians in place of the class means",
+        "Each class is centred on its middle value.",
+        "Add up the class's rows, and divide by n_k.",
+        centres(medians, in_spreads=False),
+        centres(medians, in_spreads=True),
+        group="means", rare=True,
+    ),
+    Mistake(
+        "class-sum-over-n", "3.1", GAUSSIAN,
+        "class means that divide by the number of all the rows",
+        "Every mean is pulled towards zero.",
+        "Divide a class's sum by its own number of rows, n_k.",
+        centres(sums_over_n, in_spreads=False),
+        centres(sums_over_n, in_spreads=True),
+        group="means", rare=True,
+    ),
+    Mistake(
         "divide-by-n", "3.2", GAUSSIAN,
         "dividing by n instead of n - K",
         "The covariances are the maximum-likelihood ones: over n pooled, n_k per class.",
         "Divide by n - K and n_k - 1; otherwise the posteriors are too confident.",
-        {
-            "estimates.mean_products": lambda right, rows, divisor: right(rows, len(rows)),
-            **naive_variances(lambda v, rows, _: v * (len(rows) - 1) / len(rows)),
-        },
-        group="divisor",
+        divided_by(lambda m, *_: m),
+        group="divisor", defensible=1,
     ),
     Mistake(
         "divide-by-n-minus-1", "3.2", "lda rda",
         "dividing by n - 1 instead of n - K",
         "The pooled covariance treats the centred rows as one sample with one mean.",
         "Each of the K class means uses up a degree of freedom: divide by n - K.",
-        {"estimates.mean_products": lambda right, rows, divisor: right(rows, len(rows) - 1)},
+        divided_by(lambda m, *_: m - 1),
         group="divisor",
     ),
     Mistake(
-        "undivided-scatter", "3.2", "lda qda rda",
+        "divide-by-n-minus-2", "3.2", "lda",
+        "dividing by n - 2 for any number of classes",
+        "That is the formula for two classes.",
+        "Each of the K class means uses up a degree of freedom: divide by n - K.",
+        divided_by(lambda m, *_: m - 2),
+        group="divisor", rare=True,
+    ),
+    Mistake(
+        "class-scatter-over-n", "3.2", "qda naive-bayes",
+        "dividing a class's sums of squares by a count of all the rows",
+        "The spreads are too small, and most of all in the small classes.",
+        "Divide by the class's own n_k - 1.",
+        named={
+            "n - 1": divided_by(lambda m, n, K, p: n - 1),
+            "n": divided_by(lambda m, n, K, p: n),
+            "n - K": divided_by(lambda m, n, K, p: n - K),
+        },
+        group="divisor", rare=True,
+    ),
+    Mistake(
+        "other-divisor", "3.2", "lda qda naive-bayes",
+        "another divisor of the sums of squares",
+        "Here m is the number of rows in the sum, K that of the classes, and p that of the columns.",
+        "Divide the pooled sum by n - K, and a class's own by n_k - 1.",
+        named={
+            "m + 1": divided_by(lambda m, n, K, p: m + 1),
+            "m - K": divided_by(lambda m, n, K, p: m - K),
+            "m - K - 1": divided_by(lambda m, n, K, p: m - K - 1),
+            "m - p": divided_by(lambda m, n, K, p: m - p),
+            "K": divided_by(lambda m, n, K, p: K),
+        },
+        group="divisor", rare=True,
+    ),
+    Mistake(
+        "undivided-scatter", "3.2", GAUSSIAN,
         "sums of squares in place of covariances",
         "The products of the deviations are added up, and never divided.",
         "Divide the pooled sum by n - K, and a class's own by n_k - 1.",
-        {"estimates.mean_products": lambda right, rows, divisor: right(rows, 1)},
+        divided_by(lambda *_: 1),
         group="divisor",
     ),
     Mistake(
@@ -243,6 +370,32 @@ MISTAKES = [
         group="pooling",
     ),
     Mistake(
+        "one-class-scatter", "3.2", "lda",
+        "pooling only the last class's sums of squares",
+        "The loop over the classes overwrites the sum, where it should add to it.",
+        "Add up every class's sums of squares (+=), and then divide by n - K.",
+        one_scatter(-1, unbiased=True),
+        one_scatter(-1, unbiased=False),
+        group="pooling", rare=True,
+    ),
+    Mistake(
+        "scatter-never-reset", "3.2", "qda",
+        "sums of squares that run on from one class to the next",
+        "Each class's covariance includes the deviations of the classes before it.",
+        "Start each class's sum from zero.",
+        {"qda.fit": never_reset},
+        group="pooling", rare=True,
+    ),
+    Mistake(
+        "variance-of-all-rows", "4.6", "naive-bayes",
+        "a column's variance over all the rows, for every class",
+        "It includes the spread between the classes, and is the same for each.",
+        "Take each variance from the class's own rows.",
+        naive_variances(lambda v, rows, X, j: column_variance(X, j)),
+        naive_variances(lambda v, rows, X, j: column_variance(X, j) * (len(X) - 1) / len(X)),
+        group="divisor", rare=True,
+    ),
+    Mistake(
         "total-covariance", "3.2", "lda qda rda",
         "the covariance of all the rows together",
         "It includes the spread between the classes, so the posteriors are too flat.",
@@ -263,7 +416,7 @@ MISTAKES = [
         "a covariance for each class",
         "With a covariance of its own for each class, this is QDA.",
         "Pool them into one, with the weight (n_k - 1) / (n - K) for class k.",
-        {"fits.fitted": lambda right, exact, job: right(exact, job._replace(op="qda"))},
+        with_job(lambda job: job._replace(op="qda")),
         group="pooling",
     ),
     Mistake(
@@ -287,16 +440,44 @@ MISTAKES = [
         "a covariance with only its diagonal",
         "The columns are taken to be uncorrelated, as in naive Bayes.",
         "Keep the products of different columns too, and invert the whole matrix.",
-        covariance_entries(lambda v, on_diagonal: v if on_diagonal else type(v)(0)),
+        covariance_entries(lambda S, i, j: S[i][j] if i == j else 0 * S[i][j]),
+        group="entries",
     ),
     Mistake(
-        "hidden-ridge", "3.2", GAUSSIAN,
-        "a constant added to every variance",
-        "Adding a little to the diagonal makes the answers depend on the columns' units.",
+        "identity-covariance", "3.2", GAUSSIAN,
+        "the plain distance to each mean, with no covariance",
+        "Every column counts as uncorrelated and of variance 1, so the units decide.",
+        "Measure the distance with the inverse of the covariance.",
+        covariance_entries(lambda S, i, j: type(S[i][j])(i == j)),
+        group="entries", rare=True,
+    ),
+    Mistake(
+        "correlation-for-covariance", "3.2", "lda qda",
+        "correlations in place of covariances",
+        "A matrix of correlations has lost the columns' spreads.",
+        "Use the covariances (in NumPy, cov and not corrcoef).",
+        covariance_entries(lambda S, i, j: S[i][j] / sqrt(S[i][i] * S[j][j])),
+        group="entries", rare=True,
+    ),
+    Mistake(
+        "pooling-reversed", "3.3", "rda",
+        "the weights of the two covariances swapped",
+        "It gives LDA at pooling 0, and QDA at 1.",
+        "Weight the class's own covariance by 1 - pooling, and the pooled one by pooling.",
+        with_params(lambda params: {"pooling": 1 - params.get("pooling", 0.5)}),
+        rare=True,
+    ),
+    Mistake(
+        "hidden-ridge", "3.2", f"{GAUSSIAN} linear",
+        "a constant added to the variances",
+        "A constant in a diagonal or a denominator makes the answers depend on the columns' units.",
         "Invert the covariance as it is, and refuse one that is singular.",
-        *map(ridge, USUAL_RIDGES),
-        naive_variances(as_scikit_learn_smooths),
-        *map(ridge, OTHER_RIDGES),
+        named={
+            **{f"{size:g}": ridge(size) for size in TINY_RIDGES},
+            "1e-09 of the largest variance": naive_variances(as_scikit_learn_smooths),
+            **{f"{size:g}": ridge(size) for size in LARGE_RIDGES},
+        },
+        defensible=len(TINY_RIDGES) + 1,
     ),
     Mistake(
         "sd-for-variance", "4.1", "naive-bayes normal",

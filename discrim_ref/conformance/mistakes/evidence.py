@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,18 +11,20 @@ from typing import Any
 
 from ..compare import MAX_DIGITS, compare, differ
 from ..judge import Verdict
-from ..protocol import BROKEN, CRASH, OUTPUT, Answer, Case, Json, encode, is_list, leaves
-from .catalogue import MISTAKES, Form, has_neighbours, meets_a_tie, mistaken_answer
-
-Forms = frozenset[Form]
+from ..protocol import BROKEN, CRASH, OUTPUT, PREDICTIONS, Answer, Case, Json, encode, leaves
+from .catalogue import (
+    MISTAKES,
+    TIE_MISTAKES,
+    Form,
+    Forms,
+    by_each_tie_rule,
+    has_neighbours,
+    mistaken_answer,
+    with_ties_open,
+)
 
 QUERIES_PER_FIT = 10  # So many searches for neighbours take about as long as one fit.
-# Between them, these two settle every tie among neighbours both ways.
-TIE_RULES = [
-    frozenset({("ties-by-row-order", 0), ("vote-tie-to-first-class", 0)}),
-    frozenset({("ties-by-last-row", 0), ("vote-tie-to-last-class", 0)}),
-]
-TIE_MISTAKES = {name for name, m in MISTAKES.items() if m.group in ("ties", "tied vote")}
+OVERFLOW = re.compile("overflow|math (range|domain)|positive input", re.IGNORECASE)
 
 
 def clues(verdicts: Sequence[Verdict]) -> list[Clue]:
@@ -43,6 +46,7 @@ class Clue:
     def __init__(self, case: Case, answer: Answer) -> None:
         self.case, self.answer = case, answer
         self.passes = self._matches(case.expect)
+        self.predicts = bool(PREDICTIONS.intersection(case.want))
         self._expected: dict[Forms, Json | None] = {}
 
     @cached_property
@@ -57,12 +61,20 @@ class Clue:
         return cells * fits * len(list(leaves(given.get("grid", 0))))
 
     @cached_property
+    def breaks_down(self) -> bool:
+        """Whether it is a wrong shape, or a crash of any kind but an overflow."""
+        said, right = self.answer.outputs, self.case.expect[OUTPUT]
+        if not said:
+            return not OVERFLOW.search(self.answer.text)
+        # No known mistake changes the shape of these.
+        fixed = {"predict", "proba", "probabilities"}.intersection(self.case.want)
+        return any(_shape(said[name]) != _shape(right[name]) for name in fixed)
+
+    @cached_property
     def is_informative(self) -> bool:
         """False for a crash, an overflow or a wrong shape, which say nothing about the formula."""
         said, right = self.answer.outputs, self.case.expect[OUTPUT]
-        # No known mistake changes the shape of these.
-        fixed = {"predict", "proba", "probabilities"}.intersection(self.case.want)
-        if not said or any(_shape(said[name]) != _shape(right[name]) for name in fixed):
+        if not said or self.breaks_down:
             return False
         given, expected = (json.dumps([v[name] for name in self.case.want]) for v in (said, right))
         return all(word not in given or word in expected for word in ('NaN"', 'Infinity"', "null"))
@@ -87,15 +99,12 @@ class Clue:
         """Whether these mistakes give this answer: by any rule for ties, unless `strictly`."""
         if self._matches(self.expected(forms)):
             return True
-        choices = [] if strictly or not self.is_informative else self._by_each_tie_rule(forms)
-        if not choices:
+        if strictly or not self.is_informative or not by_each_tie_rule(self.case, forms):
             return False
-        outputs, said = [choice[OUTPUT] for choice in choices], self.answer.outputs
-        agreed = {n: _where_agreed([o[n] for o in outputs], said[n]) for n in self.case.want}
-        return self._matches({OUTPUT: agreed})
+        return self._matches(with_ties_open(self.case, forms, self.answer))
 
     def fits_a_known_tie_rule(self, forms: Forms) -> bool:
-        return self.fits(forms, True) or any(map(self._matches, self._by_each_tie_rule(forms)))
+        return self.fits(forms, True) or any(map(self._matches, by_each_tie_rule(self.case, forms)))
 
     def lacks_a_tie_rule(self, forms: Forms) -> bool:
         """Whether distances tie here, and these mistakes do not say what is done about that."""
@@ -103,13 +112,6 @@ class Clue:
             return False
         rules = ("ties-by-row-order", "ties-by-last-row")
         return any(self.is_changed(forms | {(rule, 0)}, forms) for rule in rules)
-
-    def _by_each_tie_rule(self, forms: Forms) -> list[Json]:
-        formulas = frozenset(form for form in forms if form[0] not in TIE_MISTAKES)
-        if not meets_a_tie(self.case, formulas):
-            return []
-        choices = [self.expected(formulas | rule) for rule in [frozenset(), *TIE_RULES]]
-        return [choice for choice in choices if choice]
 
     def is_changed(self, forms: Forms, before: Forms) -> bool:
         """Whether `forms` and `before` give different answers, at the case's tolerance."""
@@ -138,20 +140,22 @@ class Clue:
                     found.append(abs(a - b) > 100 * margin and not _is_share(a))
         return found
 
-    def causes(self, forms: Forms, allowed: Forms) -> list[str]:
-        """Those of the mistakes, beyond the allowed ones, that make this answer wrong."""
-        if self.passes or forms == allowed:
+    def causes(self, forms: Forms, given: Forms) -> list[Form]:
+        """Those of the mistakes, beyond the given ones, that make this answer wrong."""
+        if self.passes or forms == given:
             return []
         if self.expected(forms) is None:  # The mistaken calculation breaks down as well.
-            return [form[0] for form in sorted(forms - allowed) if self.expected(forms - {form})]
+            return [form for form in sorted(forms - given) if self.expected(forms - {form})]
+        if self.case.level == "core":  # It has no tie, so a rule for ties cannot be what fails it.
+            forms = frozenset(form for form in forms if form[0] not in TIE_MISTAKES)
         strictly = self.fits(forms, strictly=True)
-        if not strictly and (not self.fits(forms) or self.fits(allowed)):
+        if not strictly and (not self.fits(forms) or self.fits(given)):
             return []
         needed = forms
-        for form in sorted(forms - allowed, reverse=True):
+        for form in sorted(forms - given, reverse=True):
             if self.expected(needed - {form}) and self.fits(needed - {form}, strictly):
                 needed -= {form}
-        return [name for name, _ in sorted(needed - allowed)]
+        return sorted(needed - given)
 
     def digits(self, forms: Forms) -> float:
         digits = compare(self.case, self.answer, self.expected(forms) or self.case.expect).digits
@@ -179,17 +183,3 @@ def _is_share(x: float) -> bool:
 
 def _shape(value: Any) -> Any:
     return list(map(_shape, value)) if isinstance(value, list) else None
-
-
-def _where_agreed(choices: Sequence[Any], otherwise: Any) -> Any:
-    """The values on which all the choices agree, and elsewhere those of `otherwise`.
-
-    >>> _where_agreed([["a", "a"], ["a", "b"]], ["c", "c"])
-    ['a', 'c']
-    """
-    first = choices[0]
-    if all(choice == first for choice in choices):
-        return first
-    if isinstance(first, list) and all(is_list(v, len(first)) for v in [*choices, otherwise]):
-        return [_where_agreed(items, item) for *items, item in zip(*choices, otherwise)]
-    return otherwise

@@ -31,7 +31,6 @@ from ..protocol import Case, Json
 Function = Callable[..., Any]
 Steps = Mapping[str, Function]
 
-MAX_ALLOWED_FORMS = 4  # With more, as for a ridge of any size, there is no one answer to allow.
 EXACT = Job.__module__.rpartition(".")[0]  # The functions of these files in exact/ are steps too.
 EXACT_FILES = ("fits", "formulas", "folds")
 
@@ -48,25 +47,32 @@ class Mistake:
         cause: str,
         cure: str,
         *forms: Steps,
+        named: Mapping[str, Steps] | None = None,
         level: str = "core",
         group: str = "",
         looks_like: str = "",
         minor: bool = False,
+        rare: bool = False,
+        defensible: int = 0,
     ) -> None:
         self.id, self.section = id, section
         self.subjects = subjects.split()  # the operations, models and metrics that it can change
         self.summary = summary  # completes "all match ..."
         self.explanation = cause, cure
-        self.forms = forms  # the ways in which it is made, the commonest first
+        named = named or {}  # further forms, by the words that tell them apart
+        self.forms = [*forms, *named.values()]  # the commonest first; a limit has none
+        self.form_names = dict(enumerate(named, start=len(forms)))
         self.level = level  # of the cases that show it; "numerical" ones are run on floats
         self.group = group or id  # Mistakes of one group exclude each other.
         self.looks_like = looks_like  # the mistake to name, if the answers fit both
         self.minor = minor  # not worth naming beside a wrong formula
+        self.rare = rare  # not worth the time of trying in every pair
+        self.defensible = defensible  # So many of its first forms are no wrong formula.
 
     @property
     def can_be_allowed(self) -> bool:
-        """Whether it has exact answers of its own, by which `--allow` can judge."""
-        return self.level != "numerical" and len(self.forms) <= MAX_ALLOWED_FORMS
+        """Lost digits have no exact answers of their own, by which `--allow` could judge."""
+        return self.level != "numerical"
 
     def applies_to(self, case: Case) -> bool:
         model = case.input.get("model")  # of cross-validation or tuning
@@ -134,13 +140,32 @@ def unreplaced() -> Iterator[None]:
         _IN_FORCE.reset(token)
 
 
-def with_params(change: Callable[[Json], Json]) -> Steps:
-    """Fit with some parameters other than those that were asked for."""
+def with_job(change: Callable[[Job], Job]) -> Steps:
+    """Fit something other than what was asked for."""
+    return {"fits.fitted": lambda right, exact, job: right(exact, change(job))}
 
-    def fitted(right: Function, exact: Exact, job: Job) -> Any:
-        return right(exact, job._replace(params={**job.params, **change(job.params)}))
+
+def with_params(change: Callable[[Json], Json]) -> Steps:
+    return with_job(lambda job: job._replace(params={**job.params, **change(job.params)}))
+
+
+def with_outputs(change: Callable[[LazyOutputs], LazyOutputs]) -> Steps:
+    """Give some outputs in another way, which may build on the right ones."""
+
+    def fitted(right: Function, exact: Exact, job: Job) -> LazyOutputs:
+        found = right(exact, job)
+        return {**found, **change(found)}
 
     return {"fits.fitted": fitted}
+
+
+def deciding_by(choose: Callable[[list[Any]], int]) -> Steps:
+    """Predict the class at the position that `choose` finds in a query's probabilities."""
+
+    def predict(found: LazyOutputs) -> list[Any]:
+        return [found["classes"]()[choose(list(p))] for p in found["proba"]()]
+
+    return with_outputs(lambda found: {"predict": partial(predict, found)})
 
 
 def during_fit(steps: Callable[[Exact, Job], Steps]) -> Steps:

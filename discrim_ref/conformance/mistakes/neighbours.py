@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from fractions import Fraction
 from statistics import median
@@ -9,32 +10,28 @@ from typing import Any
 
 from ...inputs.frame import pick
 from ...maths import estimates
-from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector, sqrt
-from ...maths.linalg import minus, transpose
-from ...maths.probability import TIE
+from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector, exp, sqrt
+from ...maths.linalg import dot, minus, transpose
 from ...models.reference import Exact
 from ..exact.fits import Job
 from .mistake import Function, Mistake, Steps, during_fit, replaced, with_params
+from .scores import leaders
 
 KNN = "knn knn-regression"
 
 
 def recording_ties(ties: list[bool]) -> Steps:
-    """Not a mistake: this records whether each choice of neighbours, and each vote, was tied."""
+    """Not a mistake: this records whether each choice of neighbours, or of a class, was tied."""
 
     def shares(right: Function, d2: Vector, k: int) -> Any:
         ties.append(len(set(sorted(d2)[k - 1 : k + 1])) < min(2, len(d2) - k + 1))
         return right(d2, k)
 
-    def winner(right: Function, votes: dict[Label, Number], *more: Any) -> Label:
-        ties.append(len(leaders(votes)) > 1)
-        return right(votes, *more)
+    def choice(right: Function, scores: Vector) -> Any:
+        ties.append(len(leaders(dict(enumerate(scores)))) > 1)
+        return right(scores)
 
-    return {"knn.shares": shares, "knn.winner": winner}
-
-
-def leaders(votes: dict[Label, Number]) -> list[Label]:
-    return [label for label, vote in votes.items() if float(max(votes.values()) - vote) <= TIE]
+    return {"knn.shares": shares, "probability.bayes_classifier": choice}
 
 
 def distance(squared: Callable[[Vector], Number]) -> Steps:
@@ -47,6 +44,49 @@ def distance(squared: Callable[[Vector], Number]) -> Steps:
         "knn.squared_distance": lambda _, a, b: squared(minus(a, b)),
         "knn.standardized_distance": standardized,
     }
+
+
+def cosine_distance(right: Function, a: Vector, b: Vector) -> Number:
+    return round(1 - dot(a, b) / sqrt(dot(a, a) * dot(b, b)), 40) ** 2  # Rounding keeps its ties.
+
+
+def fixed_k(k: int) -> Steps:
+    return {"knn.shares": lambda right, d2, _: right(d2, min(k, len(d2)))}
+
+
+def only_kth(right: Function, d2: Vector, k: int) -> Vector:
+    nearer = right(d2, k - 1) if k > 1 else [0] * len(d2)
+    return [k * a - (k - 1) * b for a, b in zip(right(d2, k), nearer)]
+
+
+def winner_among_voters(choose: Callable[[dict[Label, Number]], Labels]) -> Steps:
+    """Let only the classes stand that `choose` takes from those with any vote."""
+
+    def winner(right: Function, votes: dict[Label, Number], y: Labels, d2: Vector) -> Label:
+        chosen = choose({label: vote for label, vote in votes.items() if vote})
+        return right({label: int(label in chosen) for label in votes}, y, d2)
+
+    return {"knn.winner": winner}
+
+
+def sum_over(divisor: Callable[[int, int], int]) -> Steps:
+    """Divide the sum of the neighbours' values by this function of k and n."""
+
+    def steps(exact: Exact, job: Job) -> Steps:
+        k, n = job.params.get("k", 5), len(job.y)
+        return {"knn.average": lambda right, y, shares: right(y, shares) * k / divisor(k, n)}
+
+    return during_fit(steps)
+
+
+def unasked(steps: Steps, **params: Any) -> Steps:
+    """A mistake in an option, in code that always uses that option."""
+    inner = steps.get("fits.fitted", lambda right, exact, job: right(exact, job))
+
+    def fitted(right: Function, exact: Exact, job: Job) -> Any:
+        return inner(right, exact, job._replace(params={**job.params, **params}))
+
+    return {**steps, "fits.fitted": fitted}
 
 
 def other_k(change: int, over_k: bool) -> Steps:
@@ -116,7 +156,10 @@ def vote_tie_to(choose: Callable[[Labels], Label]) -> Steps:
     def winner(right: Function, votes: dict[Label, Number], y: Labels, d2: Vector) -> Label:
         return choose(leaders(votes))
 
-    return {"knn.winner": winner}
+    def position(right: Function, scores: Vector) -> Label:  # for mistakes that choose otherwise
+        return choose(leaders(dict(enumerate(scores))))
+
+    return {"knn.winner": winner, "probability.bayes_classifier": position}
 
 
 def scaled_by(squares: Callable[[Vector, Matrix], Vector]) -> Steps:
@@ -155,6 +198,11 @@ def population_ratio(queries: Matrix, X: Matrix) -> tuple[Vector, Vector]:
     variances = [v * (m - 1) * n / (m * (n - 1)) for v in estimates.variances(queries)]
     return estimates.mean(queries), variances
 
+
+BY_RANGE = scaled_by(lambda _, X: [(max(column) - min(column)) ** 2 for column in transpose(X)])
+RAW_QUERIES = queries_standardized(lambda Q, X: ([0] * len(X[0]), [type(X[0][0])(1)] * len(X[0])))
+BY_SQUARES = {"knn.by_distance": lambda right, shares, d2: right(shares, [d * d for d in d2])}
+BY_DISTANCE = {"knn.by_distance": lambda right, shares, d2: right(shares, [1 / d for d in d2])}
 
 MISTAKES = [
     # The rules for ties come first, so that the mistakes below can build on them.
@@ -223,12 +271,65 @@ MISTAKES = [
         group="distance",
     ),
     Mistake(
-        "last-column-left-out", "6.1", KNN,
-        "distances without the last column",
-        "The loop over the columns stops one short, as if the last held the label.",
-        "X holds predictors only: use every column.",
-        distance(lambda gaps: sum(gap * gap for gap in [*gaps[:-1], 0 * gaps[-1]])),
-        group="distance",
+        "other-distance", "6.1", KNN,
+        "a distance that is not the Euclidean one",
+        "It ranks the rows in another order.",
+        "Square the gaps, add them up, and take the root.",
+        named={
+            "the largest gap": distance(lambda gaps: max(map(abs, gaps)) ** 2),
+            "the cubes of the gaps": distance(lambda gaps: sum(abs(gap) ** 3 for gap in gaps)),
+            "the cosine distance": {"knn.squared_distance": cosine_distance},
+            "the gaps with their signs": {"knn.squared_distance": lambda _, a, b: exp(sum(a))},
+            "the same, negated": {"knn.squared_distance": lambda _, a, b: exp(-sum(a))},
+        },
+        group="distance", rare=True,
+    ),
+    Mistake(
+        "fixed-k", "6.2", KNN,
+        "the same number of neighbours whatever k is",
+        "The parameter k is not used, or something else stands in its place.",
+        "Take the k nearest rows, for the k that was given.",
+        named={
+            **{str(k): fixed_k(k) for k in (3, 5, 7, 10, 1)},
+            "all the rows": fixed_k(sys.maxsize),
+        },
+        group="neighbours", rare=True, defensible=4,
+    ),
+    Mistake(
+        "wrong-rows-vote", "6.2", KNN,
+        "other rows than the k nearest",
+        "The order of the distances is lost, or an index stands where a slice belongs.",
+        "Sort the rows by distance, and take the first k of that order.",
+        named={
+            "only the k-th nearest": {"knn.shares": only_kth},
+            "the table's first k": {"knn.shares": lambda right, d2, k: right(range(len(d2)), k)},
+        },
+        group="neighbours", rare=True,
+    ),
+    Mistake(
+        "votes-not-counted", "6.3", "knn",
+        "choosing among the neighbours' classes, but not the commonest",
+        "max and sorted compare a dict's keys unless told otherwise, and sorted rises.",
+        "Take the class with the most votes, as by max(votes, key=votes.get).",
+        named={
+            "the last in order": winner_among_voters(lambda votes: [max(votes)]),
+            "the first in order": winner_among_voters(lambda votes: [min(votes)]),
+            "the rarest": winner_among_voters(lambda v: leaders({c: -v[c] for c in v})),
+        },
+        group="decision", rare=True,
+    ),
+    Mistake(
+        "neighbours-not-averaged", "6.4", "knn-regression",
+        "dividing the sum of the neighbours' values by something other than k",
+        "Every prediction is off by the same factor.",
+        "Add up the k values, and divide by k.",
+        named={
+            "1": sum_over(lambda k, n: 1),
+            "n": sum_over(lambda k, n: n),
+            "k - 1": sum_over(lambda k, n: k - 1),
+            "k + 1": sum_over(lambda k, n: k + 1),
+        },
+        rare=True,
     ),
     Mistake(
         "k-plus-one", "6.2", KNN,
@@ -282,6 +383,12 @@ MISTAKES = [
         "The columns are scaled though the parameter standardize is false.",
         "Measure distances in the columns' own units, unless standardize is true.",
         with_params(lambda _: {"standardize": True}),
+        named={
+            "by the ranges": unasked(BY_RANGE, standardize=True),
+            "the queries by their own mean": unasked(
+                queries_standardized(population_ratio), standardize=True
+            ),
+        },
         group="standardize",
     ),
     Mistake(
@@ -306,7 +413,7 @@ MISTAKES = [
         "dividing the columns by their ranges",
         "Scaling to run from 0 to 1 lets the two most extreme rows set each column's weight.",
         "Divide by the standard deviation.",
-        scaled_by(lambda _, X: [(max(column) - min(column)) ** 2 for column in transpose(X)]),
+        BY_RANGE,
         group="spread",
     ),
     Mistake(
@@ -332,7 +439,8 @@ MISTAKES = [
         "standardising the rows but not the queries",
         "Raw queries are compared with scaled rows.",
         "Keep the training rows' means and standard deviations, and apply those to the queries.",
-        queries_standardized(lambda Q, X: ([0] * len(X[0]), [type(X[0][0])(1)] * len(X[0]))),
+        RAW_QUERIES,
+        unasked(RAW_QUERIES, standardize=True),
         group="standardize",
     ),
     Mistake(
@@ -341,6 +449,7 @@ MISTAKES = [
         "Nearer neighbours count for more, though the weights are to be equal.",
         "Give each of the k rows the share 1 / k, unless weights is \"distance\".",
         with_params(lambda _: {"weights": "distance"}),
+        named={"by 1 / d^2": unasked(BY_SQUARES, weights="distance")},
         group="weights",
     ),
     Mistake(
@@ -356,6 +465,15 @@ MISTAKES = [
         "weights of 1 / d^2",
         "The squared distance finds the same neighbours, but gives other weights.",
         "Take the root before the reciprocal.",
-        {"knn.by_distance": lambda right, shares, d2: right(shares, [d * d for d in d2])},
+        BY_SQUARES,
+    ),
+    Mistake(
+        "weights-grow-with-distance", "6.6", KNN,
+        "weighting each neighbour by its distance",
+        "The furthest of the neighbours then counts most.",
+        "Give each the same weight; or 1 / d, if weights is \"distance\".",
+        BY_DISTANCE,
+        unasked(BY_DISTANCE, weights="distance"),
+        group="weights", rare=True,
     ),
 ]  # fmt: skip

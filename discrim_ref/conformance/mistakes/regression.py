@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ...maths import logistic, multinomial
+from ...maths import estimates, least_squares, logistic, multinomial, probability
 from ...maths.arithmetic import Labels, Matrix, Number, Vector
-from .mistake import Function, Mistake, Steps, with_params
+from ...maths.linalg import dot, transpose
+from ...models.reference import Exact
+from ..exact.fits import Job, LazyOutputs, ready
+from .mistake import Function, Mistake, Steps, deciding_by, with_job, with_outputs
 
 
 def on_the_intercept(penalty: Callable[[Number], Number]) -> Steps:
@@ -41,9 +44,71 @@ def binary_standard_errors(right: Function, fit: logistic.Fit, X: Matrix) -> Vec
     return multinomial.standard_errors(multinomial.Fit(fit.classes, [fit.beta]), X)
 
 
-def ridge_times_n(right: Function, exact: Any, job: Any) -> Any:
-    ridge = job.params.get("ridge", 0) * len(job.y)
-    return right(exact, job._replace(params={**job.params, "ridge": ridge}))
+def with_ridge(ridge: Callable[[float, int], float]) -> Steps:
+    """Use another ridge, made from the one that was asked for and n."""
+
+    def changed(job: Job) -> Job:
+        strength = ridge(job.params.get("ridge", 0), len(job.y))
+        return job._replace(params={**job.params, "ridge": strength})
+
+    return with_job(changed)
+
+
+def by_default(size: float, per_row: bool = False) -> Steps:
+    return with_ridge(lambda ridge, n: ridge or size * (n if per_row else 1))
+
+
+def from_log_odds(change: Callable[[Number, Number], Number]) -> Callable[[LazyOutputs], Any]:
+    """Predict from this function of x·β + β_0 and β_0: for least squares, and two classes."""
+
+    def outputs(found: LazyOutputs) -> LazyOutputs:
+        intercept = found["intercept"]()
+        if "classes" not in found:
+            return ready(predict=[change(value, intercept) for value in found["predict"]()])
+        if isinstance(intercept, list):
+            return {}
+        etas = [change(eta, intercept) for _, eta in found["scores"]()]
+        return ready(
+            proba=[[logistic.sigmoid(-eta), logistic.sigmoid(eta)] for eta in etas],
+            predict=[found["classes"]()[probability.bayes_classifier([0, eta])] for eta in etas],
+        )
+
+    return outputs
+
+
+def cut_off(p: float) -> Steps:
+    return deciding_by(lambda proba: proba.index(max(proba)) if proba[2:] else int(proba[1] > p))
+
+
+def by_least_squares(right: Function, X: Matrix, y: Labels, start: Vector) -> logistic.Fit:
+    classes = sorted(set(y))
+    return logistic.Fit(classes, least_squares.fit(X, list(map(classes.index, y))).beta)
+
+
+def one_against_the_rest(right: Function, exact: Exact, job: Job) -> Any:
+    classes = sorted(set(job.y))
+    if len(classes) == 2:
+        return right(exact, job)
+    fits = [right(exact, job._replace(y=[int(label == c) for label in job.y])) for c in classes]
+    rows = transpose([[p for _, p in found["proba"]()] for found in fits])
+    return ready(
+        proba=[[p / sum(row) for p in row] for row in rows],
+        predict=[classes[probability.bayes_classifier(row)] for row in rows],
+    )
+
+
+def with_slopes(slopes: Callable[[Vector, Matrix, Vector], Vector], sign: int = -1) -> Steps:
+    """Other slopes, from the right ones, X and y; then the intercept ȳ + sign · slopes·x̄."""
+
+    def fit(right: Function, X: Matrix, y: Vector, ridge: Number) -> least_squares.Fit:
+        beta = slopes(right(X, y, ridge).beta[1:], X, y)
+        return least_squares.Fit([sum(y) / len(y) + sign * dot(beta, estimates.mean(X)), *beta])
+
+    return {"least_squares.fit": fit}
+
+
+def simple_slopes(beta: Vector, X: Matrix, y: Vector) -> Vector:
+    return [dot(d, y) / dot(d, d) for d in transpose(estimates.deviations(X))]
 
 
 def residuals_over(divisor: Callable[[int, int], int]) -> Steps:
@@ -61,7 +126,79 @@ MISTAKES = [
         "The fit is forced through the origin.",
         "Put a column of ones before the columns of X.",
         on_the_intercept(lambda _: 10**30),
-        group="intercept",
+        group="intercept", defensible=1,
+    ),
+    Mistake(
+        "intercept-not-added", "5.1", "logistic linear",
+        "predicting without the intercept that was fitted",
+        "The slopes are right, and every prediction is shifted.",
+        "Add the intercept to x times the coefficients.",
+        with_outputs(from_log_odds(lambda value, intercept: value - intercept)),
+        group="intercept", rare=True,
+    ),
+    Mistake(
+        "wrong-intercept", "5.5", "linear",
+        "right slopes with a wrong intercept",
+        "The line must pass through the means of x and y.",
+        "Take the mean of y, minus the slopes times the means of the columns.",
+        named={
+            "the mean of y": with_slopes(lambda beta, X, y: beta, sign=0),
+            "with plus for minus": with_slopes(lambda beta, X, y: beta, sign=+1),
+        },
+        group="intercept", rare=True,
+    ),
+    Mistake(
+        "one-slope-at-a-time", "5.5", "linear",
+        "a separate simple regression for each column",
+        "cov(x, y) / var(x) is the slope only if the columns are uncorrelated.",
+        "Solve the normal equations for all the slopes together.",
+        with_slopes(simple_slopes),
+        group="slopes", rare=True,
+    ),
+    Mistake(
+        "mixed-divisors", "5.5", "linear",
+        "a covariance and a variance with different divisors",
+        "One divides by n and the other by n - 1, as np.var and np.cov do.",
+        "Use the same divisor in both, so that it cancels.",
+        with_slopes(lambda beta, X, y: [b * len(y) / (len(y) - 1) for b in beta]),
+        with_slopes(lambda beta, X, y: [b * (len(y) - 1) / len(y) for b in beta]),
+        group="slopes", rare=True,
+    ),
+    Mistake(
+        "log-odds-negated", "5.1", "logistic",
+        "each class getting the other's probability",
+        "The sigmoid lacks its minus, or the two columns are swapped.",
+        "The second class has the probability 1 / (1 + exp(-z)).",
+        with_outputs(from_log_odds(lambda value, intercept: -value)),
+        group="decision", rare=True, looks_like="smallest-score-wins",
+    ),
+    Mistake(
+        "wrong-cut-off", "4.3", "logistic",
+        "a cut-off other than a probability of one half",
+        "The log-odds z and the probability are on different scales.",
+        "Predict the second class if z > 0, which is where the probability exceeds 0.5.",
+        named={
+            "z > 0.5": cut_off(logistic.sigmoid(0.5)),
+            **{f"p > {p}": cut_off(p) for p in (0.3, 0.4, 0.6, 0.7)},
+        },
+        group="decision", rare=True,
+    ),
+    Mistake(
+        "no-sigmoid-in-fit", "5.1", "logistic",
+        "least squares on the labels 0 and 1",
+        "The residuals are taken from x times the coefficients, without the sigmoid.",
+        "The gradient is X'(y - p), where p = sigmoid(z).",
+        {"logistic.fit": by_least_squares},
+        {"logistic.fit": by_least_squares, **cut_off(logistic.sigmoid(0.5))},
+        group="intercept", rare=True,
+    ),
+    Mistake(
+        "one-against-the-rest", "5.1", "logistic",
+        "a separate fit of each class against the rest",
+        "That is another model for three or more classes, with other boundaries.",
+        "Fit all the classes together, with the softmax.",
+        {"fits.fitted": one_against_the_rest},
+        rare=True, defensible=1,
     ),
     Mistake(
         "penalised-intercept", "5.3", "logistic linear",
@@ -73,10 +210,14 @@ MISTAKES = [
     ),
     Mistake(
         "penalty-by-default", "5.3", "logistic linear",
-        "a ridge of 1 when none was asked for",
+        "a ridge when none was asked for",
         "The coefficients are shrunk, as by scikit-learn's default C = 1.",
         "Use no penalty unless ridge is above 0.",
-        with_params(lambda params: {"ridge": params.get("ridge") or 1}),
+        by_default(1),
+        named={
+            **{f"{size:g}": by_default(size) for size in (0.1, 0.01, 0.001, 0.5, 2, 10)},
+            **{f"{size:g} n": by_default(size, per_row=True) for size in (1, 0.1, 0.01, 0.001)},
+        },
         group="ridge",
     ),
     Mistake(
@@ -84,7 +225,7 @@ MISTAKES = [
         "a penalty without its factor 1/2",
         "The penalty is twice as strong as was asked.",
         "Add ridge / 2 times the sum of squares, whose gradient is ridge times the coefficients.",
-        with_params(lambda params: {"ridge": 2 * params.get("ridge", 0)}),
+        with_ridge(lambda ridge, n: 2 * ridge),
         group="ridge",
     ),
     Mistake(
@@ -92,7 +233,7 @@ MISTAKES = [
         "a penalty beside the mean loss",
         "The loss is divided by n and the penalty is not, so it is n times too strong.",
         "Add the penalty to the sum over the rows, or divide both by n.",
-        {"fits.fitted": ridge_times_n},
+        with_ridge(lambda ridge, n: ridge * n),
         group="ridge",
     ),
     Mistake(

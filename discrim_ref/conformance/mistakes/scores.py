@@ -6,36 +6,88 @@ from collections.abc import Callable
 from typing import Any
 
 from ...maths import linalg, naive_bayes, qda
-from ...maths.arithmetic import Matrix, Number, Vector, exp, log, sqrt
-from ...maths.linalg import dot, times
+from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector, exp, log, sqrt
+from ...maths.linalg import dot, times, transpose
+from ..exact.fits import Elementwise
 from .estimates import GAUSSIAN
 from .mistake import Function, Mistake, Steps
 
+METHODS = "lda", "qda", "naive_bayes"
+TIE = 1e-9  # Scores this close are tied, since the diagnosis may work in floats.
 
-def prior_term(term: Callable[[Number], Number]) -> Steps:
-    """Add this to each score, in place of log π_k."""
+
+def leaders(scores: dict[Label, Number]) -> Labels:
+    top = max(scores.values())
+    return [label for label, score in scores.items() if top - score <= TIE]
+
+
+def with_prior(score: Callable[[Number, Number, int], Number]) -> Steps:
+    """Make each score from the rest of it, π_k and p, and not by adding log π_k."""
 
     def scores(right: Function, fit: Any, x: Vector) -> Vector:
-        without = right(fit._replace(priors=[type(pi_k)(1) for pi_k in fit.priors]), x)
-        return [score + term(pi_k) for score, pi_k in zip(without, fit.priors)]
+        without = right(without_priors(fit), x)
+        return [score(rest, pi_k, len(x)) for rest, pi_k in zip(without, fit.priors)]
 
-    return {f"{method}.scores": scores for method in ("lda", "qda", "naive_bayes")}
+    return {f"{method}.scores": scores for method in METHODS}
 
 
-def determinant_term(term: Callable[[Number], Number]) -> Steps:
-    """Add this to each of QDA's scores, in place of −½ log|Σ_k|."""
+def prior_term(term: Callable[[Number], Number]) -> Steps:
+    return with_prior(lambda rest, pi_k, p: rest + term(pi_k))
+
+
+def without_priors(fit: Any) -> Any:
+    return fit._replace(priors=[type(pi_k)(1) for pi_k in fit.priors])
+
+
+def priors_reversed(right: Function, fit: Any, x: Vector) -> Any:
+    return right(fit._replace(priors=fit.priors[::-1]), x)
+
+
+def log_to(base: int, x: Number) -> Number:
+    return log(x) / log(type(x)(base))
+
+
+def volume_term(term: Callable[[Matrix], Number]) -> Steps:
+    """Add this function of Σ_k to each of QDA's scores, in place of −½ log|Σ_k|."""
 
     def scores(right: Function, fit: qda.Fit, x: Vector) -> Vector:
-        determinants = map(linalg.determinant, fit.covariances)
-        return [score + log(v) / 2 + term(v) for score, v in zip(right(fit, x), determinants)]
+        each = zip(right(fit, x), fit.covariances)
+        return [score + log(linalg.determinant(S)) / 2 + term(S) for score, S in each]
 
     return {"qda.scores": scores}
 
 
-def without_half(right: Function, fit: Any, x: Vector) -> Vector:
-    """At the origin, and with priors of 1, LDA's score is the term that has the half."""
-    bare = fit._replace(priors=[type(pi_k)(1) for pi_k in fit.priors])
-    return [score + half for score, half in zip(right(fit, x), right(bare, [0] * len(x)))]
+def determinant_term(term: Callable[[Number], Number]) -> Steps:
+    return volume_term(lambda S: term(linalg.determinant(S)))
+
+
+def diagonal(S: Matrix) -> Vector:
+    return [row[j] for j, row in enumerate(S)]
+
+
+def lda_terms(score: Callable[[Number, Number, Vector], Number]) -> Steps:
+    """Make LDA's score, but for the prior, from xᵀΣ⁻¹μ_k, μ_kᵀΣ⁻¹μ_k and μ_k."""
+
+    def scores(right: Function, fit: Any, x: Vector) -> Vector:
+        bare = without_priors(fit)
+        halves = right(bare, [0] * len(x))  # At the origin, only −½ μ_kᵀΣ⁻¹μ_k is left.
+        each = zip(right(fit, x), right(bare, x), halves, fit.means)
+        return [whole - rest + score(rest - h, -2 * h, mu_k) for whole, rest, h, mu_k in each]
+
+    return {"lda.scores": scores}
+
+
+def densities_added(score: Callable[[Number, Number], Number]) -> Steps:
+    """Make the numerator of naive Bayes from π_k and the sum of the columns' densities."""
+
+    def scores(right: Function, fit: naive_bayes.Fit, x: Vector) -> Vector:
+        if isinstance(x[0], Elementwise):
+            each = [scores(right, fit, row) for row in transpose([column.values for column in x])]
+            return list(map(Elementwise, transpose(each)))
+        sums = [sum(map(exp, map(naive_bayes.log_likelihood, f, x))) for f in fit.distributions]
+        return [log(score(pi_k, total)) for pi_k, total in zip(fit.priors, sums)]
+
+    return {"naive_bayes.scores": scores}
 
 
 def doubled(right: Function, *args: Any) -> Number:
@@ -94,7 +146,7 @@ MISTAKES = [
         "the prior's logarithm in base 10",
         "The other terms come from exp, so the prior has under half of its effect.",
         "Use the natural logarithm.",
-        prior_term(lambda pi_k: log(pi_k) / log(type(pi_k)(10))),
+        prior_term(lambda pi_k: log_to(10, pi_k)),
         group="prior",
     ),
     Mistake(
@@ -106,12 +158,87 @@ MISTAKES = [
         group="prior",
     ),
     Mistake(
+        "prior-miscounted", "4.2", GAUSSIAN,
+        "another multiple of the prior's logarithm",
+        "The prior has too much effect, or too little.",
+        "Add log(prior) once to each class's score, outside any loop or factor 1/2.",
+        named={
+            "twice": prior_term(lambda pi_k: 2 * log(pi_k)),
+            "half": prior_term(lambda pi_k: log(pi_k) / 2),
+            "minus half": prior_term(lambda pi_k: -log(pi_k) / 2),
+            "in base 2": prior_term(lambda pi_k: log_to(2, pi_k)),
+            "once for each column": with_prior(lambda rest, pi_k, p: rest + p * log(pi_k)),
+        },
+        group="prior", rare=True,
+    ),
+    Mistake(
+        "prior-multiplied", "4.2", GAUSSIAN,
+        "multiplying a score by the prior, or by its logarithm",
+        "The score is a logarithm, so Bayes' product has become a sum.",
+        "Add log(prior) to each class's score.",
+        with_prior(lambda rest, pi_k, p: rest * pi_k),
+        with_prior(lambda rest, pi_k, p: rest * log(pi_k)),
+        group="prior", rare=True,
+    ),
+    Mistake(
+        "priors-of-other-classes", "4.2", GAUSSIAN,
+        "giving a class the prior of the others",
+        "The priors are in reverse order, or each is 1 - n_k / n.",
+        "Give class k its own share of the rows, n_k / n.",
+        {f"{method}.scores": priors_reversed for method in METHODS},
+        prior_term(lambda pi_k: log(1 - pi_k)),
+        group="prior", rare=True,
+    ),
+    Mistake(
+        "wrong-lda-term", "4.2", "lda",
+        "a wrong term in the linear score",
+        "The two terms together measure how near x is to the class's mean.",
+        "The score is x' S^-1 mu - mu' S^-1 mu / 2 + log(prior).",
+        named={
+            "the second left out": lda_terms(lambda linear, square, _: linear),
+            "the second added": lda_terms(lambda linear, square, _: linear + square / 2),
+            "the second without S^-1": lda_terms(lambda linear, _, mu: linear - dot(mu, mu) / 2),
+            "the first halved too": lda_terms(lambda linear, square, _: (linear - square) / 2),
+            "both negated": lda_terms(lambda linear, square, _: square / 2 - linear),
+        },
+        group="no-half", rare=True,
+    ),
+    Mistake(
+        "distance-added", "4.2", "qda rda naive-bayes",
+        "a normal density without the minus in its exponent",
+        "The further x is from a class's mean, the more that class is favoured.",
+        "Subtract half of the squared distance.",
+        {
+            "qda.squared_distance": lambda right, *args: -right(*args),
+            **of_normal_factors(lambda f, x_j: (x_j - f.mean) ** 2 / f.variance),
+        },
+        group="no-half", rare=True,
+    ),
+    Mistake(
+        "distance-not-squared", "4.2", "qda rda",
+        "Mahalanobis's distance where its square belongs",
+        "The score takes a root that the normal density does not have.",
+        "Subtract half of (x - mu)' S^-1 (x - mu) itself.",
+        {"qda.squared_distance": lambda right, x, mu, S: right(x, mu, S) ** type(mu[0])(0.5)},
+        group="no-half", rare=True,
+    ),
+    Mistake(
+        "densities-added", "4.6", "naive-bayes",
+        "adding up the columns' densities",
+        "Independent columns have a product for their density; only logarithms are added.",
+        "Multiply the prior and the densities, or add their logarithms.",
+        densities_added(lambda pi_k, total: pi_k * total),
+        densities_added(lambda pi_k, total: pi_k + total),
+        densities_added(lambda pi_k, total: pi_k * exp(total)),
+        rare=True,
+    ),
+    Mistake(
         "no-half", "4.2", f"normal {GAUSSIAN}",
         "scores without the factor 1/2",
         "The normal density's exponent is minus HALF of the squared distance.",
         "Halve mu' S^-1 mu in LDA; in QDA, halve both the squared distance and log|S_k|.",
         {
-            "lda.scores": without_half,
+            **lda_terms(lambda linear, square, _: linear - square),
             "qda.squared_distance": doubled,
             "gaussian.exp": of_twice,
             **of_normal_factors(lambda f, x_j: -((x_j - f.mean) ** 2) / f.variance / 2),
@@ -160,6 +287,19 @@ MISTAKES = [
         group="determinant",
     ),
     Mistake(
+        "wrong-determinant", "4.2", "qda rda",
+        "another term in place of the log-determinant",
+        "The term measures a class's volume, which depends on the correlations too.",
+        "Subtract log|S_k| / 2, with the natural logarithm.",
+        named={
+            "in base 10": determinant_term(lambda det: -log_to(10, det) / 2),
+            "in base 2": determinant_term(lambda det: -log_to(2, det) / 2),
+            "the trace": volume_term(lambda S: -log(sum(diagonal(S))) / 2),
+            "the product of the variances": volume_term(lambda S: -sum(map(log, diagonal(S))) / 2),
+        },
+        group="determinant", rare=True,
+    ),
+    Mistake(
         "no-sigma-factor", "4.1", f"normal multivariate-normal {GAUSSIAN}",
         "a normal density without its factor 1 / sigma",
         "The density is divided by sqrt(2 pi) alone, so it does not integrate to 1.",
@@ -183,6 +323,14 @@ MISTAKES = [
         group="factor",
     ),
     Mistake(
+        "no-root-in-factor", "4.1", "naive-bayes",
+        "a normal density over the variance, with no root",
+        "Narrow classes are favoured too much.",
+        "Divide by sqrt(2 pi variance); in logarithms, subtract half of log(2 pi variance).",
+        of_normal_factors(lambda f, _: -log(f.variance) / 2),
+        group="factor", rare=True,
+    ),
+    Mistake(
         "scores-not-exponentiated", "4.3", GAUSSIAN,
         "posteriors from the scores without exp",
         "The scores are logarithms, and are given as they are or divided by their sum.",
@@ -201,11 +349,20 @@ MISTAKES = [
         group="posteriors",
     ),
     Mistake(
-        "smallest-score-wins", "4.3", GAUSSIAN,
+        "smallest-score-wins", "4.3", f"{GAUSSIAN} logistic knn",
         "predicting the class with the smallest score",
         "That is the least probable class.",
         "Take the argmax of the scores.",
         {"probability.bayes_classifier": lambda right, scores: right([-s for s in scores])},
+        group="decision",
+    ),
+    Mistake(
+        "tie-to-last-class", "4.3", f"{GAUSSIAN} logistic",
+        "giving tied scores to the last class",
+        "With two classes, a probability of exactly one half counts for the second.",
+        "Give a tie to the first class: test p > 0.5, not p >= 0.5.",
+        {"probability.bayes_classifier": lambda _, scores: leaders(dict(enumerate(scores)))[-1]},
+        level="convention", group="tied vote",
     ),
     Mistake(
         "uncentred-scores", "4.3", "lda qda",

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ...data.files import check_output, chunks
-from ...errors import DiscrimError
 from ...text import printable
 from ..judge import EXPECTED, FAILED, PASSED, Verdict
 from ..mistakes.catalogue import MISTAKES
 from ..protocol import safe_text
 from .report import Report
-from .text import NOTHING_CHECKED
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 OPENINGS = tuple(
@@ -31,10 +27,8 @@ def as_xml(runs: Sequence[tuple[str, Report, float]]) -> str:
         prefix = f"{safe_text(name)}." if name else ""  # GitLab shows equal names only once.
         for verdict in run.verdicts:
             _add_case(suite, prefix, verdict, report.causes(verdict))
-        problems = [
-            run.stopped or (NOTHING_CHECKED if report.checked_nothing else None),
-            *run.unchecked,
-        ]
+        nothing = "no case passed" if report.checked_nothing else None
+        problems = [run.stopped or report.why_not_checked or nothing, *run.unchecked]
         if message := "; ".join(filter(None, problems)):
             whole = SubElement(suite, "testcase", classname=f"{prefix}run", name="run")
             SubElement(whole, "failure", message=message).text = message
@@ -73,11 +67,3 @@ def _add_case(suite: Element, prefix: str, verdict: Verdict, causes: Sequence[st
         is_listed = verdict.status == EXPECTED
         message = f"expected failure: {fault}" if is_listed else f"unsupported: {reason}"
         SubElement(element, "skipped", message=message).text = message
-
-
-def require_replaceable(path: str, *inputs: str | None) -> None:
-    """Only an earlier report, or an empty file that is not an input, may be written over."""
-    check_output(path, *inputs)
-    start = next(chunks(path), b"") if os.path.exists(path) else b""
-    if start and not start.startswith(OPENINGS):
-        raise DiscrimError("bad-file", f"{path} exists and is not an earlier report; name another")

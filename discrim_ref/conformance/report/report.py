@@ -5,14 +5,18 @@ from __future__ import annotations
 import statistics
 from array import array
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ..compare import MAX_DIGITS, to_digits
+from ...models import MODELS, model_class
+from ..cases.fairness import MANY_CLASSES, features, row_count_parameter
+from ..compare import MAX_DIGITS, Finding, to_digits
 from ..judge import EXPECTED, FAILED, NOT_ANSWERED, PASSED, Run, Verdict, never_given
 from ..mistakes.catalogue import MISTAKES
-from ..mistakes.diagnose import diagnose
-from ..protocol import LEVELS, OUTPUT, UNSUPPORTED, Json, numbers_in
+from ..mistakes.diagnose import Causes, diagnose
+from ..mistakes.limits import kinds_that_fail
+from ..protocol import LEVELS, OUTPUT, PREDICTIONS, UNSUPPORTED, Case, Json, numbers_in, safe_text
 from . import records, text
 
 STATUSES = PASSED, FAILED, UNSUPPORTED, EXPECTED
@@ -54,12 +58,59 @@ def grouped(verdicts: Sequence[Verdict], field: str) -> dict[str, list[Verdict]]
     return groups
 
 
+class Mark(NamedTuple):
+    """One model's result, and how many of the cases that any code for it can answer are right."""
+
+    result: str
+    passed: int
+    cases: int
+
+
+def _is_basic(case: Case) -> bool:
+    """Whether it asks for predictions, and for nothing that an implementation may lack."""
+    needed = {row_count_parameter(case.op)}
+    if not model_class(case.op).iterative:
+        needed.add(MANY_CLASSES)
+    return "predict" in case.want and features(case.op, case.input) <= needed
+
+
+def _predicts_rightly(verdict: Verdict) -> bool:
+    """Code that also shows its probabilities must not lose marks by that."""
+    if verdict.status in (PASSED, UNSUPPORTED) or "predict" in verdict.declined:
+        return verdict.status == PASSED
+    return not verdict.rejudged(want=["predict"]).fault
+
+
+def _as_reported(verdict: Verdict, run: Run, causes: Causes) -> Verdict:
+    """A failure is forgiven if all its causes are allowed. A file that never ran fails nothing."""
+    names = {name for name, _ in causes.get(verdict.case.id, ())}
+    if names and names <= run.allowed:
+        return verdict._replace(status=PASSED, finding=Finding())
+    if run.stopped and not verdict.answer and not any(v.answer for v in run.verdicts):
+        return verdict._replace(status=UNSUPPORTED, finding=Finding())
+    return verdict
+
+
 class Report:
     """The outcome of a check. It is true for a pass, and prints as the summary."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.failures = run, run.having(FAILED)
-        self.diagnoses = diagnose(run)  # the ids of the cases that each named mistake explains
+        causes = diagnose(run)
+        verdicts = [_as_reported(verdict, run, causes) for verdict in run.verdicts]
+        shrunk = run.shrunk if run.shrunk in verdicts else None
+        self.run = run = replace(run, verdicts=verdicts, shrunk=shrunk)
+        self.failures = run.having(FAILED)
+        self.forgiven = len(causes.keys() - {verdict.case.id for verdict in self.failures})
+
+        accounts: dict[str, list[str]] = {}
+        self.forms: dict[str, set[int]] = {}  # those in which each named mistake is made
+        for verdict in self.failures:
+            for name, form in causes.get(verdict.case.id, ()):
+                if name not in run.allowed:
+                    accounts.setdefault(name, []).append(verdict.case.id)
+                    self.forms.setdefault(name, set()).add(form)
+        # The ids of the cases that each named mistake or limit explains, the commonest first.
+        self.diagnoses = dict(sorted(accounts.items(), key=lambda item: (-len(item[1]), item[0])))
         self.unexplained = [verdict for verdict in self.failures if not self.causes(verdict)]
 
         self.total, topics = counted(run.verdicts), grouped(run.verdicts, "topic")
@@ -76,6 +127,7 @@ class Report:
 
         self.checked_nothing = not (self.total.passed or self.failures)
         self.ok = not (self.checked_nothing or self.failures or run.stopped or run.unchecked)
+        self.result = "PASS" if self.ok else "FAIL" if self.total.checked else "NOT CHECKED"
 
     def __bool__(self) -> bool:
         return self.ok
@@ -93,35 +145,63 @@ class Report:
 
         return in_full(self.run, case)
 
+    def feedback(self) -> str:
+        """The summary and, for a failure that has no name, all of its worked steps."""
+        first = self.first_failure
+        is_unnamed = first and first.answer and not self.causes(first)
+        return f"{self}\n\n{self.show(first.case.id)}" if first and is_unnamed else str(self)
+
     def causes(self, verdict: Verdict) -> list[str]:
         """The named mistakes that make this case fail."""
         return [name for name, ids in self.diagnoses.items() if verdict.case.id in ids]
 
     @cached_property
-    def first_failure(self) -> Verdict | None:
-        """From the most basic level; within it, one that was answered and has no diagnosis."""
-
-        def rank(v: Verdict) -> tuple[int, ...]:
-            is_explained = bool(self.causes(v))
-            return LEVELS.index(v.case.level), v is not self.run.shrunk, not v.answer, is_explained
-
-        return min(self.failures, key=rank, default=None)
+    def why_not_checked(self) -> str | None:
+        if self.total.checked:
+            return None
+        answers = filter(None, (verdict.answer for verdict in self.run.verdicts))
+        declined = next((safe_text(answer.message) for answer in answers if answer.message), None)
+        return self.run.stopped or declined or "It supports none of the chosen cases."
 
     @cached_property
-    def allowable(self) -> list[str]:
-        """The named mistakes that could be allowed without making any right answer wrong."""
-        understood = [
-            (verdict, self.run.allowed.union(causes))
-            for verdict in self.run.verdicts
-            if (causes := self.causes(verdict)) or verdict.status == PASSED
-        ]
+    def marks(self) -> dict[str, Mark]:
+        """For each model that a chosen case is about."""
+        marks, by_op = {}, grouped(self.run.verdicts, "op")
+        for op in filter(by_op.__contains__, MODELS):
+            counts, levels = counted(by_op[op]), grouped(by_op[op], "level")
+            has_gap = any(gap.startswith((f"{op}:", f"{op}.")) for gap in self.run.unchecked)
+            result = "FAIL" if counts.failed or has_gap else "PASS"
+            chosen = levels[min(levels, key=LEVELS.index)]
+            basic = [v for v in chosen if OUTPUT in v.case.expect and _is_basic(v.case)]
+            passed = sum(map(_predicts_rightly, basic))
+            marks[op] = Mark(result if counts.checked else "NOT CHECKED", passed, len(basic))
+        return marks
 
-        def is_consistent(name: str) -> bool:
-            return not any(
-                v.under(k | {name}).fault and not v.under(k).fault for v, k in understood
-            )
+    @cached_property
+    def patterns(self) -> dict[str, str]:
+        """For each operation with core failures that have no name: which inputs pass and fail."""
+        found, core = {}, [v for v in self.run.verdicts if v.case.level == "core"]
+        for op, group in grouped([v for v in core if v.was_answered], "op").items():
+            if wrong := [v for v in group if v.is_wrong and v in self.unexplained]:
+                # A case that never asks for the faulty output says nothing by passing.
+                faulty = {v.finding.output for v in wrong}
+                faulty |= PREDICTIONS if None in faulty else set()
+                right = [v for v in group if v.status == PASSED and faulty & v.judged_outputs]
+                verb = "wrong" if any(map(_gave_outputs, wrong)) else "crashes"
+                found[op] = kinds_that_fail([v.case for v in wrong], [v.case for v in right], verb)
+        return found
 
-        return [n for n in self.diagnoses if MISTAKES[n].can_be_allowed and is_consistent(n)]
+    @cached_property
+    def first_failure(self) -> Verdict | None:
+        """From the most basic level; within it, the smallest answered one without a diagnosis."""
+
+        def rank(v: Verdict) -> tuple[int, ...]:
+            level, is_explained = LEVELS.index(v.case.level), bool(self.causes(v))
+            size = 0 if is_explained else len(list(numbers_in(v.case.input.get("X", []))))
+            is_aside = v.answer is not None and not (v.finding.output or "predict" in v.case.want)
+            return level, v is not self.run.shrunk, not v.answer, is_explained, is_aside, size
+
+        return min(self.failures, key=rank, default=None)
 
     def right_before(self, failure: Verdict) -> list[str]:
         """The outputs of its operation that were right, in the order of the calculation."""
@@ -155,25 +235,19 @@ class Report:
             return f"{subject} not all checked" if self.run.unchecked else right
         if level != "core":
             return differing
-        if not any(verdict.answer and verdict.answer.kind == OUTPUT for verdict in wrong):
+        named = [name for name in self.diagnoses if any(name in self.causes(v) for v in wrong)]
+        if any(max(self.forms[name]) >= MISTAKES[name].defensible for name in named):
+            return differing
+        rest = [verdict for verdict in wrong if not self.causes(verdict)]
+        if not rest:
+            return f"right apart from {' and '.join(named)}"
+        if not any(map(_gave_outputs, rest)):
             return "fails to answer on ordinary input"
-        digits = self._digits_of_near_misses(wrong)
+        digits = _digits_of_near_misses(rest)
         return f"formulas agree to only {int(min(digits))} digits" if digits else differing
 
     def _wrong(self, level: str) -> list[Verdict]:
         return [v for v in self.run.verdicts if v.case.level == level and v.is_wrong]
-
-    def _digits_of_near_misses(self, wrong: Sequence[Verdict]) -> list[float]:
-        """The correct digits of each wrong answer, if all are near misses without a known cause."""
-        if any(map(self.causes, wrong)):
-            return []
-        loose = [
-            verdict._replace(case=to_digits(verdict.case, FLOAT32_DIGITS)) for verdict in wrong
-        ]
-        findings = [verdict.under(self.run.allowed) for verdict in loose]
-        if any(finding.fault for finding in findings):
-            return []
-        return [finding.digits or MAX_DIGITS for finding in findings]
 
     @cached_property
     def precision_remark(self) -> str | None:
@@ -181,7 +255,7 @@ class Report:
         wrong = [verdict for verdict in self._wrong("core") if verdict.status == FAILED]
         if all(to_digits(verdict.case, FLOAT32_DIGITS) == verdict.case for verdict in wrong):
             return None
-        digits = self._digits_of_near_misses(wrong)
+        digits = _digits_of_near_misses([v for v in wrong if not self.causes(v)])
         advice = f"--digits {FLOAT32_DIGITS} judges the formulas at that precision."
         if _are_float32(wrong) or (len(digits) > 2 and 6 <= statistics.median(digits) <= 8.5):
             return f"The answers look like float32, which keeps about 7 digits. {advice}"
@@ -189,6 +263,18 @@ class Report:
             return None
         cause = "as if rounded, nudged by a small constant, or from an iteration that stopped early"
         return f"The wrong answers agree to {FLOAT32_DIGITS} digits or more, {cause}. {advice}"
+
+
+def _gave_outputs(verdict: Verdict) -> bool:
+    return verdict.answer is not None and verdict.answer.kind == OUTPUT
+
+
+def _digits_of_near_misses(wrong: Sequence[Verdict]) -> list[float]:
+    """The correct digits of each wrong answer, if all are near misses."""
+    findings = [v.rejudged(tolerance=to_digits(v.case, FLOAT32_DIGITS).tolerance) for v in wrong]
+    if any(finding.fault for finding in findings):
+        return []
+    return [finding.digits or MAX_DIGITS for finding in findings]
 
 
 def _are_float32(verdicts: Sequence[Verdict]) -> bool:

@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from ...errors import DiscrimError
@@ -14,11 +13,9 @@ from ...models import MODELS, model_class
 from ...teach.explain import explain, explain_cv, explain_tune
 from ...text import printable
 from ..cases import suite
-from ..judge import Run, Verdict
-from ..mistakes.catalogue import expectations
-from ..protocol import OUTPUT, OUTPUTS, UNSUPPORTED, Case, unknown
-
-PER_QUERY = "|".join(name for name, output in OUTPUTS.items() if output.axes.startswith("query"))
+from ..judge import Run, Verdict, expectation
+from ..protocol import OUTPUT, UNSUPPORTED, Case, unknown
+from .text import failing_query
 
 
 def in_full(run: Run, name: str) -> str:
@@ -36,7 +33,7 @@ def in_full(run: Run, name: str) -> str:
         "",
         f"Tolerance: a number matches within max({tolerance['absolute']:g}, "
         f"{tolerance['relative']:g} * |expected|)",
-        *_comparison(verdict, run),
+        *_comparison(verdict),
         "",
         *_steps(case, verdict.finding.fault or "").splitlines(),
         "",
@@ -58,17 +55,17 @@ def _value(name: str, value: Any) -> list[str]:
     ]
 
 
-def _comparison(verdict: Verdict, run: Run) -> Iterator[str]:
+def _comparison(verdict: Verdict) -> Iterator[str]:
     case, answer = verdict.case, verdict.answer
-    expect = expectations(case, run.allowed)[0]
+    expect = expectation(case, answer, verdict.forms)
     if expect != case.expect:
-        yield f"The expected values are those under {', '.join(sorted(run.allowed))}."
+        yield f"The expected values are those under {', '.join(n for n, _ in sorted(verdict.forms))}."
     if OUTPUT not in expect or answer is None or answer.kind != OUTPUT:
         yield from ["", *_value("expected", expect), *_value("actual", answer and answer.as_json())]
         return
     for name in case.want:
         got = answer.outputs.get(name)
-        fault = verdict._replace(case=replace(case, want=[name])).under(run.allowed).fault
+        fault = verdict.rejudged(want=[name]).fault
         word = UNSUPPORTED if got == UNSUPPORTED else "WRONG" if fault else "right"
         yield from ["", f"{name}: {word}"]
         yield from [*_value("expected", expect["output"][name]), *_value("actual", got)]
@@ -79,8 +76,7 @@ def _steps(case: Case, fault: str) -> str:
     given, heading = dict(case.input), "Worked steps, by the specification"
     with suppress(DiscrimError):
         if case.op in MODELS:
-            i = int(found[1]) if (found := re.match(rf"(?:{PER_QUERY})\[(\d+)\]", fault)) else 0
-            at = (given["queries"] or given["X"] or [[]])[i]
+            at = (given["queries"] or given["X"] or [[]])[failing_query(fault)]
             model = model_class(case.op)(**given["params"])
             cut_off = {key: given[key] for key in ("threshold", "positive") if key in given}
             steps = explain(model, given["X"], given["y"], at, **cut_off)

@@ -45,7 +45,7 @@ KINDS = {
     "huge-constant": (CONVENTION, None),
     "knn-standardized": (CONVENTION, "6.5"),
     "regression-ties": (CONVENTION, None),
-    "all-rows": (CORE, "6.3"),
+    "all-rows": (CONVENTION, "6.3"),
 }
 
 

@@ -4,7 +4,7 @@ They keep well clear of every tie, so that right code passes in any precision.
 """
 
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 from random import Random
 
 from tests import oracle
@@ -49,9 +49,22 @@ def near_boundaries(sample, op, params=None, leads=LEADS * 3, places=3, winners=
 
     queries = []
     for favoured, lead in product(winners, leads):
-        tries = (between(next(supply), next(supply), lead, favoured) for _ in range(500))
+        tries = (between(next(supply), next(supply), lead, favoured) for _ in range(2000))
         queries.append(next(x for x in tries if x and x not in queries))
     return sample.asking(*([written(x) for x in row] for row in queries))
+
+
+def needing_every_row(sample, op, params):
+    """The sample, with queries clear of ties, some of whose predictions need each row."""
+    X, y, _ = sample
+    model, queries = oracle.fit(op, X, y, **params), []
+    candidates = clear_of_ties(sample, op, params, count=400).queries
+    for i in range(len(X)):
+        without = oracle.fit(op, X[:i] + X[i + 1 :], y[:i] + y[i + 1 :], **params)
+        near = (x for x in candidates if model.shares(x)[i] and x not in queries)
+        changed = (x for x in near if without.predict(x) != model.predict(x))
+        queries += islice(changed, 4 if i in (0, len(X) - 1) else 1)
+    return sample.asking(*queries)
 
 
 def clear_of_ties(sample, op, params, count=40, places=2):

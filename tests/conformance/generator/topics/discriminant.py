@@ -8,6 +8,10 @@ from ..samples import ONE, THREE, THREE_PRIORS, TWO, WIDE, Sample, blobs, iris, 
 from .estimates import FAR, WHOLE
 
 MIRRORED = line([0.1, 0.2, 0.3, 0.5, 0.6, 0.7], "bbbaaa", 0.4)
+CORNERS = {"a": (4, -2), "b": (0, -2), "c": (-2, 2), "d": (3, 3), "e": (-4, -2)}
+CROWD = blobs(42, [4, 12, 5, 9, 4], 2, apart=0).by_class(
+    lambda k, u, v: (u / 2 + CORNERS[k][0], v / 2 + CORNERS[k][1])
+)
 RULED_OUT = {"priors": [0.5, 0, 0.5]}
 
 
@@ -25,6 +29,8 @@ def maps(op, section="4.3", params=None):
     few = line([5.2, 0.4, 3.1, 7.7, 2.2, 4.4, 8.9, 6.1, 1.3, 3.9], "babbabbbab")
     rare = line([1.5, 0.2, 2.9, *(3 + (i * i * 7 % 61) / 10 for i in range(24))], "bbb" + "a" * 24)
     small = blobs(210, [10, 5], 2, apart=4).mapped(lambda u, v: (u / 50, v / 50))
+    broad = blobs(41, [11, 15], 6, apart=2).by_class(
+        lambda k, *x: [v * (3 if k == "a" else 2) / 2 for v in x])
     for name, why, sample, more, placing in [
         ("one-column", "One column and two classes", few, {}, (rungs(0.03, 1.2, 16), 4, "ab")),
         ("two-classes", "Two columns and two classes", pair, {}, (LEADS * 4,)),
@@ -32,6 +38,10 @@ def maps(op, section="4.3", params=None):
         ("small-units", "Columns that vary by a few hundredths", small, {},
          ([lead / 5 for lead in LEADS] * 6, 6)),
         ("given-priors", "Given priors", tilted, THREE_PRIORS, (LEADS * 2,)),
+        ("six-columns", "Six columns, and every row matters", broad, {},
+         (LEADS[1:4] * 5, 3, "ab")),
+        ("five-classes", "Five classes of very unequal sizes", CROWD, {},
+         (rungs(0.02, 1.8, 7), 4, "abcde")),
         ("rare-class", "One row in nine of the rare class", rare, {},
          (rungs(0.7, 1.09, 14), 4, "a")),
     ]:

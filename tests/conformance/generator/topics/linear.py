@@ -27,6 +27,7 @@ def cases():
         fit("one-column", CORE, "A line through seven points.",
             line([-2, -1, 0, 1, 2, 4, 5], [1, 4, 3, 6, 9, 8, 13], -3, 3, 7)),
         fit("three-columns", CORE, "Three correlated columns.", PLANE),
+        fit("six-columns", CORE, "Six columns, and every row matters.", measured(63, 16, 6, 1)),
         fit("fuel", CORE, "Highway mileage from city mileage.", FUEL, want="coef predict"),
         ridge("shifted", CORE, "A penalty, on columns and a y that lie away from zero.",
               Sample([[u + 2, v] for u, v in [(1, 0), (2, 3), (0, 1), (3, 1), (4, 4), (1, 5)]],

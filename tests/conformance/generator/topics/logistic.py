@@ -1,7 +1,7 @@
 """SPEC 5. Core tolerances leave room for an iteration's stopping rule."""
 
 from ..case import CONVENTION, CORE, NUMERICAL, model, relative, within
-from ..queries import near_boundaries
+from ..queries import near_boundaries, rungs
 from ..samples import blobs, line
 from .estimates import start_and_end
 
@@ -35,6 +35,13 @@ def maximum():
         fit("map", "Two columns and two classes, with queries near the boundary.",
             near_boundaries(blobs(24, [5, 9], 2, apart=1).mapped(lambda u, v: (u / 2 + 1, v / 2)),
                             "logistic"), "proba predict"),
+        fit("map-six-columns", "Six columns, and every row matters.",
+            near_boundaries(blobs(43, [13, 17], 6, apart=0.5), "logistic",
+                            leads=[0.01, 0.02, 0.05] * 6, winners="ab"), "proba predict"),
+        fit("map-rare-class", "One row in four of the second class, and queries at many odds.",
+            near_boundaries(blobs(44, [15, 5], 2, apart=1).mapped(lambda u, v: (u + 1, v - u / 2)),
+                            "logistic", leads=rungs(0.02, 1.35, 14), winners="ab"),
+            "proba predict"),
         fit("start-end", "Two times a few seconds apart, over years, are two columns.",
             start_and_end(blobs(5, [8, 9], 2, places=0, apart=1)),
             "dropped proba", level=NUMERICAL),
@@ -109,6 +116,9 @@ def several_classes():
     return [
         fit("three-classes", "5.1", "Three overlapping classes.", TRIO,
             want="loss log_proba proba predict"),
+        fit("map-three-classes", "5.1", "Three classes, with queries near each boundary.",
+            near_boundaries(TRIO, "logistic", leads=rungs(0.01, 1.6, 8), winners="abc"),
+            want="proba predict"),
         fit("four-classes", "5.1", "Four classes on one column.",
             line([1, 2, 3, 4, 5, 6, 7, 8, 9, 10], "abacbdcadc", 0, 5, 11), want="proba predict"),
         fit("baseline", "5.1", "Without ridge, the first class's row is 0.", TRIO,

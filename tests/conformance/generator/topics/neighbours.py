@@ -1,7 +1,7 @@
 """SPEC 6."""
 
 from ..case import CONVENTION, CORE, NUMERICAL, case, model, relative
-from ..queries import clear_of_ties
+from ..queries import clear_of_ties, needing_every_row
 from ..samples import Sample, blobs, line, measured
 from .estimates import FAR
 
@@ -97,7 +97,7 @@ def regression():
     return [
         mean("nearest", CORE, "Regression with k = 1.", NUMBERS, 1),
         mean("mean", CORE, "Regression with k = 4.", NUMBERS, 4),
-        mean("all-rows", CORE, "With k = n it is the mean of y.", NUMBERS, 12),
+        mean("all-rows", CONVENTION, "With k = n it is the mean of y.", NUMBERS, 12),
         mean("constant", CORE, "A constant y is not a one-class error.",
              line([1, 2, 4], [5, 5, 5], 0), 2),
         mean("tie", CONVENTION, "Tied rows share a place; they do not each get one.",
@@ -165,6 +165,11 @@ def maps():
         return model(f"{op}-map-{name}", section, CORE, f"{why}, with queries all over.", op, want,
                      clear_of_ties(sample, op, params, 40 if op == "knn" else 24), params)
 
+    def wide(op, sample):
+        want = "proba predict" if op == "knn" else "predict"
+        return model(f"{op}-map-six-columns", "6.1", CORE, "Six columns, and every row matters.",
+                     op, want, needing_every_row(sample, op, {"k": 3}), {"k": 3})
+
     def grid(name, section, why, k):
         return knn(f"grid-{name}", section, CONVENTION, why, "proba predict", whole, k)
 
@@ -187,6 +192,8 @@ def maps():
                numbers._replace(X=[[-5, -2], [13, 2], *([u, -3 if i % 2 else v] for i, (u, v) in
                                                       enumerate(numbers.X[2:]))]),
                "knn-regression", k=3, standardize=True),
+        wide("knn", blobs(39, [10, 10], 6, places=2, apart=0)),
+        wide("knn-regression", measured(40, 12, 6)),
         grid("three", "6.2", "Whole numbers, among which many distances tie.", 3),
         grid("four", "6.3", "Whole numbers and an even k, so that many votes tie too.", 4),
         knn("even-k", "6.3", CONVENTION, "Many tied votes, and no tied distances.", "predict",

@@ -4,6 +4,7 @@ from ..case import CONVENTION, CORE, NUMERICAL, case, model, relative
 from ..samples import Sample, line
 from .matrices import MIXED_UNITS, SPD3
 
+STAR = [[int(i == j + 1) for j in range(6)] for i in range(7)]
 WEATHER = Sample(
     [["sun", "hot"], ["sun", "hot"], ["sun", "mild"], ["rain", "hot"], ["sun", "hot"],
      ["rain", "mild"], ["rain", "mild"], ["sun", "mild"], ["rain", "hot"]],
@@ -57,6 +58,8 @@ def counting():
               WEATHER),
         count("three-classes", CORE, "A class that never shows the value gets 0, unsmoothed.",
               line([1, 1, 1, 2, 2, 1, 3, 2, 1, 2], "abbcabccbc", 1, 2, 3)),
+        count("six-columns", CORE, "Each row is asked about, and differs from the first in one place.",
+              Sample(STAR, list("abcbcbc"), STAR)),
         count("tie", CONVENTION, "Equal counts tie, though priors times likelihoods round apart.",
               line([1] + [0] * 48 + [1, 0, 0], "a" * 49 + "bbb", 1)),
     ]

@@ -1,0 +1,140 @@
+"""Which kinds of input pass and fail, and the limits of code whose formulas are right (SPEC 9.5)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...models import MODELS, model_class
+from ...models.base import Classifier
+from ..protocol import Case
+from .mistake import Mistake
+
+if TYPE_CHECKING:
+    from .evidence import Clue
+
+SMALL_RANGE = 0.5  # Columns that span less than this are in small units.
+MIN_PASSES = 2  # on the other side of a feature, before the failures are put down to it
+
+
+class Feature(NamedTuple):
+    """Something that the input of a model has, or lacks."""
+
+    present: str
+    absent: str
+    holds: Callable[[Case], bool]
+
+
+def _class_sizes(case: Case) -> list[int]:
+    y = case.input["y"] if issubclass(model_class(case.subject), Classifier) else []
+    return [y.count(label) for label in set(y)]
+
+
+def _width(case: Case) -> int:
+    return len(case.input["X"][0])
+
+
+def _has_small_units(case: Case) -> bool:
+    columns = zip(*case.input["X"])
+    return all(not isinstance(c[0], str) and max(c) - min(c) < SMALL_RANGE for c in columns)
+
+
+def _has_text(case: Case) -> bool:
+    return any(isinstance(x, str) for x in case.input["X"][0])
+
+
+def _sets(name: str) -> Feature:
+    return Feature(f"{name} set", f"{name} not set", lambda case: name in case.input["params"])
+
+
+def _k(case: Case) -> int:
+    return int(case.input["params"].get("k", 1))
+
+
+MANY_CLASSES = Feature("three or more classes", "two classes", lambda c: len(_class_sizes(c)) > 2)
+ONE_COLUMN = Feature("one column", "two or more columns", lambda case: _width(case) == 1)
+SMALL_UNITS = Feature("columns in small units", "ordinary units", _has_small_units)
+FEATURES = [
+    MANY_CLASSES,
+    ONE_COLUMN,
+    SMALL_UNITS,
+    Feature("three or more columns", "one or two columns", lambda case: _width(case) > 2),
+    Feature("two columns", "any other number of columns", lambda case: _width(case) == 2),
+    Feature("text columns", "numbers only", _has_text),
+    Feature(
+        "classes of unequal sizes", "classes of equal size", lambda c: len({*_class_sizes(c)}) > 1
+    ),
+    Feature("one query", "several queries", lambda case: len(case.input.get("queries", ())) == 1),
+    Feature("k above 1", "k = 1", lambda case: _k(case) > 1),
+    Feature("an even k", "an odd k", lambda case: _k(case) % 2 == 0),
+    *map(_sets, ["priors", "unbiased", "ridge", "standardize", "weights"]),
+]
+
+
+def kinds_that_fail(wrong: Sequence[Case], right: Sequence[Case], verb: str) -> str:
+    """One model's failures in a sentence, by the narrowest kind of input that has them all."""
+    splits = []
+    for present, absent, holds in FEATURES if wrong[0].subject in MODELS else ():
+        side = holds(wrong[0])
+        others = sum(holds(case) != side for case in right)
+        if others >= MIN_PASSES and all(holds(case) == side for case in wrong):
+            splits.append((others, *((present, absent) if side else (absent, present))))
+    total = len(wrong) + len(right)
+    if not splits:
+        return f"{verb} in {len(wrong)} of {total} cases, whatever the kind of input"
+    others, failing, passing = max(splits, key=lambda split: split[0])
+    return (
+        f"right with {passing} ({others} cases); "
+        f"{verb} with {failing} ({len(wrong)} of {total - others})"
+    )
+
+
+def beyond_limits(evidence: Sequence[Clue]) -> dict[str, list[str]]:
+    """By case id, the limits that one model's code seems to have, and that the case exceeds.
+
+    Code has a limit if it does not even attempt such cases. Code that attempts them and gets other
+    numbers has a mistake.
+    """
+    found: dict[str, list[str]] = {}
+    tables = [c for c in evidence if c.case.subject in MODELS and c.case.input["X"]]
+    for name, feature, is_not_attempted in [
+        ("two-classes-only", MANY_CLASSES, _has_two_classes_at_most),
+        ("needs-two-columns", ONE_COLUMN, lambda clue: clue.breaks_down),
+    ]:
+        beyond = [clue for clue in tables if feature.holds(clue.case)]
+        predicting = [clue for clue in beyond if clue.case.level == "core" and clue.predicts]
+        if predicting and all(map(is_not_attempted, predicting)):
+            for clue in beyond:
+                found.setdefault(clue.case.id, []).append(name)
+    return found
+
+
+def _has_two_classes_at_most(clue: Clue) -> bool:
+    if not clue.is_informative:
+        return True
+    return "proba" not in clue.case.want and len({*clue.answer.outputs.get("predict", ())}) <= 2
+
+
+MISTAKES = [
+    Mistake(
+        "two-classes-only", "9.5", "",
+        "right with two classes; wrong with three or more",
+        "With more classes, it crashes or predicts only two of them.",
+        "Give every class a score, and take the largest.",
+        defensible=1,
+    ),
+    Mistake(
+        "needs-two-columns", "9.5", "",
+        "right with two or more columns; crashes with one",
+        "In NumPy, np.cov of one column is 0-dimensional, and squeeze removes the column's axis.",
+        "Keep matrices two-dimensional, as with np.atleast_2d.",
+        defensible=1,
+    ),
+    Mistake(
+        "not-converged", "9.5", "",
+        "the gradient is right, but the descent does not reach the minimum",
+        "It finds the right slopes when the columns' units suit its learning rate, and only then.",
+        "Take more steps or a larger rate (a smaller one, if it overflows), or use Newton's method.",
+        defensible=1,
+    ),
+]  # fmt: skip

@@ -1,0 +1,199 @@
+"""A limit of right code is told from a wrong formula, and an unnamed failure is described."""
+
+import json
+from dataclasses import dataclass
+
+import pytest
+
+from discrim_ref.conformance.cases import suite
+from discrim_ref.conformance.checker import CheckOptions, examine
+from discrim_ref.conformance.protocol import Answer, Transcript
+from discrim_ref.conformance.report.report import Report
+from tests.needs import sweep
+
+np = pytest.importorskip("numpy")
+from tests.conformance.student import Student
+
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+
+CASES = suite.load()
+
+
+def checked(code, op, outputs="predict", allow=""):
+    """The report on a function of X, y and the queries, which takes no parameter but k."""
+
+    def answer(case):
+        given = case.input
+        if set(given["params"]) - {"k"} or not set(outputs.split()) & set(case.want):
+            return Answer("unsupported")
+        if any(isinstance(x, str) for x in given["X"][0]):
+            return Answer("unsupported")
+        try:
+            found = code(given["X"], given["y"], given["queries"], **given["params"])
+        except NotImplementedError:
+            return Answer("unsupported")
+        except (ValueError, ArithmeticError) as error:
+            return Answer("crash", repr(error))
+        shown = {n: found[n] if n in outputs.split() else "unsupported" for n in case.want}
+        return Answer("output", outputs=json.loads(json.dumps(shown, default=lambda a: a.tolist())))
+
+    options = CheckOptions(CASES, only=[op], levels=["core"], allowed=frozenset(allow.split()))
+    return Report(examine(lambda cases: Transcript({c.id: answer(c) for c in cases}), options))
+
+
+def student(op, *mistakes):
+    return lambda X, y, Q, **params: Student(*mistakes).fit(op, X, y, Q, params)
+
+
+def assert_only_limited(code, op, outputs, *names):
+    report = checked(code, op, outputs)
+    assert set(report.diagnoses) == set(names) and not report.unexplained and not report.ok
+    assert report.level_verdicts["core"].startswith("right apart from")
+    assert checked(code, op, outputs, allow=" ".join(names)).ok
+
+
+@dataclass
+class Descent:
+    op: str
+    rate: float = 0.01
+    steps: int = 300
+    start: str = "zeros"
+    how: str = ""  # words for its other habits and faults
+
+    def __call__(self, X, y, Q):
+        X, Q, how, classes = np.array(X, float), np.array(Q, float), self.how.split(), sorted({*y})
+        is_logistic, random = self.op == "logistic", np.random.default_rng(len(y))
+        if is_logistic and len(classes) > 2:
+            raise NotImplementedError
+        t = np.array([classes.index(label) for label in y] if is_logistic else y, float)
+        if "standardized" in how:
+            X, Q = ((rows - X.mean(0)) / X.std(0) for rows in (X, Q))
+        X, Q = (np.insert(rows, 0, "no-ones" not in how, axis=1) for rows in (X, Q))
+        X, t = (X[:-1], t[:-1]) if "row-lost" in how else (X, t)
+        w = {"zeros": np.zeros, "ones": np.ones, "random": random.standard_normal}[self.start]
+        w = w(X.shape[1])
+
+        def link(z):
+            return 1 / (1 + np.exp(-z)) if is_logistic else z
+
+        batches = [slice(i, i + 1) for i in range(len(t))] if "by-row" in how else [slice(None)]
+        for rows in batches * self.steps:
+            p = X[rows] @ w if "no-sigmoid" in how else link(X[rows] @ w)
+            r = (p - t[rows]) * (p * (1 - p) if "squared-error" in how else 1)
+            r = np.sign(r) if "signs" in how else -r if "ascent" in how else r
+            gradient = X[rows].T @ r / (1 if "summed" in how else len(r))
+            gradient[0] *= "frozen-intercept" not in how
+            w -= self.rate * gradient
+        p = link(Q @ w - 0.5 * ("cut-off" in how))
+        if not is_logistic:
+            return {"predict": p}
+        return {"proba": np.c_[1 - p, p], "predict": [classes[int(v > 0.5)] for v in p]}
+
+
+HABITS = [
+    {},
+    {"rate": 0.001, "steps": 1000, "start": "ones"},
+    {"rate": 0.01, "steps": 1000, "start": "random"},
+    {"rate": 0.01, "steps": 100, "how": "standardized"},
+    {"rate": 0.001, "steps": 1000},
+    {"rate": 1e-4, "steps": 100},
+    {"rate": 0.1, "steps": 100, "start": "random"},
+    {"rate": 0.1, "steps": 100, "how": "summed"},
+    {"rate": 0.01, "steps": 50, "how": "by-row"},
+]
+SHOWN = [("logistic", "predict"), ("linear", "predict"), ("logistic", "proba predict")]
+
+
+@pytest.mark.parametrize(("op", "outputs"), SHOWN)
+@pytest.mark.parametrize("habits", HABITS[: sweep(4, None)], ids=str)
+def test_right_descent_that_stops_early_is_not_converged(op, outputs, habits):
+    assert_only_limited(Descent(op, **habits), op, outputs, "not-converged")
+
+
+@pytest.mark.parametrize(("op", "outputs"), SHOWN[:2])
+def test_descent_may_lack_an_intercept_too(op, outputs):
+    assert_only_limited(Descent(op, how="no-ones"), op, outputs, "no-intercept", "not-converged")
+    assert not checked(Descent(op, how="no-ones"), op, outputs, allow="not-converged").ok
+
+
+@pytest.mark.parametrize("rate", sweep([0.01], [0.001, 0.01, 0.3]))
+@pytest.mark.parametrize(
+    ("op", "fault"),
+    [
+        *(("logistic", fault) for fault in ("no-sigmoid", "squared-error", "ascent", "cut-off")),
+        *((op, f) for op in ("logistic", "linear") for f in ("row-lost", "frozen-intercept")),
+        ("linear", "signs"),
+    ],
+)
+def test_a_wrong_descent_is_not_forgiven(op, fault, rate):
+    start = "ones" if fault == "frozen-intercept" else "zeros"
+    report = checked(Descent(op, rate, start=start, how=fault), op, allow="not-converged")
+    assert not report.ok and not report.forgiven
+
+
+def test_a_direct_solver_with_an_unknown_ridge_is_not_called_descent():
+    def code(X, y, Q):
+        return Student().linear(X, y, Q, ridge=0.37)
+
+    assert checked(code, "linear").diagnoses == {}
+
+
+def two_classes(code):
+    def binary(X, y, Q):
+        X, y = zip(*[(x, label) for x, label in zip(X, y) if label in sorted({*y})[:2]])
+        return code(X, y, Q)
+
+    return binary
+
+
+def two_columns(code):
+    def picky(X, y, Q):
+        np.linalg.det(np.cov(np.transpose(X)))
+        return code(X, y, Q)
+
+    return picky
+
+
+def test_limits_are_named_alone_and_together():
+    lda = student("lda")
+    assert_only_limited(two_classes(lda), "lda", "predict", "two-classes-only")
+    assert_only_limited(two_columns(lda), "lda", "proba", "needs-two-columns")
+    every = two_columns(two_classes(student("lda", "divide-by-n")))
+    assert_only_limited(every, "lda", "proba", "two-classes-only", "needs-two-columns", "divide-by-n")
+
+
+def test_allowing_a_limit_hides_no_wrong_formula():
+    report = checked(two_classes(student("lda", "no-half")), "lda", allow="two-classes-only")
+    assert list(report.diagnoses) == ["no-half"] and "formulas wrong" in repr(report)
+    unknown = checked(two_classes(student("lda", "a-third")), "lda", allow="two-classes-only")
+    assert unknown.diagnoses == {} and not unknown.forgiven
+
+
+@pytest.mark.parametrize("outputs", ["predict", "proba"])
+@pytest.mark.parametrize("size", [1e-6, 3.3e-5])
+def test_a_tiny_constant_of_any_size_is_no_wrong_formula(outputs, size):
+    class Stabilised(Student):
+        def adjusted(self, S):
+            return S + size * np.eye(len(S))
+
+    def code(X, y, Q):
+        return Stabilised().fit("qda", X, y, Q, {})
+
+    assert_only_limited(code, "qda", outputs, "hidden-ridge")
+
+
+def test_a_large_ridge_is_a_wrong_formula():
+    def code(X, y, Q):
+        return Student("hidden-ridge", form=13).fit("qda", X, y, Q, {})
+
+    text = repr(checked(code, "qda", "proba"))
+    assert "added to the variances: 0.1 (SPEC" in text and "formulas wrong" in text
+
+
+def test_an_unnamed_failure_says_which_inputs_fail_and_works_the_smallest():
+    report = checked(student("knn", "fourth-powers"), "knn")
+    assert report.patterns["knn"].startswith("right with one column (3 cases); wrong with two or")
+    text = repr(checked(student("lda", "a-third"), "lda", "proba"))
+    # Those of the slides: the classes' means are (3, 26) and (28, 39.5).
+    for part in ("X = [[4, 30], [32, 43], [2, 22], [24, 36]]", "means = [[3.0, 26.0], [28.0, 39.5]]"):
+        assert part in text

@@ -12,6 +12,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from glob import glob
+from itertools import takewhile
 from pathlib import Path
 from time import monotonic
 
@@ -127,7 +128,7 @@ def run(args: Namespace) -> int:
 
 
 def files_named(name: str) -> list[str]:
-    """A file, or those in a folder. Windows's shells leave a pattern such as *.py to the program."""
+    """A file, or a folder's. Windows's shells leave a pattern such as *.py to the program."""
     if not os.path.isdir(name):
         matches = [] if os.path.exists(name) else sorted(glob(name))
         return [path for match in matches for path in files_named(match)] or [name]
@@ -152,11 +153,11 @@ def feedback_paths(folder: str, files: Sequence[str], inputs: Sequence[str]) -> 
         os.makedirs(folder, exist_ok=True)
     except OSError as error:
         raise DiscrimError("bad-file", f"cannot make {quote(folder)}: {error.strerror}") from None
-    parts = [Path(os.path.abspath(file)).parts for file in files]
-    shared = len(os.path.commonprefix([names[:-1] for names in parts]))
+    places = [Path(os.path.abspath(file)).parts for file in files]
+    shared = list(takewhile(lambda same: len(set(same)) == 1, zip(*(p[:-1] for p in places))))
     paths: dict[str, str] = {}  # by a name without case, which some file systems ignore
-    for names in parts:
-        name = "-".join(names[max(1, shared) :])
+    for parts in places:
+        name = "-".join(parts[max(1, len(shared)) :])
         while name.casefold() in paths:
             name += "-2"
         paths[name.casefold()] = path = os.path.join(folder, f"{name}.txt")

@@ -61,6 +61,31 @@ class Verdict(NamedTuple):
         """How the answer compares if the case has other fields, such as `want`."""
         return _finding(replace(self.case, **changes), self.answer, self.forms)
 
+    def with_labels_as_given(self) -> Verdict:
+        """If the code was given 0 and 1 for "a" and "b", a wrong answer is shown in those terms."""
+        case, answer = self.case, self.answer
+        if not (self.is_wrong and answer and answer.labels and case.level == "core"):
+            return self
+        codes = dict(zip(sorted(set(case.input["y"])), answer.labels))
+
+        def coded(value: Any, name: str = "") -> Any:
+            if isinstance(value, dict):
+                return {key: coded(item, key) for key, item in value.items()}
+            if name not in ("y", "classes", "predict"):
+                return value
+            if isinstance(value, list):
+                return [coded(item, name) for item in value]
+            return codes.get(value, value)
+
+        given = coded(case.input)
+        if isinstance(priors := given["params"].get("priors"), dict):
+            given["params"]["priors"] = [priors.get(label) for label in codes]
+        shown = self._replace(
+            case=replace(case, input=given, expect=coded(case.expect)),
+            answer=replace(answer, outputs=coded(answer.outputs)),
+        )
+        return shown._replace(finding=shown.rejudged())
+
 
 @dataclass(frozen=True)
 class Run:

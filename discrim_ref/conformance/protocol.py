@@ -75,6 +75,7 @@ class Answer:
     text: str = ""  # the refusal's code, the reason for declining, or what went wrong
     outputs: Json = field(default_factory=dict)
     message: str = ""  # any further explanation
+    labels: Sequence[Any] = ()  # what the code was given for the sorted classes, if not their names
 
     @classmethod
     def from_json(cls, fields: Json) -> Answer:

@@ -425,7 +425,7 @@ class Student:
         return {**found, "proba": votes, "predict": self.decided(classes, votes, choices)}
 
     def fit(self, op, X, y, queries, params, **_):
-        slices = np.s_[:2, :1, :3, :4, -1:, 1:]
+        slices = np.s_[:2, :1, :3, :4, -1:, 1:, :-1]
         columns = self.way(
             lambda: np.s_[:],
             last_column_left_out=lambda: np.s_[:-1],

@@ -32,7 +32,7 @@ def checked(code, op, outputs="predict", allow=""):
             found = code(given["X"], given["y"], given["queries"], **given["params"])
         except NotImplementedError:
             return Answer("unsupported")
-        except (ValueError, ArithmeticError) as error:
+        except (ValueError, ArithmeticError, LookupError) as error:
             return Answer("crash", repr(error))
         shown = {n: found[n] if n in outputs.split() else "unsupported" for n in case.want}
         return Answer("output", outputs=json.loads(json.dumps(shown, default=lambda a: a.tolist())))
@@ -98,7 +98,7 @@ HABITS = [
     {"rate": 0.001, "steps": 1000},
     {"rate": 1e-4, "steps": 100},
     {"rate": 0.1, "steps": 100, "start": "random"},
-    {"rate": 0.1, "steps": 100, "how": "summed"},
+    {"rate": 0.02, "steps": 100, "how": "summed"},
     {"rate": 0.01, "steps": 50, "how": "by-row"},
 ]
 SHOWN = [("logistic", "predict"), ("linear", "predict"), ("logistic", "proba predict")]
@@ -159,7 +159,9 @@ def test_limits_are_named_alone_and_together():
     assert_only_limited(two_classes(lda), "lda", "predict", "two-classes-only")
     assert_only_limited(two_columns(lda), "lda", "proba", "needs-two-columns")
     every = two_columns(two_classes(student("lda", "divide-by-n")))
-    assert_only_limited(every, "lda", "proba", "two-classes-only", "needs-two-columns", "divide-by-n")
+    assert_only_limited(
+        every, "lda", "proba", "two-classes-only", "needs-two-columns", "divide-by-n"
+    )
 
 
 def test_allowing_a_limit_hides_no_wrong_formula():
@@ -195,5 +197,8 @@ def test_an_unnamed_failure_says_which_inputs_fail_and_works_the_smallest():
     assert report.patterns["knn"].startswith("right with one column (3 cases); wrong with two or")
     text = repr(checked(student("lda", "a-third"), "lda", "proba"))
     # Those of the slides: the classes' means are (3, 26) and (28, 39.5).
-    for part in ("X = [[4, 30], [32, 43], [2, 22], [24, 36]]", "means = [[3.0, 26.0], [28.0, 39.5]]"):
+    for part in (
+        "X = [[4, 30], [32, 43], [2, 22], [24, 36]]",
+        "means = [[3.0, 26.0], [28.0, 39.5]]",
+    ):
         assert part in text

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("in_process")
 
 ONLY_IN_WIDE_TABLES = (
     "columns = list(zip(*D))",
-    "columns = list(zip(*D)); D += D[: len(columns) > 4]",
+    "columns = list(zip(*D)); D += D[: len(columns) > 6]",
 )
 
 
@@ -65,7 +65,7 @@ def test_a_failure_is_shrunk_to_a_case_that_can_be_kept(check, report, homework,
     result = report("--random", sweep(4, 8), "--only", "lda", *wrong)
     (case,) = result["shrunk"]["cases"]
     assert result["failures"][0]["input"] == case["input"]
-    assert len(case["input"]["X"][0]) == 5 and len(case["input"]["X"]) < 16
+    assert len(case["input"]["X"][0]) == 7 and len(case["input"]["X"]) < 20
     assert len(case["input"]["queries"]) == 1
     kept = tmp_path / "kept.json"
     kept.write_text(json.dumps(result["shrunk"]))

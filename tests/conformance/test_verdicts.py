@@ -133,6 +133,13 @@ def test_an_expected_value_from_a_variant_says_so(report, results):
     assert "the expected value is the one under divide-by-n" in failure["fault"]
 
 
+def test_a_failure_shows_the_labels_that_the_code_was_given():
+    answer = Answer("output", outputs={"proba": "unsupported", "predict": ["SUV"]}, labels=[-1, 1])
+    transcript = Transcript({"slide-cars-posterior": answer})
+    report = Report(examine(lambda _: transcript, CheckOptions(CASES, only=[*transcript.answers])))
+    assert "predict[0]: expected -1, got 1" in repr(report) and "SUV" not in report.feedback()
+
+
 def test_show_prints_the_whole_case_and_its_steps(check, results):
     (case,) = [case for case in CASES if case.id == "slide-cars-posterior"]
     wrong = {"id": case.id, "output": {"proba": [[0.25, 0.75]], "predict": ["Compact"]}}

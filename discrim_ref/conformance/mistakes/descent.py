@@ -22,6 +22,7 @@ from ...maths.linalg import dot, minus, times, transpose
 from ..protocol import Answer, Ask, Case, is_finite_number, is_list
 
 MODELS = ("logistic", "linear")
+OUTPUTS = ["proba", "predict"]
 
 # The second class's rows. Mirror images make the first, so that the right intercept is 0. They were
 # searched for: descent on them is quick, and the direction of the slopes is off by 0.25 or more
@@ -32,7 +33,7 @@ HALF = [
 ]  # fmt: skip
 ROWS = [[sign * x for x in row] for row in HALF for sign in (1, -1)]
 TARGETS = [1, 0] * len(HALF)
-TOLERANCE = 0.08  # of the slopes; loose enough for stochastic descent, and for a stopping rule
+TOLERANCE = 0.12  # of the slopes; loose enough for stochastic descent, and for a stopping rule
 LEAD = 5  # a query's log-odds, which outweigh an intercept that is still near its start
 HEIGHT = 1000  # For least squares, the targets 0 and 1 become ∓HEIGHT, which dwarfs any start.
 UNITS = [2.0**power for power in range(-5, 7)]  # for rates from 1e-6 to 1
@@ -41,7 +42,7 @@ COPIES = [8, 64]  # for code that standardises the columns, and so undoes their 
 
 def descent_limits(ask: Ask, op: str) -> list[str]:
     """["not-converged"] if that is shown, with "no-intercept" if there is none; otherwise []."""
-    queries = ROWS + _beside_the_boundary()
+    queries = [*ROWS, *_beside_the_boundary()]
 
     def recoded(change: Callable[[Vector], Vector]) -> tuple[Matrix, Vector, Matrix]:
         return list(map(change, ROWS)), TARGETS, list(map(change, queries))
@@ -54,20 +55,22 @@ def descent_limits(ask: Ask, op: str) -> list[str]:
     # Those on which descent diverges come last, since a loop that waits for it may never end.
     in_units = [recoded(lambda x, c=c: [c * v for v in x]) for c in UNITS]  # type: ignore[misc]
     collinear = recoded(lambda x: [1000 * x[0], *(1000 * x[0] + 10 * v for v in x[1:])])
-    low, even, high, *fits = asked([*_intercept_tables(), *in_units, collinear])
-    *errors, collinear_error = (_error_in_slopes(*fit) for fit in fits)
+    fits = asked([*_intercept_tables(), *in_units, collinear])
+    below, above, even, swapped = (labels or numbers for numbers, labels in fits[:4])
+    *errors, collinear_error = (_error_in_slopes(*fit) for fit in fits[4:])
     if collinear_error < TOLERANCE:
         return []
-    if TOLERANCE < min(errors) and math.isclose(errors[0], errors[-1], rel_tol=0.1):
+    if min(errors) > TOLERANCE and math.isclose(errors[0], errors[-1], rel_tol=0.1):
         repeated = [recoded(lambda x, m=m: list(x) * m) for m in COPIES]  # type: ignore[misc]
         errors = [_error_in_slopes(*fit) for fit in asked(repeated)]
-    if TOLERANCE < min(errors):
+    if min(errors) > TOLERANCE:
         return []
-    below, middle, above = (_mean(labels or numbers) for numbers, labels in (low, even, high))
-    if max(abs(below - 0.5), abs(above - 0.5)) < 1e-6:
-        return ["no-intercept", "not-converged"]
-    # With even classes, only a cut-off other than one half predicts one class everywhere.
-    return ["not-converged"] if above - below > 0.002 and 0 < middle < 1 else []
+    if _mean(above) - _mean(below) > 0.002:
+        # With even classes, only a cut-off other than one half predicts one class everywhere.
+        return ["not-converged"] if 0 < _mean([*even, *swapped]) < 1 else []
+    # Without an intercept, x and −x get opposite answers, unless x is so small that they round.
+    is_odd = all(abs(_mean(values[: len(values) // 2]) - 0.5) < 1e-6 for values in (below, above))
+    return ["no-intercept", "not-converged"] if is_odd else []
 
 
 @cache
@@ -85,24 +88,24 @@ def _beside_the_boundary() -> Matrix:
 
 
 def _intercept_tables() -> list[tuple[Matrix, Vector, Matrix]]:
-    """Columns too small to matter, with few, half and most of the rows in the second class."""
-    X = [[x / 10**6 for x in row] for row in ROWS]
-    queries = [[sign * 10 / 1.3**i] * len(X[0]) for i in range(24) for sign in (1, -1)]
-    few = [1, 0, 1] + [0] * (len(X) - 3)
-    return [(X, targets, queries) for targets in (few, TARGETS, [1 - t for t in few])]
+    """Columns too small to matter, with few rows in the second class, most, and half (twice)."""
+    X = [[x / 10**5 for x in row] for row in ROWS]
+    queries = [[sign * 10 / 1.5**i] * len(X[0]) for i in range(44) for sign in (1, -1)]
+    few = [int(i in (0, 4)) for i in range(len(X))]
+    return [(X, y, queries) for some in (few, TARGETS) for y in (some, [1 - t for t in some])]
 
 
 def _case(op: str, number: int, X: Matrix, targets: Vector, queries: Matrix) -> Case:
     y = [HEIGHT * (2.0 * t - 1) if op == "linear" else "ab"[t] for t in targets]
     given = {"X": X, "y": y, "params": {}, "queries": queries}
-    want = ["predict"] if op == "linear" else ["proba", "predict"]
+    want = ["predict"] if op == "linear" else OUTPUTS
     return Case(f"descent-{op}-{number}", op, "", "9.5", "core", op, given, want, {}, {})
 
 
 def _read(case: Case, answer: Answer | None) -> tuple[Vector, Vector]:
     """The fitted values and the predicted classes, on the scale of 0 to 1. Either may be empty."""
     outputs, n = answer.outputs if answer else {}, len(case.input["queries"])
-    proba, predicted = (v if is_list(v := outputs.get(k), n) else [] for k in ("proba", "predict"))
+    proba, predicted = (outputs[k] if is_list(outputs.get(k), n) else [] for k in OUTPUTS)
     if case.op == "linear":
         is_usable = all(map(is_finite_number, predicted))
         return [(v / HEIGHT + 1) / 2 for v in predicted] if is_usable else [], []

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from math import inf
 
-from ...models import MODELS
 from ..compare import to_digits
 from ..judge import FAILED, Run
 from .catalogue import MISTAKES, Form, Forms
@@ -20,7 +19,7 @@ from .limits import SMALL_UNITS, beyond_limits
 Causes = dict[str, list[Form]]  # by case id
 
 UNKNOWN_RIDGE = ("hidden-ridge", -1)  # a small constant, of a size or in a place that no form has
-ROUGH_DIGITS = 3  # So many survive such a constant, rounding or float32, in ordinary units.
+ROUGH_DIGITS = 4, 2  # So many survive float32; and such a constant, in ordinary units.
 MIN_MATCHING_LABELS = 6  # that a mistake must account for, if it accounts for no estimate
 MIN_CASES_AGAINST_DESCENT = 3  # Stopping early moves the boundary much as a ridge does.
 SCREENING_CASES = 3  # Pairs are screened on one of this many smallest cases that are wrong.
@@ -82,29 +81,31 @@ def _account_for(forms: Forms, core: Sequence[Clue]) -> bool:
 def _outweigh_descent(forms: Forms, given: Forms, core: Sequence[Clue]) -> bool:
     """Whether mistakes that fit are a better explanation than a descent that stopped early."""
     each = [[m for c in core if (m := c.matches_due_to(forms, form))] for form in forms - given]
-    return bool(each) and all(
-        any(map(any, matches)) or len(matches) >= MIN_CASES_AGAINST_DESCENT for matches in each
-    )
+    if len(forms) == len(each) == 1 and len(each[0]) >= MIN_CASES_AGAINST_DESCENT:
+        return True
+    return bool(each) and all(any(map(any, matches)) for matches in each)
 
 
 def _rough_causes(core: Sequence[Clue], given: Forms) -> Causes:
     """What explains a model's answers to a few digits, in ordinary units.
 
-    If far more is then wrong in small units, the code adds a small constant somewhere.
+    If more is then wrong in small units, the code adds a small constant somewhere.
     """
-    rough = [Clue(to_digits(c.case, ROUGH_DIGITS), c.answer) for c in core if c.is_informative]
-    small = [c for c in rough if c.case.op in MODELS and SMALL_UNITS.holds(c.case)]
-    small = [clue for clue in small if MISTAKES[UNKNOWN_RIDGE[0]].applies_to(clue.case)]
-    ordinary = [clue for clue in rough if clue not in small]
-    known = _explained(ordinary, given, together=False)
-    if not ordinary or not _account_for(known, ordinary):
-        return {}
-    causes = {clue.case.id: clue.causes(known, given) for clue in rough}
-    if not _account_for(known, small):
-        for clue in core:
-            if clue.is_informative and not clue.fits(known):
-                causes[clue.case.id].append(UNKNOWN_RIDGE)
-    return causes
+    core = [clue for clue in core if clue.is_informative]
+    for digits in ROUGH_DIGITS:
+        rough = [Clue(to_digits(clue.case, digits), clue.answer) for clue in core]
+        small = [clue for clue in rough if MISTAKES[UNKNOWN_RIDGE[0]].applies_to(clue.case)]
+        small = [clue for clue in small if SMALL_UNITS.holds(clue.case)]
+        ordinary = [clue for clue in rough if clue not in small]
+        known = _explained(ordinary, given, together=False)
+        if ordinary and _account_for(known, ordinary):
+            causes = {clue.case.id: clue.causes(known, given) for clue in rough}
+            if _account_for(known, small):
+                return causes if digits == max(ROUGH_DIGITS) else {}
+            for clue in core:
+                causes[clue.case.id] += [] if clue.fits(known) else [UNKNOWN_RIDGE]
+            return causes
+    return {}
 
 
 def _by_subject(evidence: Sequence[Clue]) -> dict[str, list[Clue]]:

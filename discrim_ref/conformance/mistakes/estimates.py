@@ -77,19 +77,19 @@ def sums_over_n(rows: Matrix, n: int) -> Vector:
     return [sum(column) / n for column in transpose(rows)]
 
 
-def divided_by(divisor: Callable[[int, int, int, int], int]) -> Steps:
-    """Divide each sum of squares by this function of its own number of rows, n, K and p."""
+def divided_by(of: Callable[[int], int]) -> Steps:
+    """Divide each sum of squares by this function of the number of rows in it."""
+    return {
+        "estimates.mean_products": lambda right, rows, divisor: right(rows, of(len(rows))),
+        **naive_variances(lambda v, rows, *_: v * (len(rows) - 1) / of(len(rows))),
+    }
+
+
+def divided_by_sizes(divisor: Callable[[int, int, int, int], int]) -> Steps:
+    """The same, for a function that also takes the whole table's n, K and p."""
 
     def steps(exact: Exact, job: Job) -> Steps:
-        sizes = len(job.y), len(set(job.y)), len(job.X[0])
-
-        def of(rows: Matrix) -> int:
-            return divisor(len(rows), *sizes)
-
-        return {
-            "estimates.mean_products": lambda right, rows, divisor: right(rows, of(rows)),
-            **naive_variances(lambda v, rows, *_: v * (len(rows) - 1) / of(rows)),
-        }
+        return divided_by(lambda m: divisor(m, len(job.y), len(set(job.y)), len(job.X[0])))
 
     return during_fit(steps)
 
@@ -273,7 +273,7 @@ MISTAKES = [
         "dividing by n instead of n - K",
         "The covariances are the maximum-likelihood ones: over n pooled, n_k per class.",
         "Divide by n - K and n_k - 1; otherwise the posteriors are too confident.",
-        divided_by(lambda m, *_: m),
+        divided_by(lambda m: m),
         group="divisor", defensible=1,
     ),
     Mistake(
@@ -281,7 +281,7 @@ MISTAKES = [
         "dividing by n - 1 instead of n - K",
         "The pooled covariance treats the centred rows as one sample with one mean.",
         "Each of the K class means uses up a degree of freedom: divide by n - K.",
-        divided_by(lambda m, *_: m - 1),
+        divided_by(lambda m: m - 1),
         group="divisor",
     ),
     Mistake(
@@ -289,7 +289,7 @@ MISTAKES = [
         "dividing by n - 2 for any number of classes",
         "That is the formula for two classes.",
         "Each of the K class means uses up a degree of freedom: divide by n - K.",
-        divided_by(lambda m, *_: m - 2),
+        divided_by(lambda m: m - 2),
         group="divisor", rare=True,
     ),
     Mistake(
@@ -298,23 +298,23 @@ MISTAKES = [
         "The spreads are too small, and most of all in the small classes.",
         "Divide by the class's own n_k - 1.",
         named={
-            "n - 1": divided_by(lambda m, n, K, p: n - 1),
-            "n": divided_by(lambda m, n, K, p: n),
-            "n - K": divided_by(lambda m, n, K, p: n - K),
+            "n - 1": divided_by_sizes(lambda m, n, K, p: n - 1),
+            "n": divided_by_sizes(lambda m, n, K, p: n),
+            "n - K": divided_by_sizes(lambda m, n, K, p: n - K),
         },
         group="divisor", rare=True,
     ),
     Mistake(
         "other-divisor", "3.2", "lda qda naive-bayes",
         "another divisor of the sums of squares",
-        "Here m is the number of rows in the sum, K that of the classes, and p that of the columns.",
+        "Here m counts the rows in the sum, K the classes, and p the columns.",
         "Divide the pooled sum by n - K, and a class's own by n_k - 1.",
         named={
-            "m + 1": divided_by(lambda m, n, K, p: m + 1),
-            "m - K": divided_by(lambda m, n, K, p: m - K),
-            "m - K - 1": divided_by(lambda m, n, K, p: m - K - 1),
-            "m - p": divided_by(lambda m, n, K, p: m - p),
-            "K": divided_by(lambda m, n, K, p: K),
+            "m + 1": divided_by_sizes(lambda m, n, K, p: m + 1),
+            "m - K": divided_by_sizes(lambda m, n, K, p: m - K),
+            "m - K - 1": divided_by_sizes(lambda m, n, K, p: m - K - 1),
+            "m - p": divided_by_sizes(lambda m, n, K, p: m - p),
+            "K": divided_by_sizes(lambda m, n, K, p: K),
         },
         group="divisor", rare=True,
     ),
@@ -323,7 +323,7 @@ MISTAKES = [
         "sums of squares in place of covariances",
         "The products of the deviations are added up, and never divided.",
         "Divide the pooled sum by n - K, and a class's own by n_k - 1.",
-        divided_by(lambda *_: 1),
+        divided_by(lambda m: 1),
         group="divisor",
     ),
     Mistake(

@@ -1,4 +1,4 @@
-"""Which kinds of input pass and fail, and the limits of code whose formulas are right (SPEC 9.5)."""
+"""Which kinds of input pass and fail, and the limits of otherwise right code (SPEC 9.5)."""
 
 from __future__ import annotations
 
@@ -134,7 +134,7 @@ MISTAKES = [
         "not-converged", "9.5", "",
         "the gradient is right, but the descent does not reach the minimum",
         "It finds the right slopes when the columns' units suit its learning rate, and only then.",
-        "Take more steps or a larger rate (a smaller one, if it overflows), or use Newton's method.",
+        "Take more steps or a larger rate (smaller, if it overflows), or use Newton's method.",
         defensible=1,
     ),
 ]  # fmt: skip

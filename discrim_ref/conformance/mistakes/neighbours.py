@@ -81,7 +81,7 @@ def sum_over(divisor: Callable[[int, int], int]) -> Steps:
 
 def unasked(steps: Steps, **params: Any) -> Steps:
     """A mistake in an option, in code that always uses that option."""
-    inner = steps.get("fits.fitted", lambda right, exact, job: right(exact, job))
+    inner: Function = steps.get("fits.fitted", lambda right, exact, job: right(exact, job))
 
     def fitted(right: Function, exact: Exact, job: Job) -> Any:
         return inner(right, exact, job._replace(params={**job.params, **params}))
@@ -268,6 +268,14 @@ MISTAKES = [
         "Gaps of opposite signs cancel, so a far row can look near.",
         "Square each column's gap, and then add them up.",
         distance(lambda gaps: sum(gaps) ** 2),
+        group="distance",
+    ),
+    Mistake(
+        "last-column-left-out", "6.1", KNN,
+        "distances without the last column",
+        "The loop over the columns stops one short, as if the last held the label.",
+        "X holds predictors only: use every column.",
+        distance(lambda gaps: sum(gap * gap for gap in [*gaps[:-1], 0 * gaps[-1]])),
         group="distance",
     ),
     Mistake(

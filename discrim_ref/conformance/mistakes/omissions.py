@@ -23,17 +23,9 @@ def only_rows(kept: slice) -> Steps:
 
 MISTAKES = [
     Mistake(
-        "last-column-left-out", "1.1", NUMERIC,
-        "leaving out the last column",
-        "The loop over the columns stops one short, as if the last held the label.",
-        "X holds predictors only: use every column.",
-        only_columns(slice(-1)),
-        group="columns",
-    ),
-    Mistake(
         "columns-left-out", "1.1", NUMERIC,
         "using only some of the columns",
-        "The number of columns is fixed in the code, or a loop overwrites what it should add up.",
+        "The number of columns is fixed in the code, or a loop misses some or overwrites its sum.",
         "Use every column of X, however many there are.",
         named={
             "the first two": only_columns(slice(2)),
@@ -42,8 +34,9 @@ MISTAKES = [
             "the first four": only_columns(slice(4)),
             "the last": only_columns(slice(-1, None)),
             "all but the first": only_columns(slice(1, None)),
+            "all but the last": only_columns(slice(-1)),
         },
-        group="columns", rare=True,
+        group="distance", rare=True, looks_like="last-column-left-out",
     ),
     Mistake(
         "row-left-out", "1.1", NUMERIC,

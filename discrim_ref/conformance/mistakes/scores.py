@@ -94,10 +94,6 @@ def doubled(right: Function, *args: Any) -> Number:
     return 2 * right(*args)
 
 
-def of_twice(right: Function, exponent: Number) -> Number:
-    return right(2 * exponent)
-
-
 def of_normal_factors(extra: Callable[[naive_bayes.Normal, Number], Number]) -> Steps:
     """Add this to the logarithm of each normal density in naive Bayes."""
 
@@ -169,7 +165,7 @@ MISTAKES = [
             "in base 2": prior_term(lambda pi_k: log_to(2, pi_k)),
             "once for each column": with_prior(lambda rest, pi_k, p: rest + p * log(pi_k)),
         },
-        group="prior", rare=True,
+        group="prior", rare=True, looks_like="no-half",
     ),
     Mistake(
         "prior-multiplied", "4.2", GAUSSIAN,
@@ -240,7 +236,7 @@ MISTAKES = [
         {
             **lda_terms(lambda linear, square, _: linear - square),
             "qda.squared_distance": doubled,
-            "gaussian.exp": of_twice,
+            "gaussian.exp": lambda right, exponent: right(2 * exponent),
             **of_normal_factors(lambda f, x_j: -((x_j - f.mean) ** 2) / f.variance / 2),
         },
         {"qda.squared_distance": doubled, **determinant_term(lambda det: -log(det))},

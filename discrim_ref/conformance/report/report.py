@@ -88,7 +88,7 @@ def _as_reported(verdict: Verdict, run: Run, causes: Causes) -> Verdict:
         return verdict._replace(status=PASSED, finding=Finding())
     if run.stopped and not verdict.answer and not any(v.answer for v in run.verdicts):
         return verdict._replace(status=UNSUPPORTED, finding=Finding())
-    return verdict
+    return verdict.with_labels_as_given()
 
 
 class Report:
@@ -97,7 +97,8 @@ class Report:
     def __init__(self, run: Run) -> None:
         causes = diagnose(run)
         verdicts = [_as_reported(verdict, run, causes) for verdict in run.verdicts]
-        shrunk = run.shrunk if run.shrunk in verdicts else None
+        wrong = {verdict.case.id: verdict for verdict in verdicts if verdict.is_wrong}
+        shrunk = run.shrunk and wrong.get(run.shrunk.case.id)
         self.run = run = replace(run, verdicts=verdicts, shrunk=shrunk)
         self.failures = run.having(FAILED)
         self.forgiven = len(causes.keys() - {verdict.case.id for verdict in self.failures})

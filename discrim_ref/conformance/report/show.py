@@ -59,7 +59,8 @@ def _comparison(verdict: Verdict) -> Iterator[str]:
     case, answer = verdict.case, verdict.answer
     expect = expectation(case, answer, verdict.forms)
     if expect != case.expect:
-        yield f"The expected values are those under {', '.join(n for n, _ in sorted(verdict.forms))}."
+        names = ", ".join(name for name, _ in sorted(verdict.forms))
+        yield f"The expected values are those under {names}."
     if OUTPUT not in expect or answer is None or answer.kind != OUTPUT:
         yield from ["", *_value("expected", expect), *_value("actual", answer and answer.as_json())]
         return

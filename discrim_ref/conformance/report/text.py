@@ -80,7 +80,8 @@ def _diagnoses(report: Report) -> Iterator[str]:
     for op, pattern in list(report.patterns.items())[: 2 * MAX_EXPLAINED]:
         yield from _wrapped(f"{op}: {pattern}", "      ")
     if allowable := [name for name in report.diagnoses if MISTAKES[name].can_be_allowed]:
-        yield f"If that is deliberate: --allow {','.join([*sorted(report.run.allowed), *allowable])}"
+        names = [*sorted(report.run.allowed), *allowable]
+        yield f"If that is deliberate: --allow {','.join(names)}"
 
 
 def _first_failure(report: Report) -> list[str]:

@@ -29,6 +29,8 @@ def maps(op, section="4.3", params=None):
     few = line([5.2, 0.4, 3.1, 7.7, 2.2, 4.4, 8.9, 6.1, 1.3, 3.9], "babbabbbab")
     rare = line([1.5, 0.2, 2.9, *(3 + (i * i * 7 % 61) / 10 for i in range(24))], "bbb" + "a" * 24)
     small = blobs(210, [10, 5], 2, apart=4).mapped(lambda u, v: (u / 50, v / 50))
+    apart = blobs(46, [6, 7, 9], 2, apart=0).by_class(
+        lambda k, u, v: (u + CORNERS[k][0], v + CORNERS[k][1]))
     broad = blobs(41, [11, 15], 6, apart=2).by_class(
         lambda k, *x: [v * (3 if k == "a" else 2) / 2 for v in x])
     for name, why, sample, more, placing in [
@@ -42,6 +44,8 @@ def maps(op, section="4.3", params=None):
          (LEADS[1:4] * 5, 3, "ab")),
         ("five-classes", "Five classes of very unequal sizes", CROWD, {},
          (rungs(0.02, 1.8, 7), 4, "abcde")),
+        ("long-odds", "Three classes of nearly equal sizes, at odds of up to 50 to 1", apart, {},
+         (rungs(0.1, 1.35, 13), 3, "abc")),
         ("rare-class", "One row in nine of the rare class", rare, {},
          (rungs(0.7, 1.09, 14), 4, "a")),
     ]:

@@ -58,7 +58,7 @@ def counting():
               WEATHER),
         count("three-classes", CORE, "A class that never shows the value gets 0, unsmoothed.",
               line([1, 1, 1, 2, 2, 1, 3, 2, 1, 2], "abbcabccbc", 1, 2, 3)),
-        count("six-columns", CORE, "Each row is asked about, and differs from the first in one place.",
+        count("six-columns", CORE, "Six columns, and every row matters.",
               Sample(STAR, list("abcbcbc"), STAR)),
         count("tie", CONVENTION, "Equal counts tie, though priors times likelihoods round apart.",
               line([1] + [0] * 48 + [1, 0, 0], "a" * 49 + "bbb", 1)),

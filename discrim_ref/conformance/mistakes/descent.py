@@ -105,7 +105,8 @@ def _case(op: str, number: int, X: Matrix, targets: Vector, queries: Matrix) -> 
 def _read(case: Case, answer: Answer | None) -> tuple[Vector, Vector]:
     """The fitted values and the predicted classes, on the scale of 0 to 1. Either may be empty."""
     outputs, n = answer.outputs if answer else {}, len(case.input["queries"])
-    proba, predicted = (outputs[k] if is_list(outputs.get(k), n) else [] for k in OUTPUTS)
+    lists = {name: values for name, values in outputs.items() if is_list(values, n)}
+    proba, predicted = (lists.get(name, []) for name in OUTPUTS)
     if case.op == "linear":
         is_usable = all(map(is_finite_number, predicted))
         return [(v / HEIGHT + 1) / 2 for v in predicted] if is_usable else [], []

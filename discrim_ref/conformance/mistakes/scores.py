@@ -234,9 +234,9 @@ MISTAKES = [
         "The normal density's exponent is minus HALF of the squared distance.",
         "Halve mu' S^-1 mu in LDA; in QDA, halve both the squared distance and log|S_k|.",
         {
-            **lda_terms(lambda linear, square, _: linear - square),
             "qda.squared_distance": doubled,
             "gaussian.exp": lambda right, exponent: right(2 * exponent),
+            **lda_terms(lambda linear, square, _: linear - square),
             **of_normal_factors(lambda f, x_j: -((x_j - f.mean) ** 2) / f.variance / 2),
         },
         {"qda.squared_distance": doubled, **determinant_term(lambda det: -log(det))},

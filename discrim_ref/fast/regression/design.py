@@ -13,7 +13,7 @@ from itertools import accumulate, combinations, compress, repeat
 from math import hypot, sqrt
 from operator import itemgetter, mul
 
-from ..linalg import Matrix, Products, Vector, add_multiples, gram, quick_dot
+from ..linalg import IS_CPYTHON, Matrix, Products, Vector, add_multiples, gram, quick_dot
 
 MOSTLY_ZERO = 0.15  # the share of cells that are not 0, under which a list of rows is quicker
 MANY_COLUMNS = 5  # with fewer, plain sums are quicker than `Products`
@@ -167,8 +167,10 @@ class Design:
 
 
 def picker(rows: Sequence[int]) -> Callable[[Vector], Vector]:
-    """An `itemgetter` that gives a sequence however few the rows are."""
-    return itemgetter(*rows) if len(rows) > 1 else lambda values: [values[i] for i in rows]
+    """Takes the values at these rows. `itemgetter` needs two or more, and is slow on PyPy."""
+    if IS_CPYTHON and len(rows) > 1:
+        return itemgetter(*rows)
+    return lambda values: [values[i] for i in rows]
 
 
 def typical_size(values: Vector) -> float:

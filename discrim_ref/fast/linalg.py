@@ -16,8 +16,7 @@ MANY_ROWS = 12  # from here on, working a column at a time beats working a row a
 LONG = 40  # entries; for shorter vectors, `Products` gains nothing by normalising them
 ROUNDING = 2e-15  # a pivot that is a smaller share of its diagonal entry has no digits left
 MIN_PIVOT_RATIO = 1e-6  # of a pivot after downdating to what it was before
-IS_CPYTHON = sys.implementation.name == "cpython"
-DIST_IS_FASTER = IS_CPYTHON and sys.version_info < (3, 12)
+DIST_IS_FASTER = sys.implementation.name == "cpython" and sys.version_info < (3, 12)
 
 
 def summed_exactly(a: Vector, b: Vector) -> float:

@@ -13,7 +13,7 @@ from itertools import accumulate, combinations, compress, repeat
 from math import hypot, sqrt
 from operator import itemgetter, mul
 
-from ..linalg import IS_CPYTHON, Matrix, Products, Vector, add_multiples, gram, quick_dot
+from ..linalg import Matrix, Products, Vector, add_multiples, gram, quick_dot
 
 MOSTLY_ZERO = 0.15  # the share of cells that are not 0, under which a list of rows is quicker
 MANY_COLUMNS = 5  # with fewer, plain sums are quicker than `Products`
@@ -155,22 +155,21 @@ class Design:
         dense = list(self.dense.values())
         if len(dense) < MANY_COLUMNS or any(skew(c) > MAX_PRODUCTS_SKEW for c in dense):
             return None
-        return Products(dense)
+        columns = Products(dense)
+        return columns if columns.by_distance else None
 
     @cached_property
     def _dense_rows(self) -> Products | None:
         """Z's rows over its dense columns, once each of those is scaled to length 1."""
         columns = self._dense_columns
-        if len(self.dense) < LONG_ROW or not (columns and columns.by_distance):
+        if len(self.dense) < LONG_ROW or not columns:
             return None
         return Products(list(zip(repeat(1 / sqrt(self.n)), *columns.units)), min_length=0)
 
 
 def picker(rows: Sequence[int]) -> Callable[[Vector], Vector]:
-    """Takes the values at these rows. `itemgetter` needs two or more, and is slow on PyPy."""
-    if IS_CPYTHON and len(rows) > 1:
-        return itemgetter(*rows)
-    return lambda values: [values[i] for i in rows]
+    """An `itemgetter` that gives a sequence however few the rows are."""
+    return itemgetter(*rows) if len(rows) > 1 else lambda values: [values[i] for i in rows]
 
 
 def typical_size(values: Vector) -> float:

@@ -159,9 +159,9 @@ class LinearRegression(Regression, Regressor):
         (beta,), df = self._functions.coefficients(), self.degrees_of_freedom_
         columns = beta, self.standard_errors_, self.t_values_, self.p_values_
         lines = [f"Multiple R-squared: {figure(self.r_squared_, 4)}"]
-        if self.standard_errors_:
+        if (sigma := self.residual_standard_error_) is not None:
             lines[0] += f", adjusted R-squared: {figure(self.adjusted_r_squared_, 4)}"
-            error = amount(self.residual_standard_error_, 4)
+            error = amount(sigma, 4)
             lines.insert(0, f"Residual standard error: {error} on {count(df, 'degree')} of freedom")
         if (f := self.f_statistic_) is not None:
             kept = self.fit_.rows - 1 - df

@@ -15,8 +15,8 @@ import pytest
 from discrim_ref import DiscrimError
 from discrim_ref.cli.main import main
 from discrim_ref.conformance.checker import check as check_classes
-from discrim_ref.conformance.implementations.class_names import likely_model
-from discrim_ref.conformance.implementations.homework import load
+from discrim_ref.conformance.implementations.class_names import likely_models
+from discrim_ref.conformance.implementations.loading import load
 from tests.needs import need, sweep
 from tests.support import ROOT
 
@@ -56,7 +56,7 @@ def test_right_homework_passes_whatever_its_style(report, homework, source):
     assert (result["failures"], result["unchecked"]) == ([], [])
     assert min(passed(result, topic) for topic in ("estimates", "discriminant", "neighbours")) > 3
     assert not {"lda.proba", "qda.proba", "qda.means", "knn.predict"} & set(result["never_given"])
-    assert "script stopped at" in result["notes"][0]
+    assert "script stopped" in result["notes"][0]
     assert source == "with_lists" or passed(result, "logistic") > 3
 
 
@@ -77,7 +77,7 @@ def test_a_mistake_is_named(report, homework, source, change, name):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ((PREDICT, PREDICT.replace("return", "print(") + ")"), "got None"),
+        ((PREDICT, PREDICT.replace("return", "print(") + ")"), "it returned None"),
         (
             (
                 PREDICT,
@@ -86,17 +86,16 @@ def test_a_mistake_is_named(report, homework, source, change, name):
             "predict[0]: expected",
         ),
         ((PREDICT, "return {}[1]"), "KeyError: 1 (line 13)"),
-        ((PREDICT, "raise SystemExit"), "a crash: SystemExit"),
+        ((PREDICT, "raise SystemExit"), "KNNClassifier: SystemExit"),
         ((PREDICT, "return input()"), "EOFError"),
         ((PREDICT, "import os; os._exit(3)"), "ended its process with status 3"),
         ((PREDICT, "while True: pass"), "still running after 1 s (line 13)"),
-        ((PREDICT, "raise NotImplementedError"), "knn: no prediction or probability was checked"),
-        (("(self, k):", "(self, size=3, **options):\n        k = size"), "has no parameter k"),
-        (("def fit", "def train"), "has no fit"),
-        (("import math", "import absent, math"), "No module named 'absent'"),
+        ((PREDICT, "raise NotImplementedError"), "NotImplementedError"),
+        (("[:self.k]", "[:40]"), "KNNClassifier"),
+        (("def fit(self, X, y)", "def fit(self)"), "does not take training rows"),
+        (("import math", "from absent import math"), "No module named 'absent'"),
         (("import math", "while True: pass"), "still running after 1 s (line 2)"),
         (("import math", "import math)"), "SyntaxError"),
-        (("KNNClassifier", "MyKNN"), "add --class knn=MyKNN"),
     ][:: sweep(3, 1)],
 )
 def test_homework_that_does_not_work_fails_with_the_reason(check, homework, change, words):
@@ -127,7 +126,7 @@ def test_a_hang_costs_only_its_own_model(report, homework):
     )
     result = report(*CORE, "--timeout", 1, "--python", homework("with_lists", hang))
     assert result["topics"]["discriminant"]["failed"] == 0 < passed(result, "neighbours")
-    assert {failure["id"][:3] for failure in result["failures"]} >= {"knn"}
+    assert not result["ok"] and "KNNClassifier: it was still running" in result["unchecked"][0]
 
 
 def test_several_files_give_marks_in_which_names_stay_text(homework, tmp_path, monkeypatch, capsys):
@@ -211,7 +210,7 @@ def test_a_copy_inside_another_package_can_run_homework(homework, tmp_path):
     ],
 )
 def test_a_class_is_recognised_by_its_name(name, op):
-    assert likely_model(type(name, (), {})) == op
+    assert likely_models(name)[:1] == ([op] if op else [])
 
 
 def test_it_needs_nothing_of_posix_and_runs_from_a_pyz(homework, tmp_path):

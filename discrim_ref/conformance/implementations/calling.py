@@ -1,9 +1,10 @@
-"""Fitting someone else's class in one of the ways that such classes are written."""
+"""One way of calling someone's code, and of reading what it returns."""
 
 from __future__ import annotations
 
-import inspect
+import math
 import sys
+from ast import literal_eval
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from numbers import Number
@@ -13,161 +14,256 @@ from ...models import model_class
 from ...models.base import Classifier
 from ..cases.fairness import stated_params
 from ..protocol import OUTPUTS, Json
+from . import arguments as role
+from .arguments import Plan, Step, roles_in
+from .class_names import Candidate
 
-# The outputs that someone else's class can give.
-METHODS = {name: o.source for name, o in OUTPUTS.items() if o.is_prediction and o.source}
 ATTRIBUTES = [name for name, output in OUTPUTS.items() if output.spellings]
 PER_CLASS = [name for name in ATTRIBUTES if OUTPUTS[name].axes.startswith("class")]
-ROW_COUNT_NAMES = ["K", "n_neighbors", "n_neighbours", "num_neighbors", "num_neighbours"]
+UNCODED, FROM_0, FROM_1, SIGNS, ONE_HOT = CODINGS = "", "0, 1, ...", "1, 2, ...", "-1, 1", "one-hot"
+TOGETHER, ROW_BY_ROW, ONE_ROW_TABLES = BATCHES = "", "one at a time", "as tables of one row"
+LABELS, PROBABILITIES, SCORES = MEANINGS = "labels", "probabilities", "scores"
+ITERATIONS = 5000  # for code that has no default
 
 
-class CallingStyle(NamedTuple):
-    """How a class wants its input."""
+class Form(NamedTuple):
+    """How the code wants its data."""
 
-    library: str  # whose tables it takes: "numpy", "pandas", or "" for plain lists
-    numbered: bool  # whether the labels must be 0, 1, 2, ...
-    row_by_row: bool  # whether it predicts one row at a time
+    library: str = ""  # whose tables it takes: "numpy", "pandas", or "" for plain lists
+    coding: str = UNCODED  # of the labels
+    y_is_table: bool = False  # of one column
+    transposed: bool = False  # whether each observation is a column
+    x_is_vector: bool = False  # as in simple linear regression
 
     def table(self, rows: Any) -> Any:
-        """A copy that the class may change. Only a full table of numbers becomes an array."""
-        rows = [[float(x) if isinstance(x, int) else x for x in row] for row in rows]
+        """A copy that the code may change. Only a full table of numbers becomes an array."""
+        rows = [[float(x) if type(x) is int else x for x in row] for row in rows]
+        if self.x_is_vector:
+            return self.vector([row[0] for row in rows])
         is_full = len({len(row) for row in rows}) == 1
-        if not (self.library and is_full and all(type(x) is float for r in rows for x in r)):
+        if not (is_full and all(type(x) is float for row in rows for x in row)):
             return rows
-        return getattr(sys.modules[self.library], "DataFrame", self.column)(rows)
+        return self.matrix(rows)
 
-    def column(self, values: Sequence[Any]) -> Any:
+    def matrix(self, rows: Any) -> Any:
+        rows = list(map(list, zip(*rows))) if self.transposed else rows
+        return getattr(sys.modules.get(self.library), "DataFrame", self.vector)(rows)
+
+    def vector(self, values: Sequence[Any]) -> Any:
         if not self.library:
             return list(values)
         library = sys.modules[self.library]
         return (library.Series if self.library == "pandas" else library.array)(values)
 
+    def row(self, values: Sequence[Any]) -> Any:
+        values = Form().table([values])[0]
+        if self.x_is_vector:
+            return values[0]
+        return self.vector(values) if all(type(x) is float for x in values) else values
+
+
+class Reading(NamedTuple):
+    """Where the answers are in what the code returns, and what they are."""
+
+    part: Any = None  # the key in a returned tuple or dict
+    item: Any = None  # the same, in the answer for each new row
+    by_columns: bool = False  # whether it has a row for each class
+    meaning: str = LABELS
+
+
+class Way(NamedTuple):
+    """All that it takes to get predictions from a candidate."""
+
+    form: Form
+    plan: Plan
+    batch: str = TOGETHER  # how it takes the new rows
+    pieces: tuple[Any, ...] = ()  # the key in the fit's result of each FITTED argument; None is all
+    reading: Reading = Reading()
+
 
 class UserFit:
-    """An instance of the class, fitted to a request's input, and read as SPEC 9.3's outputs.
+    """The code, fitted to a request's input.
 
-    NotImplementedError stands for a parameter or an output that the class does not have.
+    NotImplementedError stands for a parameter that the code does not have.
     """
 
-    own_order = False  # whether its classes may stand in any order
+    iterations = ITERATIONS
 
-    def __init__(self, cls: Any, op: str, style: CallingStyle, given: Json) -> None:
-        self.cls, self.style, self.queries = cls, style, given["queries"]
-        self.n_columns = len(given["X"][0]) if given["X"] else 0
-        y, builtin = given["y"], model_class(op)
-        self.labels = (
-            sorted({*y} - {None}, key=_numbers_before_text)
-            if issubclass(builtin, Classifier)
-            else []
-        )
-        self.codes = {c: k if style.numbered else c for k, c in enumerate(self.labels)}
+    def __init__(self, candidate: Candidate, op: str, way: Way, given: Json) -> None:
+        self.candidate, self.way, self.form, self.given = candidate, way, way.form, given
+        builtin = model_class(op)
+        self.labels: list[Any] = []
+        if issubclass(builtin, Classifier):
+            self.labels = sorted({*given["y"]} - {None}, key=_numbers_before_text)
+        K = len(self.labels)
+        codes = {UNCODED: self.labels, FROM_1: range(1, K + 1), SIGNS: [-1, *range(1, K)]}
+        self.codes = dict(zip(self.labels, codes.get(self.form.coding, range(K))))
         self.label_of = {code: label for label, code in self.codes.items()}
         self.declared = builtin.parameters
         self.params = stated_params(given["params"], builtin)
-        methods = [getattr(cls, name, None) for name in METHODS.values()]
-        self._require_params(cls, cls.fit, *methods)
+        self.n_columns = len(given["X"][0]) if given["X"] else 0
+        self.model: Any = None  # the instance of a class
+        self.result: Any = None  # of the fit
 
-        def fit() -> None:
-            self.model = cls(**self._keywords(cls))
-            targets = style.column([self.codes.get(label, label) for label in y])
-            self.model.fit(style.table(given["X"]), targets, **self._keywords(cls.fit))
-
-        *first, last = self._parameter_forms()
-        for self.params in first:
-            with suppress(Exception):
-                fit()
-                self.call("predict" if hasattr(cls, "predict") else "predict_proba", given["X"][:1])
-                return
-        self.params = last
-        fit()
-
-    def _parameter_forms(self) -> list[Json]:
-        """The parameters, with any priors first as a list in class order, and then by class."""
+    def fit(self) -> None:
+        """Make every call but the last. Priors are given as a list, or else as a dict by class."""
         name = next((name for name, p in self.declared.items() if p.per_class), "")
         priors = self.params.get(name)
         if isinstance(priors, list) and len(priors) == len(self.labels):
             priors = dict(zip(self.labels, priors))
-        if not isinstance(priors, dict) or set(priors) != set(self.labels):
-            return [self.params]
-        named = {self.codes[label]: priors[label] for label in self.labels}
-        listed = self.style.column(list(named.values()))
-        return [{**self.params, name: form} for form in (listed, named)]
+        if isinstance(priors, dict) and set(priors) == set(self.labels):
+            self.params[name] = self.form.vector([priors[label] for label in self.labels])
+            with suppress(Exception):
+                self._fit()
+                self.call(self.way.plan[-1], self.given["X"][:2])
+                return
+            self.params[name] = {self.codes[label]: priors[label] for label in self.labels}
+        self._fit()
 
-    def _require_params(self, *functions: Any) -> None:
-        for name in self.params:
-            if not any(self._spelling(name, function) for function in functions):
-                raise NotImplementedError(f"{self.cls.__name__} has no parameter {name}")
+    def _fit(self) -> None:
+        self.model, first = None, self.candidate.code[0]
+        for step in self.way.plan[:-1]:
+            function = first if self.model is None else getattr(self.model, step.name)
+            self.result = self._call(function, step, self.given["queries"], TOGETHER)
+            if self.candidate.is_class and isinstance(self.result, first):
+                self.model = self.result
 
-    def _spelling(self, name: str, function: Any) -> str | None:
-        """What the function calls this parameter, if it has it."""
-        names = _parameters(function)
-        takes_any = any(p.kind is p.VAR_KEYWORD for p in names.values())
-        counts_rows = name in self.declared and self.declared[name].counts_rows
-        for spelling in [name, *ROW_COUNT_NAMES] if counts_rows else [name]:
-            # **options may ignore a name, so that counts only if the class has such an attribute.
-            if spelling in names or (
-                takes_any and function is self.cls and hasattr(function, name)
-            ):
-                return spelling
-        return None
+    def call(self, step: Step, rows: Any, batch: str | None = None) -> Any:
+        """What the predicting function or method returns for these rows."""
+        batch = self.way.batch if batch is None else batch
+        function = getattr(self.model, step.name) if self.candidate.is_class else None
+        function = function or self.candidate.code[-1]
+        if batch == TOGETHER:
+            return self._call(function, step, rows, batch)
+        return [self._call(function, step, [row], batch) for row in rows]
 
-    def _keywords(self, function: Any) -> Json:
-        """The parameters that it takes. Numeric defaults are passed too, as its own may differ."""
-        numeric = {n: p.default for n, p in self.declared.items() if isinstance(p.default, Number)}
-        values = {**numeric, **self.params}.items()
-        return {word: value for name, value in values if (word := self._spelling(name, function))}
+    def _call(self, function: Any, step: Step, rows: Any, batch: str) -> Any:
+        positional, keywords, pieces = [], {}, iter(self.way.pieces)
+        for p in step.parameters:
+            name = step.roles[p.name]
+            if name == role.FITTED:
+                value = _picked(self.result, next(pieces))
+            elif name in role.DATA:
+                value = self._data(name, rows, batch)
+            else:
+                value = self._setting(name)
+            if p.default is p.empty and p.kind is not p.KEYWORD_ONLY:
+                positional.append(value)
+            elif value is not None or p.default is p.empty:
+                keywords[p.name] = value
+        return function(*positional, **keywords)
 
-    def call(self, name: str, rows: Any) -> Any:
-        method = getattr(self.model, name, None)
-        if not callable(method):
-            raise NotImplementedError(f"{self.cls.__name__} has no {name}")
-        self._require_params(self.cls, self.cls.fit, method)
-        keywords, style = self._keywords(method), self.style
-        if style.row_by_row:
-            rows = style._replace(library="").table(rows)
-            return [plain_values(method(style.column(row), **keywords)) for row in rows]
-        found = method(style.table(rows), **keywords)
+    def _data(self, name: str, rows: Any, batch: str) -> Any:
+        form, X = self.form, self.given["X"]
+        y = [self.codes.get(label, label) for label in self.given["y"]]
+        if name in (role.Y, role.NEW_Y):
+            return self._targets(y if name == role.Y else [y[i % len(y)] for i in range(len(rows))])
+        if name == role.PAIRS:
+            return list(zip(map(form.row, X), y))
+        if name == role.GROUPS:
+            return {c: form.table([x for x, k in zip(X, y) if k == c]) for c in self.label_of}
+        if name == role.TABLE:
+            table = [[*x, code] for x, code in zip(X, y)]
+            return form.table(table) if form.library else table
+        if name == role.X:
+            return form.table(X)
+        if name == role.NEW_TABLE:
+            rows = [[*x, y[0]] for x in rows]
+        return form.row(rows[0]) if batch == ROW_BY_ROW else form.table(rows)
+
+    def _targets(self, y: Sequence[Any]) -> Any:
+        if self.form.coding == ONE_HOT:
+            return self.form.matrix([[float(code == k) for k in self.label_of] for code in y])
+        return self.form.matrix([[v] for v in y]) if self.form.y_is_table else self.form.vector(y)
+
+    def _setting(self, name: str) -> Any:
+        """None leaves a parameter at its default."""
+        if name in self.params:
+            return self.params[name]
+        if name in self.declared:  # A numeric default is passed, as the code's own may differ.
+            default = self.declared[name].default
+            return default if isinstance(default, Number) else None
+        X, p, form = self.given["X"], self.n_columns, self.form
+        if name.endswith("rate"):
+            # Descent on a sum of squares is stable below 1 / trace(ZᵀZ), and on a mean, n times it.
+            rate = 0.9 / sum(1 + sum(x * x for x in row) for row in X)
+            return rate * len(X) if name == "rate" else rate
+        if name == "a column of zeros":
+            return form._replace(transposed=False).matrix([[0.0] for _ in range(p)])
+        if name.startswith("zeros"):
+            return form.vector([0.0] * (p if name == "zeros" else p + 1))
+        if name == "a Euclidean function":
+            module = vars(sys.modules.get(self.candidate.code[0].__module__, math))
+            own = (f for n, f in module.items() if "euclid" in n.lower() and callable(f))
+            return next(own, math.dist)
+        with suppress(SyntaxError, ValueError):
+            return literal_eval(name)
+        return {
+            "number of classes": len(self.labels),
+            "number of columns": p,
+            "number of rows": len(X),
+            "classes": form.vector(list(self.label_of)),
+            "many": self.iterations,
+            "no penalty": 0.0,
+        }.get(name)
+
+    def require_params(self, last: Step, fixed: Json) -> None:
+        """`fixed` has the values that are written into the code."""
+        roles = roles_in([*self.way.plan[:-1], last])
+        for name, value in {**arbitrary_defaults(self.declared), **self.params}.items():
+            if name not in roles and (name not in fixed or fixed[name] != value):
+                raise NotImplementedError(f"{self.candidate.name} has no parameter {name}")
+
+    def read(self, returned: Any, reading: Reading) -> Any:
+        """An answer for each new row: a label or a number, or else a number for each class."""
+        found = _picked(returned, reading.part)
+        if reading.item is not None:
+            found = [_picked(answer, reading.item) for answer in found]
         if self._are_labels(getattr(found, "columns", None)):
             found = found.to_dict("records")
-        return plain_values(found)
+        found = squeezed(plain_values(found))
+        if len(self.given["queries"]) == 1:
+            found = [found]
+        elif reading.by_columns:
+            found = list(map(list, zip(*found)))
+        if not isinstance(found, list):
+            return found
+        if reading.meaning == LABELS:
+            return list(map(self._label, found))
+        return [self._by_class(row, reading.meaning) for row in found]
+
+    def predictions(self, returned: Any, reading: Reading) -> Any:
+        found = self.read(returned, reading)
+        if reading.meaning == LABELS or not isinstance(found, list):
+            return found
+        return [self.labels[max(range(len(row)), key=row.__getitem__)] for row in found]
 
     def _are_labels(self, names: Any) -> bool:
         """Whether a pandas index names the classes, which may then stand in any order."""
         return hasattr(names, "tolist") and set(names.tolist()) == set(self.label_of)
 
-    def output(self, name: str) -> Any:
-        if name in ATTRIBUTES:
-            return self._attribute(name)
-        found = self.call(METHODS.get(name, f"output {name}"), self.queries)
-        if not isinstance(found, list):
-            return found
-        if name == "predict":
-            return [self._label(squeezed(value)) for value in found]
-        return [self._by_class(row, name) for row in found]
-
     def _label(self, value: Any) -> Any:
         return value if isinstance(value, (list, dict)) else self.label_of.get(value, value)
 
-    def _by_class(self, row: Any, name: str) -> Any:
-        """One query's probabilities, from a dict or from the second class's alone."""
+    def _by_class(self, row: Any, meaning: str) -> Any:
+        """One new row's numbers, also from a dict or from the second class's probability alone."""
         if isinstance(row, dict) and set(row) <= set(self.label_of):
-            return [row.get(code, 0.0 if name == "proba" else None) for code in self.label_of]
-        q = squeezed(row)
-        return [1 - q, q] if name == "proba" and isinstance(q, (int, float)) else row
+            absent = 0.0 if meaning == PROBABILITIES else -math.inf
+            return [row.get(code, absent) for code in self.label_of]
+        is_second = meaning == PROBABILITIES and isinstance(row, (int, float))
+        return [1 - row, row] if is_second else row
 
-    def _attribute(self, name: str) -> Any:
-        value = self._stored(name)
-        if value is None:
-            raise NotImplementedError(f"{self.cls.__name__} has no {name}_")
-        order = self._stored("classes")
-        if self.own_order and name in PER_CLASS and isinstance(value, list) and order:
+    def attribute(self, name: str, in_own_order: bool) -> Any:
+        """An estimate, in our shape. `in_own_order` allows the classes to stand in any order."""
+        value, order = self._stored(name), self._stored("classes")
+        if in_own_order and name in PER_CLASS and isinstance(value, list) and order:
             value = dict(zip(order, value))
         if isinstance(value, dict) and set(value) == set(self.label_of):
             value = [code if name == "classes" else value[code] for code in self.label_of]
         if name == "classes":
-            return list(map(self._label, value))
-        K, p = len(self.labels), self.n_columns
-        sizes = {"class": [K], "column": [p], "logit": [K] if K > 2 else []}
+            return value and list(map(self._label, value))
+        K = len(self.labels)
+        sizes = {"class": [K], "column": [self.n_columns], "logit": [K] if K > 2 else []}
         return _reshaped(value, [n for axis in OUTPUTS[name].axes.split() for n in sizes[axis]])
 
     def _stored(self, name: str) -> Any:
@@ -179,15 +275,19 @@ class UserFit:
         return plain_values(value)
 
 
+def arbitrary_defaults(declared: Mapping[str, Any]) -> Json:
+    """The defaults, such as k's, that code without the parameter cannot be expected to share."""
+    return {
+        n: p.default for n, p in declared.items() if p.default and type(p.default) in (int, float)
+    }
+
+
+def _picked(value: Any, key: Any) -> Any:
+    return value if key is None else value[key]
+
+
 def _numbers_before_text(label: Any) -> tuple[bool, Any]:
     return isinstance(label, str), label
-
-
-def _parameters(function: Any) -> Mapping[str, inspect.Parameter]:
-    try:
-        return inspect.signature(function).parameters
-    except (TypeError, ValueError):
-        return {}
 
 
 def plain_values(value: Any) -> Any:

@@ -1,10 +1,14 @@
-"""Which of someone's classes is which model."""
+"""The classes and functions that may be one of our models, and what their names say of that."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from enum import IntEnum
+from itertools import product
+from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...errors import DiscrimError
 from ...inputs.parameters import refusal
@@ -13,81 +17,203 @@ from ...models.base import Regressor
 from ..protocol import Json, unknown
 
 EXAMPLE = '{"lda": Mine}'
+ABBREVIATIONS = {  # of whole words; the models themselves declare their other names
+    "gda": "discriminant",
+    "g?nbc?": "naive bayes",
+    "logit|log ?reg|softmax regression": "logistic",
+    "ols|lin ?reg|least squares?": "linear regression",
+}
+# A name that suggests this model may also mean those, unless it has these words.
+AMBIGUOUS = {
+    "lda": (["qda"], "lda|linear"),
+    "naive-bayes": (["qda", "lda"], "naive"),
+    "knn": (["knn-regression"], "classifier"),
+}
+# Other methods, and variants of ours that rightly give other answers.
+OTHER_METHOD = re.compile(
+    r"tree|forest|boost|perceptron|neural|sv[mc]|pca|fisher|kernel|weighted|local|bayesian lin"
+    r"|ridge|lasso|elastic|poly|bernoulli|categorical|multinomial(?! (log|softmax))|sklearn|scikit"
+)
+HELPER = re.compile(
+    r"plot|draw|show|visual|print|load|read|save|write|split|\bmain|cross|\bcv|accura|error"
+    r"|cost|loss|distance|project|transform|update|step|gradients?$"
+)
+FITS = re.compile(r"fit|train|learn|estimat|scent|optimi|newton|solve|equation|summar|build")
+PREDICTS = re.compile(r"pred(?!ictor)|classif|test|infer|decide|hypothesis|^call$")
+GENERIC = re.compile(
+    r"\b(my|model|classif\w+|regress\w+|fit|train\w*|learn|predict\w*|get|test|gradient|\w+scent"
+    r"|batch|newtons?|method|normal|equations?|summari[sz]e|by|class|labels?|all|one|\d+)\b"
+)
 
 
-def builtin_names() -> dict[str, str]:
-    """The model that each of this package's class names stands for."""
-    return {name: op for op, (_, name) in MODELS.items()}
+class Evidence(IntEnum):
+    """What says which model a candidate is, the strongest first."""
+
+    STATED, OUR_NAME, CLASS_NAME, FUNCTION_NAME, BEHAVIOUR = range(5)
+
+
+class Candidate(NamedTuple):
+    """A class; a function that fits and predicts; or one function for each of those."""
+
+    names: tuple[str, ...]
+    code: tuple[Any, ...]
+    evidence: Evidence
+    models: Sequence[str]  # those that its name suggests; or for BEHAVIOUR, the file's name
+
+    @property
+    def name(self) -> str:
+        return " with ".join(self.names)
+
+    @property
+    def claims_to_predict(self) -> bool:
+        """If not, it is probably a helper, and why it could not be called is of no interest."""
+        is_named = self.evidence < Evidence.BEHAVIOUR
+        return is_named or self.is_class or bool(PREDICTS.search(words(self.names[-1])))
+
+    @property
+    def is_class(self) -> bool:
+        return isinstance(self.code[0], type)
 
 
 def model_named(name: str) -> str:
     """The model that the user means, by its name in commands or by our class's name."""
-    spellings = {
-        **{op: op for op in MODELS},
-        **{n.lower(): op for n, op in builtin_names().items()},
-    }
+    spellings = {word.lower(): op for op, (_, ours) in MODELS.items() for word in (op, ours)}
     if name.lower() not in spellings:
         raise unknown("model", name, MODELS)
     return spellings[name.lower()]
 
 
-def likely_model(cls: Any) -> str | None:
-    """A guess from the class's name: MyLDA, KNN, QuadraticDiscriminantAnalysis."""
-    name = cls.__name__.lower()
-    ranks = {}
+def words(name: str) -> str:
+    """
+    >>> words("myGDAClassifier_2")
+    'my discriminant classifier 2'
+    """
+    text = " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)).lower()
+    for short, long in ABBREVIATIONS.items():
+        text = re.sub(rf"\b({short})\b", long, text)
+    return text
+
+
+def likely_models(name: str) -> list[str]:
+    """The models that a name suggests, the likeliest first.
+
+    >>> likely_models("MyLDA"), likely_models("GDA"), likely_models("LinearLayer")
+    (['lda'], ['lda', 'qda'], [])
+    """
+    text, ranks = words(name).replace("data", "").replace(" ", ""), {}
     for op in MODELS:
         model = model_class(op)
-        if places := [name.index(word) for word in (op, *model.aliases) if word in name]:
+        places = [text.index(word) for word in (op, *model.aliases) if word in text]
+        predicts_numbers = issubclass(model, Regressor)
+        if places and ("regress" in text or not predicts_numbers):
             # The right kind of model first; then its own name before an alias; then the first word.
-            is_other_kind = issubclass(model, Regressor) != ("regress" in name)
-            ranks[op] = is_other_kind, op not in name, min(places)
-    return min(ranks, key=ranks.__getitem__, default=None)
+            ranks[op] = not predicts_numbers, op not in text, min(places)
+    if not ranks or OTHER_METHOD.search(words(name)):
+        return []
+    first = min(ranks, key=ranks.__getitem__)
+    others, unless = AMBIGUOUS.get(first, ([], ""))
+    return [first] if re.search(unless, text) else [first, *others]
 
 
-def is_model(value: Any) -> bool:
-    return isinstance(value, type) and hasattr(value, "fit")
+def method_named(cls: type, usual: Sequence[str], pattern: re.Pattern[str]) -> list[str]:
+    """The first of the usual methods that the class has, or else all with a fitting name."""
+    methods = [name for name in dir(cls) if callable(getattr(cls, name, None))]
+    if found := [name for name in usual if name in methods]:
+        return found[:1]
+    fitting = [m for m in methods if pattern.search(words(m)) and not HELPER.search(words(m))]
+    public = [name for name in fitting if not name.startswith("_") or name == "__call__"]
+    return [name for name in public if name in vars(cls) or name != "__call__"]
 
 
-def find_classes(namespace: Json, others: Sequence[tuple[str, str]] = ()) -> tuple[Json, list[str]]:
-    """The class of each model in a module's namespace, and notes on any skipped or imported.
+def predicting_methods(cls: type) -> list[str]:
+    return method_named(cls, ["predict", "predict_proba"], PREDICTS)
 
-    `others` pairs a model with a further name for its class.
-    """
-    models = {name: value for name, value in namespace.items() if is_model(value)}
-    own = {name: cls for name, cls in models.items() if cls.__module__ == namespace["__name__"]}
-    # A library's class, imported to compare with, must not be marked in place of the file's own.
-    found = {
-        op: cls
-        for name, op in builtin_names().items()
-        if isinstance(cls := namespace.get(name), type)
-        and (cls.__module__ == namespace["__name__"] or not own)
-    }
-    found.update({op: models[name] for op, name in reversed(others) if name in models})
-    notes = [
-        f"{cls.__name__} is imported from {cls.__module__}, not written here"
-        for cls in found.values()
-        if cls.__module__ != namespace["__name__"]
+
+def _groups(code: Json) -> Iterator[tuple[str, ...]]:
+    """The names of each class, of each function, and of each two that seem to fit and predict."""
+    yield from ((name,) for name in code)
+    functions = [name for name in code if not isinstance(code[name], type)]
+    predicts = [f for f in functions if PREDICTS.search(words(f))]
+    fits = [
+        f for f in functions if FITS.search(words(f)) or (likely_models(f) and f not in predicts)
     ]
-    for name, cls in own.items():
-        op = likely_model(cls)
-        if op not in found and not any(issubclass(used, cls) for used in found.values()):
-            notes.append(f"{name} was not checked; to check it, add --class {op or 'MODEL'}={name}")
-    return found, notes
+    for fit, predict in product(fits, predicts):
+        first, second = likely_models(fit), likely_models(predict)
+        if fit != predict and not (first and second and first[0] != second[0]):
+            yield fit, predict
 
 
-def by_model(given: Sequence[Any]) -> Json:
-    """The class of each model, from the arguments of `check`."""
-    pairs: list[tuple[str, Any]] = []
+def candidates(code: Json, stated: Sequence[tuple[str, str]], file: str = "") -> list[Candidate]:
+    """The candidates among these classes and functions. `stated` pairs a model with a name."""
+    ours = {name: op for op, (_, name) in MODELS.items()}
+    of_file = likely_models(file)
+    if of_file:  # It may name several, as lda_and_qda does.
+        of_file += [op for op in words(file).split() if op in MODELS]
+    found = []
+    for names in _groups(code):
+        group, text = tuple(code[name] for name in names), words(" ".join(names))
+        is_class = isinstance(group[0], type)
+        if models := [op for op, name in stated if name in names]:
+            found += [Candidate(names, group, Evidence.STATED, [op]) for op in models]
+        elif OTHER_METHOD.search(text) or (not is_class and any(map(_is_helper, names))):
+            continue
+        elif is_class and names[0] in ours:
+            found.append(Candidate(names, group, Evidence.OUR_NAME, [ours[names[0]]]))
+        elif models := next(filter(None, map(likely_models, names)), []):
+            evidence = Evidence.CLASS_NAME if is_class else Evidence.FUNCTION_NAME
+            found.append(Candidate(names, group, evidence, models))
+        elif not is_class or predicting_methods(group[0]):
+            says_nothing = not GENERIC.sub("", text).strip()
+            found.append(
+                Candidate(names, group, Evidence.BEHAVIOUR, of_file if says_nothing else [])
+            )
+    return found
+
+
+def _is_helper(name: str) -> bool:
+    return bool(HELPER.search(words(name)))
+
+
+def _uses_library_model(function: Any, own: Json) -> bool:
+    """Whether a function hands the work to an imported model, as for a comparison."""
+    names = getattr(getattr(function, "__code__", None), "co_names", ())
+    used = [function.__globals__.get(name) for name in names if name not in own]
+    return any(isinstance(cls, type) and hasattr(cls, "predict") for cls in used)
+
+
+def find_classes(
+    namespace: Json, stated: Sequence[tuple[str, str]] = ()
+) -> tuple[list[Candidate], list[str]]:
+    """The candidates in a module's namespace, and a note on any that it only imports."""
+    code = {name: value for name, value in namespace.items() if callable(value)}
+    own = {n: c for n, c in code.items() if getattr(c, "__module__", "") == namespace["__name__"]}
+    # A library's class, imported to compare with, must not be marked in place of the file's own.
+    wanted = [name for _, name in stated] + ([] if own else [name for _, name in MODELS.values()])
+    imported = {name: code[name] for name in wanted if name in code and name not in own}
+    written = {n: c for n, c in own.items() if n in wanted or not _uses_library_model(c, own)}
+    notes = [f"{n} is imported from {c.__module__}, not written here" for n, c in imported.items()]
+    file = Path(namespace.get("__file__") or "").stem
+    return candidates({**written, **imported}, stated, file), notes
+
+
+def by_model(given: Sequence[Any]) -> list[Candidate]:
+    """The candidates among the arguments of `check`."""
+    found: list[Candidate] = []
+    code: list[tuple[str, Any]] = []
     for item in given:
         if isinstance(item, ModuleType):
-            pairs += find_classes(vars(item))[0].items()
-        elif isinstance(item, Mapping):
-            pairs += [(model_named(str(name)), cls) for name, cls in item.items()]
-        elif op := isinstance(item, type) and likely_model(item):
-            pairs.append((op, item))
+            found += find_classes(vars(item))[0]
+        elif isinstance(item, Mapping) and all(map(callable, item.values())):
+            for model, value in item.items():
+                name = getattr(value, "__name__", str(model))
+                found += candidates({name: value}, [(model_named(str(model)), name)])
+        elif callable(item) and hasattr(item, "__name__"):
+            code.append((item.__name__, item))
         else:
-            raise refusal("each argument", f"a class named for its model, or {EXAMPLE}", item)
-    if not pairs or len(dict(pairs)) < len(pairs) or not all(isinstance(c, type) for _, c in pairs):
-        problem = f"check needs one class for each model, such as check(MyLDA) or check({EXAMPLE})"
+            raise refusal("each argument", f"a class, a function, a module or {EXAMPLE}", item)
+    loose = candidates(dict(code), [])
+    named = [c.models[0] for c in loose if c.is_class and len(c.models) == 1]
+    if not (found or loose) or len(set(named)) < len(named) or len(dict(code)) < len(code):
+        problem = f"check needs one class or function for each model, such as check({EXAMPLE})"
         raise DiscrimError("bad-parameter", problem)
-    return dict(pairs)
+    return found + loose

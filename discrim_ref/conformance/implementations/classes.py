@@ -1,24 +1,20 @@
-"""Someone else's classes as an implementation, with no adapter between."""
+"""Someone else's classes and functions as an implementation, with no adapter between."""
 
 from __future__ import annotations
 
 import io
-import math
-import sys
-import traceback
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import redirect_stdout, suppress
-from itertools import product
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
 from ...errors import DiscrimError
 from ...models import model_class
-from ...models.base import Classifier
 from ..protocol import (
     CRASH,
     ERROR,
     OUTPUT,
+    OUTPUTS,
     UNSUPPORTED,
     VALUE_ERROR,
     Answer,
@@ -27,36 +23,104 @@ from ..protocol import (
     Transcript,
     encode,
     is_list,
+    leaves,
+    safe_text,
 )
+from . import arguments, calling
+from .arguments import Step, step_like
 from .builtin import engine_outputs
-from .calling import ATTRIBUTES, CallingStyle, UserFit, shape_of
+from .calling import ATTRIBUTES, LABELS, PROBABILITIES, Reading, UserFit, shape_of
+from .class_names import Candidate, Evidence
+from .trials import SAME, UNRECOGNISED, UNTRIED, Match, TrialFit, Trials, request
+from .watch import FAILURES, Watch, describe_error
 
-FAILURES = (Exception, SystemExit)
+METHODS = {"proba": PROBABILITIES, "log_proba": calling.SCORES}  # besides the one that predicts
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
 
 
 class UserClasses:
-    """Answers requests with a class for each model. What they print or warn of is dropped."""
+    """Answers requests with the best candidate for each model. What it prints is dropped."""
 
-    def __init__(self, classes: Mapping[str, Any]) -> None:
-        self.by_model = {op: UserClass(cls, op) for op, cls in classes.items()}
+    def __init__(self, candidates: Sequence[Candidate], watch: Watch | None = None) -> None:
+        self.by_model: dict[str, UserCode] = {}
+        self.uncallable: dict[str, str] = {}  # the reason, by the model that a class is named for
         self.notes: list[str] = []
+        with silenced():
+            reasons = self._choose(candidates, watch or Watch())
+        self.reason = "; ".join(reasons[:2])  # why there is nothing to check, if so
+
+    def _choose(self, candidates: Sequence[Candidate], watch: Watch) -> list[str]:
+        """The strongest evidence wins, and then the nearest answers. Returns why others failed."""
+        tried = [Trials(c, watch) for c in sorted(candidates, key=lambda c: c.evidence)]
+        matched = [(t.candidate, t.best) for t in tried if t.best]
+        matched.sort(key=lambda pair: (pair[0].evidence, pair[1].error))
+        failed = sorted((t for t in tried if not t.best), key=lambda t: t.progress.stage == UNTRIED)
+        for trials in failed:
+            candidate = trials.candidate
+            is_projection = hasattr(candidate.code[0], "transform") and not trials.progress.stage
+            if (
+                candidate.evidence <= Evidence.CLASS_NAME
+                and candidate.is_class
+                and not is_projection
+            ):
+                self.uncallable.setdefault(
+                    candidate.models[0], f"{candidate.name}: {trials.reason}"
+                )
+        for candidate, match in matched:
+            chosen = self.by_model.get(match.op)
+            if not chosen and (
+                match.op not in self.uncallable or candidate.evidence < Evidence.BEHAVIOUR
+            ):
+                self.by_model[match.op] = code = UserCode(candidate, match, watch)
+                self.notes += code.notes()
+        used = [part for code in self.by_model.values() for part in code.candidate.code]
+        reasons = []
+        for trials in [*failed, *(t for t in tried if t.best)]:
+            candidate, name = trials.candidate, trials.candidate.names[0]
+            bases = [base for part in used for base in getattr(part, "__mro__", [part])]
+            if any(part is base for part in candidate.code for base in bases):
+                continue
+            if trials.best:
+                advice = f"to check it, add --class {trials.best.op}={name}"
+                self.notes.append(f"{candidate.name} was not checked; {advice}")
+            elif candidate.claims_to_predict:
+                is_unknown = not trials.is_named and trials.progress.stage == UNRECOGNISED
+                advice = f" (if it is meant to be one, add --class MODEL={name})"
+                reasons.append(f"{candidate.name}: {trials.reason}{advice if is_unknown else ''}")
+                if self.by_model and (
+                    candidate.is_class or (trials.is_named and trials.progress.stage)
+                ):
+                    self.notes.append(f"not checked: {reasons[-1]}")
+        return reasons
 
     def __call__(self, cases: Sequence[Case]) -> Transcript:
+        if not self.by_model:
+            return Transcript(stopped=safe_text(f"The code {self.nothing_to_check()}", 600))
         answers = {case.id: self.answer(case.op, case.input, case.want) for case in cases}
         return Transcript(answers, notes=self.notes)
 
+    def nothing_to_check(self) -> str:
+        reason = self.reason or "no class or function takes training rows, labels and new rows"
+        return f"gave nothing that could be checked: {reason}"
+
     def answer(self, op: str, given: Json, want: list[str]) -> Answer:
+        declined = dict.fromkeys(want, UNSUPPORTED)
         if op not in self.by_model:
+            if op in self.uncallable:
+                return Answer(OUTPUT, outputs=declined, message=self.uncallable[op])
             return Answer(UNSUPPORTED, "no class for it")
-        user_class = self.by_model[op]
-        with redirect_stdout(io.StringIO()), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with silenced():
             try:
-                if user_class.style is None:
-                    self.notes += user_class.detect_calling_style()
-                return Answer(OUTPUT, outputs=encode(user_class.outputs(given, want)))
+                outputs = self.by_model[op].outputs(given, want)
+                return Answer(OUTPUT, outputs=encode({**declined, **outputs}))
             except NotImplementedError as error:
-                return Answer(OUTPUT, outputs=dict.fromkeys(want, UNSUPPORTED), message=str(error))
+                return Answer(OUTPUT, outputs=declined, message=str(error))
             except DiscrimError as error:
                 return Answer(ERROR, error.code, message=str(error))
             except FAILURES as error:
@@ -64,136 +128,162 @@ class UserClasses:
                 return Answer(kind, describe_error(error))
 
 
-def describe_error(error: BaseException) -> str:
-    """An exception, with the number of the last line that it passed in the user's file."""
-    frames = [
-        (frame.f_code.co_filename, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__package__") != __package__
-    ]
-    lines = [line for name, line in frames if name == frames[0][0]]
-    return f"{type(error).__name__}: {str(error)[:160]}" + (f" (line {lines[-1]})" if lines else "")
+class UserCode:
+    """A candidate that can be called. A few more trials show what else it gives."""
 
-
-class UserClass:
-    """One class. A trial on a small table shows how to call it, and which attributes to read."""
-
-    def __init__(self, cls: Any, op: str) -> None:
-        self.cls, self.op, self.builtin = cls, op, model_class(op)
-        self.style: CallingStyle | None = None
-        self.readable: list[str] = []
+    def __init__(self, candidate: Candidate, match: Match, watch: Watch) -> None:
+        self.candidate, self.match, self.op, self.way = candidate, match, match.op, match.way
+        self.builtin = model_class(self.op)
+        self.methods: dict[str, tuple[Step, str, Reading]] = {}  # with the batch, by output
+        self.attributes: list[str] = []
         self.two_classes_only = self.shows_order = False
+        if self.way.reading.meaning == PROBABILITIES:
+            self.methods["proba"] = self.way.plan[-1], self.way.batch, self.way.reading
+        given = request(self.op, match.table)
+        given = {**given, "queries": given["queries"][:7]}
+        for trial in (
+            self._try_text_labels,
+            self._find_methods,
+            self._find_attributes,
+            self._try_three_classes,
+        ):
+            with suppress(*FAILURES), watch.step(f"{candidate.name}, fitted", "", watch.seconds):
+                trial(given)
 
-    def detect_calling_style(self) -> list[str]:
-        """Choose the style that gives the nearest answers, and return notes on it."""
-        given = self._trial(n_classes=2)
-        right = engine_outputs(self.op, given, ["predict", "proba", *ATTRIBUTES])
-        trials = {style: self._try(style, given, right) for style in self._styles()}
-        best = min(trials, key=lambda style: _distance(trials[style], right))
-        named = best._replace(numbered=False)
-        if best.numbered and _takes_text_labels(trials[named], trials[best], right):
-            best = named
-        self.style, found = best, trials[best]
-        # An attribute of another shape, such as a coef_ with the intercept in it, is not read.
-        self.readable = [
-            n for n in ATTRIBUTES if n in found and shape_of(found[n]) == shape_of(right[n])
+    def _fitted(self, given: Json, way: calling.Way | None = None) -> UserFit:
+        fitted = TrialFit(self.candidate, self.op, way or self.way, given)
+        fitted.fit()
+        return fitted
+
+    def _try_text_labels(self, given: Json) -> None:
+        """A class that takes any labels, but predicts their positions, is judged for that."""
+        if self.candidate.is_class and self.way.form.coding == calling.FROM_0:
+            way = self.way._replace(form=self.way.form._replace(coding=calling.UNCODED))
+            given = request(self.op, self.match.table)
+            coded, uncoded = self._fitted(given), self._fitted(given, way)
+            positions = [coded.codes[label] for label in self._predictions(coded)]
+            if self._predictions(uncoded) == positions:
+                self.way = way
+
+    def _find_methods(self, given: Json) -> None:
+        """If no way of calling one works, the cases will show how it fails."""
+        last, shape = self.way.plan[-1], [len(given["queries"]), self.match.table.n_classes]
+        for name, meaning in METHODS.items():
+            step = step_like(self.candidate, OUTPUTS[name].source, last, self.builtin.parameters)
+            if step is None or not self.match.table.n_classes:
+                continue
+            self.methods[name] = step, self.way.batch, Reading(meaning=meaning)
+            for batch in (self.way.batch, *calling.BATCHES):
+                with suppress(Exception, SystemExit):
+                    fitted = self._fitted(given)
+                    returned = fitted.call(step, given["queries"], batch)
+                    by_columns = shape_of(calling.plain_values(returned)) == shape[::-1]
+                    reading = Reading(by_columns=by_columns, meaning=meaning)
+                    if shape_of(fitted.read(returned, reading)) == shape:
+                        self.methods[name] = step, batch, reading
+                        # With probabilities by name, its order of classes is its own.
+                        self.shows_order = not (
+                            isinstance(returned, list) and isinstance(returned[0], dict)
+                        )
+                        break
+
+    def _find_attributes(self, given: Json) -> None:
+        """An attribute is not read if it has another shape than ours, or another meaning.
+
+        If the predictions are right, a `priors` far from ours must hold counts or logarithms.
+        """
+        fitted = self._fitted(given)
+        for name, ours in engine_outputs(self.op, given, ATTRIBUTES).items():
+            with suppress(Exception):
+                theirs = fitted.attribute(name, not self.shows_order)
+                pairs = list(zip(leaves(theirs), leaves(ours)))
+                if shape_of(theirs) != shape_of(ours) or type(pairs[0][0]) in (bool, type(None)):
+                    continue
+                if name == "classes":
+                    has_our_meaning = sorted(theirs) == ours
+                else:
+                    theirs_in_order = fitted.attribute(name, in_own_order=True)
+                    gap = max(abs(a - b) for a, b in zip(leaves(theirs_in_order), leaves(ours)))
+                    is_close = gap <= max(map(abs, leaves(ours))) / 4
+                    has_our_meaning = is_close or self.match.error > SAME
+                if has_our_meaning:
+                    self.attributes.append(name)
+
+    def _try_three_classes(self, _: Json) -> None:
+        """A classifier that is fitted by iteration is often written for two classes only."""
+        if self.builtin.iterative and self.match.table.n_classes == 2:
+            self.two_classes_only = True  # also if it crashes
+            given = request(self.op, self.match.table._replace(n_classes=3))
+            fitted = self._fitted(given)
+            has_third = "proba" in self.methods and is_list(self._output(fitted, "proba")[0], 3)
+            self.two_classes_only = not (has_third or max(given["y"]) in self._predictions(fitted))
+
+    def notes(self) -> Iterator[str]:
+        """What was taken for what, unless the name and the calls are our own."""
+        name, way, form = self.candidate.name, self.way, self.way.form
+        calls = [
+            f"{step.name}({', '.join(_argument(*pair) for pair in step.roles.items() if pair[1])})"
+            for step in way.plan
         ]
-        self.shows_order = self._shows_order(given)
-        notes = [f"{self.cls.__name__} takes only the labels 0, 1, ..."] if best.numbered else []
-        # A classifier that is fitted by iteration is often written for two classes only.
-        if self.builtin.iterative and "proba" in right and _distance(found, right)[0]:
-            three = self._try(best, self._trial(n_classes=3), ["predict", "proba"])
-            widths = shape_of(three.get("proba"))[1:]
-            self.two_classes_only = "c" not in (three.get("predict") or []) and widths != [3]
-            if self.two_classes_only:
-                notes.append(f"{self.cls.__name__} takes only two classes")
-        return notes
-
-    def _styles(self) -> list[CallingStyle]:
-        """The likeliest first. A library is used only if something has imported it."""
-        used = getattr(getattr(self.cls, "fit", None), "__globals__", {}).values()
-        uses_numpy = any(value is sys.modules.get("numpy", self) for value in used)
-        libraries = ["numpy", "", "pandas"] if uses_numpy else ["", "numpy", "pandas"]
-        numbered = [False, True] if issubclass(self.builtin, Classifier) else [False]
-        return [
-            CallingStyle(library, is_numbered, row_by_row)
-            for row_by_row, is_numbered, library in product([False, True], numbered, libraries)
-            if not library or sys.modules.get(library)
-        ]
-
-    def _trial(self, n_classes: int) -> Json:
-        """Overlapping classes in four columns."""
-        kinds = [i * 7 % 11 % n_classes for i in range(48)]
-        X = [
-            [round(math.sin((i + 1) ** 2 * (j + 2)) + k * (j - 1) / 3, 2) for j in range(4)]
-            for i, k in enumerate(kinds)
-        ]
-        y = ["abc"[k] if issubclass(self.builtin, Classifier) else k + 0.5 for k in kinds]
-        return {"X": X, "y": y, "params": {}, "queries": X[:24]}
-
-    def _try(self, style: CallingStyle, given: Json, names: Iterable[str]) -> Json:
-        found = {}
-        with suppress(*FAILURES):
-            fitted = UserFit(self.cls, self.op, style, given)
-            for name in names:
-                with suppress(*FAILURES):
-                    found[name] = fitted.output(name)
-        return found
-
-    def _shows_order(self, given: Json) -> bool:
-        """Whether its probabilities come by position. If not, its order of classes is its own."""
-        with suppress(*FAILURES):
-            assert self.style is not None
-            fitted = UserFit(self.cls, self.op, self.style, given)
-            return not isinstance(fitted.call("predict_proba", given["queries"])[0], dict)
-        return False
+        details = {
+            f"the sorted labels as {form.coding}": form.coding,
+            "y as a column": form.y_is_table,
+            "X transposed": form.transposed,
+            f"the new rows {way.batch}": way.batch,
+            f"its result read as {way.reading.meaning}": way.reading.meaning != LABELS,
+        }
+        is_usual = [step.name for step in way.plan[1:]] == ["fit", "predict"] and not form.coding
+        if self.candidate.evidence != Evidence.OUR_NAME or not is_usual:
+            how = ("." if self.candidate.is_class else " and ").join(calls)
+            given = ", ".join(detail for detail, applies in details.items() if applies)
+            yield f"{name} was taken for {self.op}, and called as {how}" + (
+                given and f", with {given}"
+            )
+        for parameter, value in self.match.fixed.items():
+            yield f"{name} always has {parameter} = {value}"
+        if self.two_classes_only:
+            yield f"{name} takes only two classes"
+        if form.x_is_vector:
+            yield f"{name} takes only one column"
 
     def outputs(self, given: Json, want: list[str]) -> Json:
-        assert self.style is not None
-        if not hasattr(self.cls, "fit"):
-            raise NotImplementedError(f"{self.cls.__name__} has no fit")
+        """Those of the wanted outputs that the code has."""
+        name, fitted = self.candidate.name, UserFit(self.candidate, self.op, self.way, given)
         if self.two_classes_only and len(set(given["y"])) > 2:
-            raise NotImplementedError(f"{self.cls.__name__} takes only two classes")
+            raise NotImplementedError(f"{name} takes only two classes")
+        if self.way.form.x_is_vector and fitted.n_columns != 1:
+            raise NotImplementedError(f"{name} takes only one column")
+        fitted.require_params(self.way.plan[-1], self.match.fixed)
+        available = [n for n in want if n in ("predict", *self.methods, *self.attributes)]
+        found = {}
         try:
-            fitted = UserFit(self.cls, self.op, self.style, given)
-            fitted.own_order = not self.shows_order
-            return {name: self._output(fitted, name) for name in want}
+            if available:
+                fitted.fit()
+            for output in available:
+                with suppress(NotImplementedError):
+                    found[output] = self._output(fitted, output)
         except Exception:
             if self.builtin.takes_text and any(isinstance(x, str) for r in given["X"] for x in r):
-                raise NotImplementedError(f"{self.cls.__name__} takes no text columns") from None
+                raise NotImplementedError(f"{name} takes no text columns") from None
             raise
+        return found
+
+    def _predictions(self, fitted: UserFit) -> Any:
+        returned = fitted.call(self.way.plan[-1], fitted.given["queries"])
+        return fitted.predictions(returned, self.way.reading)
 
     def _output(self, fitted: UserFit, name: str) -> Any:
-        with suppress(NotImplementedError):
-            if name in self.readable or name not in ATTRIBUTES:
-                return fitted.output(name)
-        return UNSUPPORTED
+        if name in ATTRIBUTES:
+            value = fitted.attribute(name, not self.shows_order)
+            return UNSUPPORTED if value is None else value
+        if name == "predict":
+            return self._predictions(fitted)
+        step, batch, reading = self.methods[name]
+        fitted.require_params(step, self.match.fixed)
+        return fitted.read(fitted.call(step, fitted.given["queries"], batch), reading)
 
 
-def _takes_text_labels(named: Json, numbered: Json, right: Json) -> bool:
-    """Whether a class that does better on the labels 0 and 1 can still be judged on "a" and "b".
-
-    Predicting a label's position, or putting the classes in another order, is a mistake to report.
-    """
-    labels = numbered.get("predict")
-    if isinstance(labels, list) and named.get("predict") == [int(c == "b") for c in labels]:
-        return True
-    is_as_usable = _distance(named, right)[0] == _distance(numbered, right)[0]
-    return is_as_usable and named.get("predict") == labels
-
-
-def _distance(found: Json, right: Json) -> tuple[int, float]:
-    """How far a trial's answers are from ours: the outputs that are unusable, then the error."""
-    errors = [
-        _error(found.get(name), right[name]) for name in ("predict", "proba") if name in right
-    ]
-    usable = [error for error in errors if error < math.inf]
-    return -len(usable), round(sum(usable), 3) if usable else -len(found)
-
-
-def _error(got: Any, right: Any) -> float:
-    if isinstance(right, list):
-        return sum(map(_error, got, right)) if is_list(got, len(right)) else math.inf
-    if isinstance(right, str):
-        return got != right if got in ("a", "b", "c") else math.inf
-    return abs(got - right) if isinstance(got, (int, float)) and got == got else math.inf
+def _argument(name: str, role: str) -> str:
+    if role == "many":
+        role = str(calling.ITERATIONS)
+    return name if role in (name, arguments.FITTED) else f"{name}={role}"

@@ -1,15 +1,14 @@
-"""Running the classes of a Python file in a process of their own.
+"""Running the code of a Python file or a notebook in a process of their own.
 
 The process keeps a crash or a hang from the checker. It is no sandbox: the file's code can do
 whatever its user can.
 """
 
 from __future__ import annotations
-import __future__
 
-import ast
 import faulthandler
 import json
+import multiprocessing
 import os
 import re
 import sys
@@ -17,19 +16,21 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from types import ModuleType
 from typing import TextIO
 
 from ...errors import DiscrimError
 from ..protocol import BROKEN, LEVELS, Answer, Case, Json, ProtocolError, Transcript, safe_text
-from .class_names import builtin_names, find_classes
-from .classes import UserClasses, describe_error
+from .class_names import find_classes
+from .classes import UserClasses
+from .loading import load
 from .process import Process
+from .watch import Watch, place
 
 ROOT = str(Path(__file__).absolute().parents[__name__.count(".")])  # a folder or a .pyz
 START = f"import sys; sys.path[0] = {ROOT!a}; from {__name__} import serve; serve()"
-DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 MAX_BREAKS = 2  # crashes of the process or hangs, for each model
+MAX_FATAL_STEPS = 5  # the same, while the file is loaded and tried
+GRACE = 3  # seconds past a step's limit, in which its trace function can still stop it
 START_UP = 30  # seconds of extra waiting; a hang is normally ended by the process's own timer
 
 
@@ -40,16 +41,19 @@ def ask(
     transcript, breaks = Transcript(), Counter[str]()
     answers = transcript.answers
     waiting = sorted(cases, key=lambda case: LEVELS.index(case.level))
+    fatal: dict[str, str] = {}
+    job = {"path": path, "names": other_names, "timeout": timeout, "fatal": fatal}
     while waiting:
         requests = [[case.op, case.input, case.want] for case in waiting]
-        job = {"path": path, "names": other_names, "timeout": timeout, "requests": requests}
-        replies, trouble = _run(job)
-        notes = [safe_text(note, 300) for reply in replies for note in reply.pop("notes")]
-        transcript.notes = list(dict.fromkeys(transcript.notes + notes))
+        replies, step, trouble = _run({**job, "requests": requests})
+        if not replies and step and step not in fatal and len(fatal) < MAX_FATAL_STEPS:
+            fatal[step] = trouble
+            continue
         if not replies or "unusable" in replies[0]:
             problem = replies[0]["unusable"] if replies else f"did not load: it {trouble}"
-            transcript.stopped = f"The file {safe_text(problem, 400)}"
+            transcript.stopped = f"The file {safe_text(problem, 600)}"
             break
+        transcript.notes = [safe_text(note, 400) for note in replies[0]["notes"]]
         answers.update((case.id, Answer(**reply)) for case, reply in zip(waiting, replies[1:]))
         waiting = waiting[len(replies) - 1 :]
         if waiting:
@@ -61,8 +65,8 @@ def ask(
     return transcript
 
 
-def _run(job: Json) -> tuple[list[Json], str]:
-    """The replies of one process (the first is to the loading), and why there are no more."""
+def _run(job: Json) -> tuple[list[Json], str, str]:
+    """One process's replies (the first is to the loading), its last step, and why it ended."""
     # Plots open no window, and a set of labels has the same order whenever it is marked.
     environment = {**os.environ, "MPLBACKEND": "Agg", "PYTHONHASHSEED": "0"}
     try:
@@ -71,20 +75,26 @@ def _run(job: Json) -> tuple[list[Json], str]:
         problem = f"cannot start Python ({error.strerror}); call discrim_ref.check on the classes"
         raise DiscrimError("bad-parameter", problem) from None
     replies: list[Json] = []
+    step = ""
     with closing(child):
         try:
             while len(replies) <= len(job["requests"]):
-                replies.append(json.loads(child.read_line(job["timeout"] + START_UP)))
-            return replies, ""
+                reply = json.loads(child.read_line(job["timeout"] + START_UP))
+                if isinstance(reply, str):
+                    step = reply
+                else:
+                    replies.append(reply)
+            return replies, step, ""
         except ProtocolError as error:
             trouble, status = str(error), child.process.poll()
     _, timed_out, stack = child.log.decode(errors="replace").rpartition("Timeout (")
     if not (timed_out and "most recent call first" in stack):
         trouble = trouble if status is None else f"ended its process with status {status}"
-        return replies, trouble if replies else trouble + child.end_of_stderr()
-    place = re.search(r'File "<homework>", (line \d+)', stack)
-    where = f" ({place[1]})" if place else ""
-    return replies, f"was still running after {job['timeout']:g} s{where}; see --timeout"
+        return replies, step, trouble if replies else trouble + child.end_of_stderr()
+    line = re.search(r'File "(<homework.*>)", line (\d+)', stack)
+    where = f" ({place(*line.groups())})" if line else ""
+    limit = f" after {job['timeout']:g} s{where}; see --timeout" if replies else where
+    return replies, step, f"was still running{limit}"
 
 
 def serve() -> None:
@@ -97,19 +107,28 @@ def serve() -> None:
     sys.stdout = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
     if hasattr(os, "register_at_fork"):  # A fork that held the pipe would hide this process's end.
         os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, replies.fileno()))
-    _set_timer(job["timeout"], log)
-    namespace, problems = load(job["path"])
-    found, notes = find_classes(namespace, job["names"])
-    if not found:
-        wanted = ", ".join([*builtin_names(), *(name for _, name in job["names"])])
-        reason = "; ".join(problems or notes) or f"the names looked for are {wanted}"
-        _reply(replies, {"unusable": f"gave no class to check: {reason}", "notes": []})
+        # Only a forked worker has the file's functions, since no other can import them.
+        multiprocessing.set_start_method("fork")
+
+    def announce(step: str, seconds: float) -> None:
+        _reply(replies, step)
+        _set_timer(seconds + GRACE, log)
+
+    watch = Watch(job["timeout"], announce, job["fatal"])
+    namespace, problems = load(job["path"], watch)
+    candidates, notes = find_classes(namespace, job["names"])
+    code = UserClasses(candidates, watch)
+    if not code.by_model:
+        if problems and not candidates:
+            reason = f"did not load: {'; '.join(problems)}"
+        else:
+            reason = "; ".join([code.nothing_to_check(), *problems])
+        _reply(replies, {"unusable": reason})
         os._exit(0)
-    classes = UserClasses(found)
-    _reply(replies, {"notes": problems + notes})
+    _reply(replies, {"notes": problems + notes + code.notes})
     for op, given, want in job["requests"]:
         _set_timer(job["timeout"], log)
-        _reply(replies, {**vars(classes.answer(op, given, want)), "notes": classes.notes})
+        _reply(replies, vars(code.answer(op, given, want)))
     os._exit(0)  # without waiting for anything that the file has left running
 
 
@@ -118,36 +137,5 @@ def _set_timer(seconds: float, log: int) -> None:
     faulthandler.dump_traceback_later(min(seconds, 1e6), file=log, exit=True)
 
 
-def _reply(replies: TextIO, reply: Json) -> None:
+def _reply(replies: TextIO, reply: Json | str) -> None:
     print(json.dumps(reply, skipkeys=True), file=replies, flush=True)
-
-
-def load(path: str) -> tuple[Json, list[str]]:
-    """The names that a file defines, and what went wrong on the way.
-
-    Homework is often a script too, which reads a missing file, asks for input or exits. Once a
-    statement has failed, only those that define something are run.
-    """
-    file = Path(path).absolute()
-    module = sys.modules["homework"] = ModuleType("homework")
-    module.__file__, sys.argv = str(file), [str(file)]
-    try:
-        statements = ast.parse(file.read_bytes()).body
-    except SyntaxError as error:
-        return vars(module), [f"SyntaxError: {error.msg} (line {error.lineno})"]
-    except (OSError, ValueError) as error:
-        return vars(module), [f"it cannot be read: {getattr(error, 'strerror', error)}"]
-    os.chdir(file.parent)
-    sys.path.append(str(file.parent))  # last, so that a classmate's random.py hides nothing
-    problems: list[str] = []
-    flags = 0
-    for statement in statements:
-        if problems and not isinstance(statement, DEFINITIONS):
-            continue
-        try:
-            code = compile(ast.Module([statement], []), "<homework>", "exec", flags, True)
-            flags = code.co_flags & __future__.annotations.compiler_flag
-            exec(code, vars(module))
-        except BaseException as error:
-            problems.append(f"the file's own script stopped at {describe_error(error)}")
-    return vars(module), problems[:1]

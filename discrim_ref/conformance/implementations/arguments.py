@@ -9,7 +9,7 @@ import inspect
 import re
 from collections.abc import Collection, Iterator, Sequence
 from inspect import Parameter
-from itertools import islice, product
+from itertools import product
 from typing import Any, NamedTuple
 
 from .class_names import FITS, Candidate, method_named, predicting_methods, words
@@ -20,7 +20,7 @@ NEW_TABLE, NEW_Y = "new rows ending in a dummy y", "dummy labels"
 FITTED, OMITTED = "fitted", ""  # what the previous function returned; left at its default
 TRAINING = [{X, Y}, {TABLE}, {PAIRS}, {GROUPS}]  # the ways to hand over the training rows
 DATA = {X, Y, NEW, TABLE, PAIRS, GROUPS, NEW_TABLE, NEW_Y}
-MAX_PLANS = 12
+MAX_PLANS = 48
 
 # Each role that is not data, and the whole names that suggest it.
 COUNT = "(n|num|nb|no|number)( of)? ?"
@@ -70,8 +70,8 @@ def roles_in(plan: Sequence[Step]) -> set[str]:
     return {role for step in plan for role in step.roles.values()}
 
 
-def plans(candidate: Candidate, declared: Collection[str]) -> list[Plan]:
-    """The likeliest ways to pass the data and the model's `declared` parameters."""
+def plans(candidate: Candidate, declared: Collection[str]) -> list[tuple[int, Plan]]:
+    """The likeliest ways to pass the data and the `declared` parameters, each with its cost."""
     scored: list[tuple[int, Plan]] = []
     for names in _call_sequences(candidate):
         calls = [_function(candidate, i, name) for i, name in enumerate(names)]
@@ -80,12 +80,13 @@ def plans(candidate: Candidate, declared: Collection[str]) -> list[Plan]:
         for i, (name, (function, skipped)) in enumerate(zip(names, calls)):
             is_last = i == len(names) - 1
             parameters = _parameters(function, skipped, declared, is_last)
-            choices.append(_steps(name, parameters, declared, is_last, fit if is_last else None))
+            steps = _steps(name, parameters, declared, is_last, fit if is_last else None)
+            choices.append(steps[: 4 * MAX_PLANS // len(names) ** 2])  # Their product stays small.
         for choice in product(*choices):
             costs, plan = zip(*choice)
             if _is_complete(plan, candidate.is_class):
                 scored.append((sum(costs), plan))
-    return [plan for _, plan in sorted(scored, key=lambda pair: pair[0])[:MAX_PLANS]]
+    return sorted(scored, key=lambda pair: pair[0])[:MAX_PLANS]
 
 
 def step_like(
@@ -152,11 +153,10 @@ def _steps(
             (cost + extra, {**roles, p.name: role})
             for cost, roles in found
             for role, extra in options.items()
-            if role not in roles.values() or (role not in DATA and role != "k")
+            if _may_join(role, set(roles.values()))
         ]
-        found = sorted(found, key=lambda pair: pair[0])[:200]
-    usable = (pair for pair in found if _is_consistent(set(pair[1].values())))
-    return [(cost, Step(name, parameters, roles)) for cost, roles in islice(usable, 3 * MAX_PLANS)]
+        found = sorted(found, key=lambda pair: pair[0])[: 4 * MAX_PLANS]
+    return [(cost, Step(name, parameters, roles)) for cost, roles in found]
 
 
 def _options(p: Parameter, declared: Collection[str], is_last: bool, fit: Any) -> dict[str, int]:
@@ -172,8 +172,10 @@ def _options(p: Parameter, declared: Collection[str], is_last: bool, fit: Any) -
         roles = []
     roles = [p.name, *roles] if p.name in declared else roles
     options = {role: min(i, 1) for i, role in enumerate(roles) if role != "k" or "k" in declared}
-    if "k" in declared and not options and (is_required or type(p.default) is int):
-        options["k"] = 3  # under a name of its own
+    if len(name) == 1 and name != "k":  # One letter says little.
+        options = dict.fromkeys(options, 3)
+    if "k" in declared and (is_required or type(p.default) is int) and not (roles and name[1:]):
+        options.setdefault("k", 3)  # under a name of its own
     data = _data_options(name, is_last)
     if not is_required:
         is_data = p.default is None and re.match(r"(train )?(x|y|data|labels)\b", name)
@@ -186,7 +188,7 @@ def _options(p: Parameter, declared: Collection[str], is_last: bool, fit: Any) -
     is_setting = roles and roles != ["classes"] and (len(name) > 1 or name == "k")
     if is_setting or ESTIMATES.search(name):
         return options
-    return {**{role: cost + (3 if roles else 0) for role, cost in data.items()}, **options}
+    return {**data, **options}
 
 
 def _data_options(name: str, is_last: bool) -> dict[str, int]:
@@ -198,11 +200,12 @@ def _data_options(name: str, is_last: bool) -> dict[str, int]:
     return {X: old, NEW: new, Y: old + 2, NEW_TABLE: new + 1, **together}
 
 
-def _is_consistent(roles: set[str]) -> bool:
-    """Whether one call gets the training rows in at most one form, and likewise the new rows."""
-    forms = sum(bool(roles & form) for form in TRAINING)
-    has_rows_for_labels = NEW_Y not in roles or NEW in roles
-    return forms <= 1 and not {NEW, NEW_TABLE} <= roles and has_rows_for_labels
+def _may_join(role: str, others: set[str]) -> bool:
+    """One call gets k at most once, and the training rows and the new rows in one form each."""
+    if role in others:
+        return role not in DATA and role != "k"
+    roles = {role, *others}
+    return sum(bool(roles & form) for form in TRAINING) <= 1 and not {NEW, NEW_TABLE} <= roles
 
 
 def _is_complete(plan: Plan, is_class: bool) -> bool:
@@ -210,6 +213,8 @@ def _is_complete(plan: Plan, is_class: bool) -> bool:
     roles, last = roles_in(plan), roles_in(plan[-1:])
     training = roles & DATA - {NEW, NEW_TABLE, NEW_Y}
     if training not in TRAINING or (NEW_TABLE in roles and TABLE not in roles):
+        return False
+    if NEW_Y in roles and NEW not in roles:
         return False
     if sum(bool(roles_in([step]) & {NEW, NEW_TABLE}) for step in plan) != 1:
         return False

@@ -7,6 +7,7 @@ import sys
 from ast import literal_eval
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import cycle, islice
 from numbers import Number
 from typing import Any, NamedTuple
 
@@ -34,6 +35,10 @@ class Form(NamedTuple):
     y_is_table: bool = False  # of one column
     transposed: bool = False  # whether each observation is a column
     x_is_vector: bool = False  # as in simple linear regression
+
+    @property
+    def oddities(self) -> int:
+        return (self.coding not in (UNCODED, FROM_0)) + self.y_is_table + self.transposed
 
     def table(self, rows: Any) -> Any:
         """A copy that the code may change. Only a full table of numbers becomes an array."""
@@ -157,7 +162,8 @@ class UserFit:
         form, X = self.form, self.given["X"]
         y = [self.codes.get(label, label) for label in self.given["y"]]
         if name in (role.Y, role.NEW_Y):
-            return self._targets(y if name == role.Y else [y[i % len(y)] for i in range(len(rows))])
+            dummies = list(islice(cycle(self.label_of or y), len(rows)))
+            return self._targets(y if name == role.Y else dummies)
         if name == role.PAIRS:
             return list(zip(map(form.row, X), y))
         if name == role.GROUPS:
@@ -216,6 +222,8 @@ class UserFit:
 
     def read(self, returned: Any, reading: Reading) -> Any:
         """An answer for each new row: a label or a number, or else a number for each class."""
+        if returned is None or (isinstance(returned, list) and any(a is None for a in returned)):
+            raise TypeError("the code returned None for a prediction")
         found = _picked(returned, reading.part)
         if reading.item is not None:
             found = [_picked(answer, reading.item) for answer in found]

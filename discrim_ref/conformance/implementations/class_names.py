@@ -36,7 +36,7 @@ OTHER_METHOD = re.compile(
 )
 HELPER = re.compile(
     r"plot|draw|show|visual|print|load|read|save|write|split|\bmain|cross|\bcv|accura|error"
-    r"|cost|loss|distance|project|transform|update|step|gradients?$"
+    r"|cost|loss|distance|project|transform|update|step|gradients?$|(get|find) .*neigh"
 )
 FITS = re.compile(r"fit|train|learn|estimat|scent|optimi|newton|solve|equation|summar|build")
 PREDICTS = re.compile(r"pred(?!ictor)|classif|test|infer|decide|hypothesis|^call$")
@@ -49,7 +49,7 @@ GENERIC = re.compile(
 class Evidence(IntEnum):
     """What says which model a candidate is, the strongest first."""
 
-    STATED, OUR_NAME, CLASS_NAME, FUNCTION_NAME, BEHAVIOUR = range(5)
+    STATED, OUR_NAME, CLASS_NAME, FUNCTION_NAME, BEHAVIOUR, NOT_OURS = range(6)
 
 
 class Candidate(NamedTuple):
@@ -155,8 +155,10 @@ def candidates(code: Json, stated: Sequence[tuple[str, str]], file: str = "") ->
         is_class = isinstance(group[0], type)
         if models := [op for op, name in stated if name in names]:
             found += [Candidate(names, group, Evidence.STATED, [op]) for op in models]
-        elif OTHER_METHOD.search(text) or (not is_class and any(map(_is_helper, names))):
+        elif not is_class and any(map(_is_helper, names)):
             continue
+        elif OTHER_METHOD.search(text):
+            found.append(Candidate(names, group, Evidence.NOT_OURS, []))
         elif is_class and names[0] in ours:
             found.append(Candidate(names, group, Evidence.OUR_NAME, [ours[names[0]]]))
         elif models := next(filter(None, map(likely_models, names)), []):
@@ -213,7 +215,12 @@ def by_model(given: Sequence[Any]) -> list[Candidate]:
             raise refusal("each argument", f"a class, a function, a module or {EXAMPLE}", item)
     loose = candidates(dict(code), [])
     named = [c.models[0] for c in loose if c.is_class and len(c.models) == 1]
-    if not (found or loose) or len(set(named)) < len(named) or len(dict(code)) < len(code):
+    has_module = any(isinstance(item, ModuleType) for item in given)
+    if (
+        not (found or loose or has_module)
+        or len(set(named)) < len(named)
+        or len(dict(code)) < len(code)
+    ):
         problem = f"check needs one class or function for each model, such as check({EXAMPLE})"
         raise DiscrimError("bad-parameter", problem)
     return found + loose

@@ -6,7 +6,8 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 from ...errors import DiscrimError
 from ...models import model_class
@@ -31,7 +32,7 @@ from .arguments import Step, step_like
 from .builtin import engine_outputs
 from .calling import ATTRIBUTES, LABELS, PROBABILITIES, Reading, UserFit, shape_of
 from .class_names import Candidate, Evidence
-from .trials import SAME, UNRECOGNISED, UNTRIED, Match, TrialFit, Trials, request
+from .trials import FIRST_ROWS, SAME, UNRECOGNISED, UNTRIED, Match, TrialFit, Trials, request
 from .watch import FAILURES, Watch, describe_error
 
 METHODS = {"proba": PROBABILITIES, "log_proba": calling.SCORES}  # besides the one that predicts
@@ -115,17 +116,28 @@ class UserClasses:
             if op in self.uncallable:
                 return Answer(OUTPUT, outputs=declined, message=self.uncallable[op])
             return Answer(UNSUPPORTED, "no class for it")
+        code, labels = self.by_model[op], []
         with silenced():
             try:
-                outputs = self.by_model[op].outputs(given, want)
-                return Answer(OUTPUT, outputs=encode({**declined, **outputs}))
+                fitted = UserFit(code.candidate, op, code.way, given)
+                labels = list(fitted.label_of) if fitted.form.coding else []
+                outputs = encode({**declined, **code.outputs(fitted, want)})
+                return Answer(OUTPUT, outputs=outputs, labels=labels)
             except NotImplementedError as error:
                 return Answer(OUTPUT, outputs=declined, message=str(error))
             except DiscrimError as error:
                 return Answer(ERROR, error.code, message=str(error))
             except FAILURES as error:
                 kind = VALUE_ERROR if isinstance(error, ValueError) else CRASH
-                return Answer(kind, describe_error(error))
+                return Answer(kind, describe_error(error), labels=labels)
+
+
+class Method(NamedTuple):
+    """How to get an output that has a number for each class."""
+
+    step: Step
+    batch: str
+    reading: Reading
 
 
 class UserCode:
@@ -133,80 +145,80 @@ class UserCode:
 
     def __init__(self, candidate: Candidate, match: Match, watch: Watch) -> None:
         self.candidate, self.match, self.op, self.way = candidate, match, match.op, match.way
-        self.builtin = model_class(self.op)
-        self.methods: dict[str, tuple[Step, str, Reading]] = {}  # with the batch, by output
-        self.attributes: list[str] = []
-        self.two_classes_only = self.shows_order = False
+        self.builtin, last = model_class(self.op), self.way.plan[-1]
+        self.methods: dict[
+            str, Method
+        ] = {}  # by output; if one never works, the cases will show it
         if self.way.reading.meaning == PROBABILITIES:
-            self.methods["proba"] = self.way.plan[-1], self.way.batch, self.way.reading
-        given = request(self.op, match.table)
-        given = {**given, "queries": given["queries"][:7]}
-        for trial in (
+            self.methods["proba"] = Method(last, self.way.batch, self.way.reading)
+        for name, meaning in METHODS.items() if match.table.n_classes else ():
+            if step := step_like(candidate, OUTPUTS[name].source, last, self.builtin.parameters):
+                self.methods[name] = Method(step, self.way.batch, Reading(meaning=meaning))
+        self.attributes: list[str] = []
+        self.two_classes_only = False
+        self.shows_order = False  # If its probabilities come by name, its order of classes is free.
+        given, module = request(self.op, match.table), candidate.code[0].__module__
+        given = {**given, "queries": given["queries"][:FIRST_ROWS]}
+        trials = (
+            self._try_methods,
             self._try_text_labels,
-            self._find_methods,
-            self._find_attributes,
+            self._try_attributes,
             self._try_three_classes,
-        ):
-            with suppress(*FAILURES), watch.step(f"{candidate.name}, fitted", "", watch.seconds):
+        )
+        for trial in trials:
+            with suppress(*FAILURES), watch.step(f"{candidate.name} fitted", module, watch.seconds):
                 trial(given)
 
-    def _fitted(self, given: Json, way: calling.Way | None = None) -> UserFit:
-        fitted = TrialFit(self.candidate, self.op, way or self.way, given)
+    def _fitted(self, given: Json, coding: str | None = None) -> UserFit:
+        form = self.way.form if coding is None else self.way.form._replace(coding=coding)
+        fitted = TrialFit(self.candidate, self.op, self.way._replace(form=form), given)
         fitted.fit()
         return fitted
+
+    def _try_methods(self, given: Json) -> None:
+        """One may take its rows in another way than `predict` does, or need numbered labels."""
+        shape = [FIRST_ROWS, self.match.table.n_classes]
+        for name, (step, usual, reading) in self.methods.items():
+            codings = [self.way.form.coding, self.way.form.coding or calling.FROM_0]
+            for coding, batch in product(codings, [usual, *calling.BATCHES]):
+                with suppress(Exception, SystemExit):
+                    fitted = self._fitted(given, coding)
+                    returned = fitted.call(step, given["queries"], batch)
+                    plain = calling.plain_values(returned)
+                    found = reading._replace(by_columns=shape_of(plain) == shape[::-1])
+                    if shape_of(fitted.read(returned, found)) == shape:
+                        self.methods[name], self.way = Method(step, batch, found), fitted.way
+                        is_by_name = isinstance(plain[0], dict) or hasattr(returned, "columns")
+                        self.shows_order = not is_by_name
+                        break
 
     def _try_text_labels(self, given: Json) -> None:
         """A class that takes any labels, but predicts their positions, is judged for that."""
         if self.candidate.is_class and self.way.form.coding == calling.FROM_0:
-            way = self.way._replace(form=self.way.form._replace(coding=calling.UNCODED))
             given = request(self.op, self.match.table)
-            coded, uncoded = self._fitted(given), self._fitted(given, way)
+            coded, uncoded = self._fitted(given), self._fitted(given, calling.UNCODED)
             positions = [coded.codes[label] for label in self._predictions(coded)]
             if self._predictions(uncoded) == positions:
-                self.way = way
+                self.way = uncoded.way
 
-    def _find_methods(self, given: Json) -> None:
-        """If no way of calling one works, the cases will show how it fails."""
-        last, shape = self.way.plan[-1], [len(given["queries"]), self.match.table.n_classes]
-        for name, meaning in METHODS.items():
-            step = step_like(self.candidate, OUTPUTS[name].source, last, self.builtin.parameters)
-            if step is None or not self.match.table.n_classes:
-                continue
-            self.methods[name] = step, self.way.batch, Reading(meaning=meaning)
-            for batch in (self.way.batch, *calling.BATCHES):
-                with suppress(Exception, SystemExit):
-                    fitted = self._fitted(given)
-                    returned = fitted.call(step, given["queries"], batch)
-                    by_columns = shape_of(calling.plain_values(returned)) == shape[::-1]
-                    reading = Reading(by_columns=by_columns, meaning=meaning)
-                    if shape_of(fitted.read(returned, reading)) == shape:
-                        self.methods[name] = step, batch, reading
-                        # With probabilities by name, its order of classes is its own.
-                        self.shows_order = not (
-                            isinstance(returned, list) and isinstance(returned[0], dict)
-                        )
-                        break
-
-    def _find_attributes(self, given: Json) -> None:
+    def _try_attributes(self, given: Json) -> None:
         """An attribute is not read if it has another shape than ours, or another meaning.
 
-        If the predictions are right, a `priors` far from ours must hold counts or logarithms.
+        If the predictions are right, `priors` that are far from ours must be counts or logarithms,
+        and other coefficients must be those of rescaled columns.
         """
         fitted = self._fitted(given)
         for name, ours in engine_outputs(self.op, given, ATTRIBUTES).items():
             with suppress(Exception):
-                theirs = fitted.attribute(name, not self.shows_order)
-                pairs = list(zip(leaves(theirs), leaves(ours)))
-                if shape_of(theirs) != shape_of(ours) or type(pairs[0][0]) in (bool, type(None)):
-                    continue
+                theirs = fitted.attribute(name, in_own_order=True)
                 if name == "classes":
-                    has_our_meaning = sorted(theirs) == ours
+                    is_readable = sorted(theirs) == ours
                 else:
-                    theirs_in_order = fitted.attribute(name, in_own_order=True)
-                    gap = max(abs(a - b) for a, b in zip(leaves(theirs_in_order), leaves(ours)))
-                    is_close = gap <= max(map(abs, leaves(ours))) / 4
-                    has_our_meaning = is_close or self.match.error > SAME
-                if has_our_meaning:
+                    gap = max(abs(a - b) for a, b in zip(leaves(theirs), leaves(ours)))
+                    share = 0.02 if "logit" in OUTPUTS[name].axes else 0.1  # Divisors may differ.
+                    is_far = self.match.error <= SAME and gap > share * max(map(abs, leaves(ours)))
+                    is_readable = not (is_far or isinstance(theirs, bool))
+                if is_readable and shape_of(theirs) == shape_of(ours):
                     self.attributes.append(name)
 
     def _try_three_classes(self, _: Json) -> None:
@@ -246,15 +258,17 @@ class UserCode:
         if form.x_is_vector:
             yield f"{name} takes only one column"
 
-    def outputs(self, given: Json, want: list[str]) -> Json:
+    def outputs(self, fitted: UserFit, want: list[str]) -> Json:
         """Those of the wanted outputs that the code has."""
-        name, fitted = self.candidate.name, UserFit(self.candidate, self.op, self.way, given)
+        name, given = self.candidate.name, fitted.given
         if self.two_classes_only and len(set(given["y"])) > 2:
             raise NotImplementedError(f"{name} takes only two classes")
         if self.way.form.x_is_vector and fitted.n_columns != 1:
             raise NotImplementedError(f"{name} takes only one column")
         fitted.require_params(self.way.plan[-1], self.match.fixed)
-        available = [n for n in want if n in ("predict", *self.methods, *self.attributes)]
+        has_labels = self.way.plan[-1].name != "predict_proba"
+        known = [*self.methods, *self.attributes, *(["predict"] if has_labels else [])]
+        available = [output for output in want if output in known]
         found = {}
         try:
             if available:

@@ -16,7 +16,7 @@ from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from importlib import import_module
-from itertools import islice, permutations, product
+from itertools import islice, permutations, product, starmap
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -35,9 +35,9 @@ from .watch import FAILURES, Stopped, Watch, describe_error
 # Errors, as shares of the new rows that get another class than ours, or see `_error`.
 SAME, NEAR, ANY = 0.005, 0.25, 1.0
 TRIAL_K = 7  # which is no one's default
-FIXED_K = range(1, 26)
+FIXED_K = range(1, 26, 2)  # An even k would agree with its neighbours wherever it has no tie.
 FIRST_ROWS = 9  # The other new rows are asked about only if these get usable answers.
-MAX_ODDNESS = 12
+MAX_ODDNESS = 9
 MAX_ARRANGEMENTS = 24
 # Classes and columns. Two classes suit most code, and with four columns no two axes of an
 # estimate have the same length. The others are for code that was written for one data set.
@@ -51,6 +51,7 @@ class Table(NamedTuple):
     n_columns: int
     offset: float = 0
     repeats_rows: bool = False  # whether the new rows are the training rows
+    has_rare_class: bool = False
 
 
 @cache
@@ -58,6 +59,8 @@ def table_of(table: Table) -> Json:
     """Overlapping classes of unequal sizes and covariances, on which all our models differ."""
     rng, columns = random.Random(1), range(table.n_columns)
     kinds = [[0, 1, 0, table.n_classes - 1, 0][i % 5] % (table.n_classes or 2) for i in range(60)]
+    if table.has_rare_class:
+        kinds = [int(i % 8 == 0) for i in range(60)]
 
     def row(values: Iterator[float]) -> list[float]:
         return [round(x + table.offset * (-1) ** j, 3) for j, x in enumerate(values)]
@@ -160,8 +163,12 @@ class Trials:
         self.seconds = watch.seconds if candidate.models else watch.seconds / 3  # for an attempt
         self.seconds_left = 2 * self.seconds
         self.may_need_pandas = False
+        self.reached: set[int] = set()  # the lines that the current way of calling has run
         # A likely helper gets only the plainest calls.
-        self.max_oddness = MAX_ODDNESS if candidate.claims_to_predict else MAX_ODDNESS // 2
+        self.max_oddness = MAX_ODDNESS if candidate.claims_to_predict else MAX_ODDNESS // 3
+        if candidate.evidence == Evidence.NOT_OURS:
+            self._failed(Progress(stage=UNRECOGNISED), "its name is that of another method")
+            return
         possible = candidate.models if self.is_named else list(MODELS)
         classifiers = [op for op in possible if issubclass(model_class(op), Classifier)]
         self._search(classifiers)
@@ -194,7 +201,7 @@ class Trials:
 
     def _tables(self, ops: Sequence[str]) -> Iterator[Table]:
         first = model_class(ops[0])
-        for K, p in SHAPES if self.candidate.models else SHAPES[:1]:
+        for K, p in SHAPES if set(self.candidate.models) & set(ops) else SHAPES[:1]:
             if issubclass(first, Classifier):
                 # Away from 0, a naive Bayes for counts or 0/1 columns gives all rows one class.
                 table = Table(K, p, offset=5 if first.takes_text else 0)
@@ -221,15 +228,13 @@ class Trials:
                 [False, True] if library == "numpy" else [False],
                 [False, True] if self.table.n_columns == 1 else [False],
             )
-            ways = [Way(Form(*form), plan) for form in forms for plan in self.plans]
-            likely = [way for way in ways if self._oddness(way) <= max_oddness]
-            yield from sorted(likely, key=self._oddness)
-
-    def _oddness(self, way: Way) -> int:
-        """0 for the plainest calls."""
-        form = way.form
-        has_odd_labels = form.coding not in (calling.UNCODED, calling.FROM_0)
-        return self.plans.index(way.plan) + 3 * (has_odd_labels + form.y_is_table + form.transposed)
+            ways = [
+                (2 * (cost - self.plans[0][0]) + 3 * form.oddities, Way(form, plan))
+                for form in starmap(Form, forms)
+                for cost, plan in self.plans
+            ]
+            ways.sort(key=lambda pair: pair[0])
+            yield from (way for oddness, way in ways if oddness <= max_oddness)
 
     def _is_worth_trying(self, way: Way) -> bool:
         """Once the answers are near ours, one thing is changed at a time."""
@@ -247,6 +252,7 @@ class Trials:
         given = request(self.op, self.table)
         first_rows = {**given, "queries": given["queries"][:FIRST_ROWS]}
         fitted = TrialFit(self.candidate, self.op, way, first_rows)
+        self.reached = set()
         if not self._attempt(FITTING, fitted.fit):
             return
         result, roles = fitted.result, way.plan[-1].roles
@@ -273,9 +279,12 @@ class Trials:
         except FAILURES as error:
             self.may_need_pandas |= isinstance(error, AttributeError) and "ndarray" in str(error)
             is_own_fault = type(error) in (NameError, ModuleNotFoundError, ImportError, Stopped)
-            self._failed(Progress(is_own_fault, stage, len(reached)), describe_error(error))
+            self._failed(
+                Progress(is_own_fault, stage, len(self.reached | reached)), describe_error(error)
+            )
             return False
         finally:
+            self.reached |= reached
             self.seconds_left -= monotonic() - start
         return True
 
@@ -291,7 +300,7 @@ class Trials:
         if not usable:
             shown = reprlib.repr(returned)
             reason = f"it returned {shown}, which is not a prediction for each new row"
-            self._failed(Progress(stage=PREDICTING), reason)
+            self._failed(Progress(False, PREDICTING, len(self.reached)), reason)
         return usable
 
     def _compare(self, fitted: TrialFit, readings: Sequence[Reading]) -> None:
@@ -312,25 +321,37 @@ class Trials:
                     self.best, self.seconds = match, min(self.seconds, 1 + 5 * took)
 
     def _matches(self, got: list[Any], way: Way) -> Iterator[Match]:
-        """Each model that these predictions are near enough to. A fixed k must be found exactly."""
+        """Each model that the predictions are near enough to; exactly, if a parameter is fixed."""
         reason = "its predictions are not those of a model that is checked here"
         self._failed(Progress(stage=UNRECOGNISED), reason)
         for op in self.ops:
-            lacking = set(arbitrary_defaults(model_class(op).parameters)) - roles_in(way.plan)
-            if lacking and op in self.candidate.models[:1] and way.plan is self.plans[0]:
+            defaults, count = (
+                arbitrary_defaults(model_class(op).parameters),
+                row_count_parameter(op),
+            )
+            lacking = {n: value for n, value in defaults.items() if n not in roles_in(way.plan)}
+            if lacking and op in self.candidate.models[:1] and way.plan is self.plans[0][1]:
                 self._failed(Progress(stage=LACKS_PARAMETER), f"it has no parameter {min(lacking)}")
-            if lacking - {row_count_parameter(op)}:
-                continue
-            for k in FIXED_K if lacking else [TRIAL_K]:
+            for k in FIXED_K if count in lacking else [TRIAL_K]:
                 error = _error(got, our_predictions(op, self.table, k), self.table)
                 if error <= (SAME if lacking else self._tolerance(op, way)):
-                    yield Match(error, op, way, self.table, dict.fromkeys(lacking, k))
+                    fixed = {n: k if n == count else value for n, value in lacking.items()}
+                    if op in self.candidate.models or self._is_confirmed(op, way, k):
+                        yield Match(error, op, way, self.table, fixed)
+
+    def _is_confirmed(self, op: str, way: Way, k: int) -> bool:
+        """On one table, another linear classifier may draw our boundary by chance."""
+        table = self.table._replace(has_rare_class=True)
+        fitted = TrialFit(self.candidate, self.op, way, request(self.op, table))
+        got = self._attempt(PREDICTING, fitted.predict) and _predictions(fitted, way.reading)
+        return bool(got and _error(got, our_predictions(op, table, k), table) <= 2 * SAME)
 
     def _tolerance(self, op: str, way: Way) -> float:
         if op not in self.candidate.models or way.reading.meaning == calling.SCORES:
             return SAME
         is_plain_call = (
-            self._oddness(way) == 0
+            way.plan is self.plans[0][1]
+            and not way.form.oddities
             and not roles_in(way.plan) & {arguments.FITTED, arguments.NEW_Y}
             and (way.reading == Reading() or way.plan[-1].name == "predict_proba")
         )

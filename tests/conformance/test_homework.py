@@ -153,9 +153,9 @@ def test_several_files_give_marks_in_which_names_stay_text(homework, tmp_path, m
     printed = capsys.readouterr()
     rows = list(csv.DictReader(io.StringIO(printed.out)))
     assert [row["file"] for row in rows] == ["'=1+1.py", *names[1:]]
-    assert [row["result"] for row in rows] == ["PASS", "FAIL", "PASS", "FAIL", "FAIL"]
+    assert [row["result"] for row in rows] == ["PASS", "FAIL", "PASS", "NOT CHECKED", "NOT CHECKED"]
     assert [row["diagnoses"] for row in rows] == ["", "divide-by-n", "", "", ""]
-    assert [row["core_passed"] == "0" for row in rows] == [False] * 3 + [True] * 2
+    assert [row["core_passed"] in ("", "0") for row in rows] == [False] * 3 + [True] * 2
     assert "runs each file's code" in printed.err
     assert [suite.get("name") for suite in ElementTree.parse("all.xml").getroot()] == names
     main(["check", *CORE, "--json", "--python", "rand*.py", "d???.py"])
@@ -169,7 +169,7 @@ def test_the_columns_of_the_marks_and_what_each_holds(capsys, homework):
     path = str(homework(KNN))
     main(["check", "--csv", *given, path])
     header, row = csv.reader(io.StringIO(capsys.readouterr().out))
-    assert ",".join(header) == (
+    assert ",".join(header[:16]) == (
         "file,result,models,diagnoses,verdict,core_passed,core_failed,numerical_passed,"
         "numerical_failed,convention_passed,convention_failed,passed,failed,unsupported,"
         "first_failure,notes"

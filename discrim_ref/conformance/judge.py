@@ -17,6 +17,7 @@ from .compare import Finding, compare
 from .mistakes.catalogue import MISTAKES, Forms, mistaken_answer, with_ties_open
 from .protocol import (
     LEVELS,
+    OUTPUT,
     PREDICTIONS,
     UNSUPPORTED,
     Answer,
@@ -51,6 +52,10 @@ class Verdict(NamedTuple):
     @property
     def was_answered(self) -> bool:
         return self.answer is not None and self.status != UNSUPPORTED
+
+    @property
+    def gave_outputs(self) -> bool:
+        return self.answer is not None and self.answer.kind == OUTPUT
 
     @property
     def is_wrong(self) -> bool:

@@ -66,7 +66,7 @@ class Student:
         divisor = self.way(
             lambda: max(m - lost, 1),
             divide_by_n=lambda: m,
-            divide_by_n_minus_1=lambda: m - 1 if m == n else m - lost,
+            divide_by_n_minus_1=lambda: m - min(lost, 1),
             divide_by_n_minus_2=lambda: m - 2,
             undivided_scatter=lambda: 1,
             class_scatter_over_n=lambda: self.pick(n - 1, n, n - K),
@@ -100,10 +100,14 @@ class Student:
         weights = self.array(sizes) / n if self.form else priors
         pooled = self.way(
             lambda: sum(W) / self.divisor(n, K * lost, n, K, len(W[0])),
-            one_class_scatter=lambda: W[-1] / self.pick(n - K, n),
+            one_class_scatter=lambda: W[-1] / (n - K * lost),
             unweighted_pooling=lambda: sum(own) / K,
             prior_weighted_pooling=lambda: sum(p * S for p, S in zip(weights, own)),
             count_weighted_pooling=lambda: sum(m * S for m, S in zip(sizes, own)) / (n - K),
+            other_pooling=lambda: sum(
+                S * self.pick(1 / (n - K), 1 / n, m / (n - 1), m, (m - 1) ** 2 / m / (n - K))
+                for m, S in zip(sizes, own)
+            ),
             summed_covariances=lambda: sum(own),
             one_class_covariance=lambda: own[0 if self.form else -1],
             total_covariance=lambda: self.array(np.atleast_2d(np.cov(X.T, ddof=lost))),
@@ -140,11 +144,19 @@ class Student:
             a, b = Q @ P @ mean, half * mean @ P @ mean
             return self.way(
                 lambda: a - b,
-                wrong_lda_term=lambda: self.pick(a, a + b, a - mean @ mean / 2, a / 2 - b, b - a),
+                wrong_lda_term=lambda: self.pick(
+                    a, a + b, a - mean @ mean / 2, a / 2 - b, b - a, Q @ mean - b
+                ),
             )
         volume, d2 = np.linalg.det(S), ((Q - mean) @ P * (Q - mean)).sum(1)
         d2 = self.way(lambda: d2, distance_added=lambda: -d2, distance_not_squared=lambda: d2**0.5)
-        logs = np.log10(volume), np.log2(volume), np.log(np.trace(S)), np.log(np.diag(S)).sum()
+        logs = (
+            np.log10(volume),
+            np.log2(volume),
+            np.log(volume) / 2,
+            np.log(np.trace(S)),
+            np.log(np.diag(S)).sum(),
+        )
         return -half * d2 - self.way(
             lambda: np.log(volume) / (1 if self.form_of("no-half") else 2),
             no_log_determinant=lambda: 0,
@@ -168,6 +180,7 @@ class Student:
         )
         scores = self.way(
             lambda: scores,
+            log_densities_averaged=lambda: rest / p + np.log(priors),
             prior_multiplied=lambda: rest * self.pick(priors, np.log(priors)),
             densities_added=lambda: np.log(
                 self.pick(priors * rest, priors + rest, priors * np.exp(rest))
@@ -214,7 +227,12 @@ class Student:
             no_root_in_factor=lambda: sd**2,
         )
         exponent = ((x - mean) / sd) ** 2 / (1 if self.form_of("no-half") == 0 else 2)
-        exponent = -exponent if self.makes("distance-added") else exponent
+        gap = abs(x - mean)
+        exponent = self.way(
+            lambda: exponent,
+            distance_added=lambda: -exponent,
+            wrong_exponent=lambda: gap / 2 * self.pick(gap * sd**2, gap / sd, gap / sd**4, sd**-2),
+        )
         return -exponent - self.array(np.log(factor * (2 * np.pi) ** 0.5))
 
     def naive_bayes(self, X, y, Q, priors=None):
@@ -238,6 +256,8 @@ class Student:
                     variance += 1e-9 * max(np.var(c) for c in zip(*X) if not isinstance(c[0], str))
                 sd = self.adjusted(self.array([[variance]]))[0, 0] ** 0.5
                 term = self.log_normal(self.array(asked), self.centre(own, n), sd)
+            if self.makes("hidden-ridge") and self.form in DENSITIES:
+                term = np.log(np.exp(term) + DENSITIES[self.form])
             logs[k] += np.exp(term) if self.makes("densities-added") else term
         return self.bayes(classes, self.priors(classes, t, priors), logs, len(X[0]))
 
@@ -363,6 +383,7 @@ class Student:
             k_plus_one=lambda: order[: k + 1],
             fixed_k=lambda: order[: self.pick(3, 5, 7, 10, 1, None)],
             wrong_rows_vote=lambda: self.pick(order[k - 1 : k], np.arange(k)),
+            equal_rows_skipped=lambda: np.r_[order[d[order] > 0], order[d[order] == 0]][:k],
             k_plus_two=lambda: order[: k + 2],
             k_minus_one=lambda: order[: k - 1],
             nearest_row_skipped=lambda: order[1 : k if self.form == 2 else k + 1],
@@ -393,7 +414,7 @@ class Student:
         if (
             0 in (self.form_of("k-plus-one"), self.form_of("k-minus-one"))
             or (total == k != len(taken) or self.form_of("nearest-row-skipped") == 1)
-            or {"fixed-k", "wrong-rows-vote"} & set(self.mistakes)
+            or {"fixed-k", "wrong-rows-vote", "equal-rows-skipped"} & set(self.mistakes)
         ):
             taken = order[:k]  # The distances that it shows are the right ones.
         return taken[::-1] if self.form_of("farthest-rows") == 0 else taken, says / total
@@ -558,7 +579,8 @@ class Student:
 
 
 RIDGES = [1e-6, 1e-4, 1e-3, 1e-5, 1e-8, 1e-7, 1e-9, 1e-10, 5e-5, 2e-4, 5e-4, 0]  # 0: `naive_bayes`
-RIDGES += [0.01, 0.1, 1, 0.002, 0.005, 0.02, 0.05, 0.2, 0.5]
+DENSITIES = dict(enumerate([1e-6, 1e-8, 1e-9, 1e-10, 1e-12], start=len(RIDGES)))
+RIDGES += [0] * len(DENSITIES) + [0.01, 0.1, 1, 0.002, 0.005, 0.02, 0.05, 0.2, 0.5]
 REGRESSIONS = ("linear", "knn-regression")
 
 if __name__ == "__main__":

@@ -34,6 +34,7 @@ IN_MODELS = [
     for op in mistake.subjects
     if mistake.level == "core" and op in MODELS and op not in ("rda", "counting")
     if (name, op) not in [("no-sigma-factor", "lda"), ("no-sigma-factor", "qda")]  # only in `joint`
+    if (name, op) != ("hidden-ridge", "linear")  # too small to show in float32
 ]
 OTHERS = sorted(name for name, m in MISTAKES.items() if m.forms and name not in dict(IN_MODELS))
 OTHERS.remove("tie-to-last-class")  # The suite has too few tied scores to name it.
@@ -125,6 +126,19 @@ def test_every_other_mistake_is_named(name):
 def test_predictions_alone_will_do_without_any_parameter_but_k(op, name):
     cases = [case for case in of(op) if set(case.input["params"]) <= {"k"}]
     assert named(hand_in(cases, name, outputs=["predict"])) == {name}
+
+
+def test_a_common_choice_needs_little_evidence_beside_a_clear_mistake():
+    cases = [case for case in of("naive-bayes", cases=CORE) if not case.input["params"]]
+    made = {"divide-by-n", "wrong-exponent"}
+    assert named(hand_in(cases, *made, outputs=["predict"])) == made
+
+
+def test_a_few_labels_support_no_pair():
+    cases = suite.select(CORE, ["qda-*-column*", "qda-*-classes"], [])
+    cases = [case for case in cases if len(case.input["queries"]) <= 3]
+    run = hand_in(cases, "no-log-determinant", "prior-subtracted", outputs=["predict"])
+    assert failed(run) and diagnose(run) == {}
 
 
 def test_without_priors_to_give_a_prior_left_out_is_equal_priors():

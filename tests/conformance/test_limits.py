@@ -186,15 +186,25 @@ def test_a_tiny_constant_of_any_size_is_no_wrong_formula(outputs, size):
 
 def test_a_large_ridge_is_a_wrong_formula():
     def code(X, y, Q):
-        return Student("hidden-ridge", form=13).fit("qda", X, y, Q, {})
+        return Student("hidden-ridge", form=18).fit("qda", X, y, Q, {})
 
     text = repr(checked(code, "qda", "proba"))
     assert "added to the variances: 0.1 (SPEC" in text and "formulas wrong" in text
 
 
+def test_the_ties_that_a_mistake_would_make_are_no_evidence_for_it():
+    def code(X, y, Q, k):
+        """The winner's position among the classes with a vote is looked up among all of them."""
+        found = Student().knn("knn", X, y, Q, k)
+        return {"predict": [sorted({*y})[votes[votes > 0].argmax()] for votes in found["proba"]]}
+
+    report = checked(code, "knn")
+    assert not report.ok and report.diagnoses == {}
+
+
 def test_an_unnamed_failure_says_which_inputs_fail_and_works_the_smallest():
     report = checked(student("knn", "fourth-powers"), "knn")
-    assert report.patterns["knn"].startswith("right with one column (3 cases); wrong with two or")
+    assert report.patterns["knn"].startswith("right with one column (4 cases); wrong with two or")
     text = repr(checked(student("lda", "a-third"), "lda", "proba"))
     # Those of the slides: the classes' means are (3, 26) and (28, 39.5).
     for part in (

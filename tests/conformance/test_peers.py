@@ -51,6 +51,12 @@ def test_mass_does_not(report):
     assert result["levels"]["core"]["passed"] > sweep(10, 80)
 
 
+def test_mass_gives_numeric_labels_back_as_numbers(report):
+    need_r("MASS", "class", "jsonlite")
+    adapter = "--timeout", 120, "--", "Rscript", ADAPTERS / "mass.R"
+    assert report("--data", "wine", "--only", "lda", *adapter)["passed"] == 1
+
+
 @pytest.mark.skipif(sweep(True, False), reason="only with DISCRIM_REF_LONG=1")
 def test_scikit_learn_passes_random_cases_with_its_divisor_allowed(report):
     need_scikit_learn()

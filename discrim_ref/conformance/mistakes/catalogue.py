@@ -27,13 +27,13 @@ Forms = frozenset[Form]
 
 TOPICS = (estimates, scores, neighbours, regression, omissions, validation, limits)
 MISTAKES: dict[str, Mistake] = {m.id: m for topic in TOPICS for m in topic.MISTAKES}
-ORDER = list(MISTAKES)
 # Between them, these two settle every tie both ways.
 TIE_RULES = [
     frozenset({("ties-by-row-order", 0), ("vote-tie-to-first-class", 0)}),
     frozenset({("ties-by-last-row", 0), ("vote-tie-to-last-class", 0), ("tie-to-last-class", 0)}),
 ]
 TIE_MISTAKES = {name for name, m in MISTAKES.items() if m.group in ("ties", "tied vote")}
+ORDER = sorted(MISTAKES, key=lambda name: name not in TIE_MISTAKES)  # Others build on those rules.
 
 
 def allowed_mistakes(names: Collection[str]) -> frozenset[str]:

@@ -140,7 +140,7 @@ def _explained(
             # What is wrong with any other answers may have changed these too, so then ask for
             # proof. Otherwise, the more mistakes there are to choose, the more labels each needs.
             needed = inf if search.unexplained() else MIN_MATCHING_LABELS * len(found - known) ** 2
-            if not all(_is_more_than_chance(first.wrong, found, f, needed) for f in found - known):
+            if not _are_more_than_chance(first.wrong, found, found - known, needed):
                 return known
             if search.unexplained():
                 return found
@@ -224,7 +224,7 @@ class MistakeSearch:
                 explained.append(clue)
             elif self._contradicts(clue, forms):
                 return []
-        if not all(_is_more_than_chance(explained, forms, f, MIN_MATCHING_LABELS) for f in new):
+        if not _are_more_than_chance(explained, forms, new, MIN_MATCHING_LABELS):
             return []
         return [] if any(self._contradicts(clue, forms) for clue in self.right) else explained
 
@@ -233,17 +233,25 @@ class MistakeSearch:
         return not clue.fits(forms, strictly) and clue.is_changed(forms, self.known)
 
 
-def _is_more_than_chance(
-    explained: Sequence[Clue], forms: Forms, form: Form, needed: float
-) -> bool:
-    """One estimate is enough. Of labels it takes several, and each further case counts as one."""
-    total = 0
-    for clue in explained:
-        matches = clue.matches_due_to(forms, form)
-        total += len(matches) + bool(matches)
-        if any(matches) or total >= needed:
-            return True
-    return False
+def _are_more_than_chance(clues: Sequence[Clue], forms: Forms, new: Forms, needed: float) -> bool:
+    """One estimate is enough. Of labels it takes several, and each further case counts as one.
+
+    A defensible choice is so common that one label will do, beside a mistake that has enough.
+    """
+
+    def has(form: Form, enough: float) -> bool:
+        total = 0
+        for clue in clues:
+            matches = clue.matches_due_to(forms, form)
+            total += len(matches) + bool(matches)
+            if any(matches) or total >= enough:
+                return True
+        return False
+
+    weak = [form for form in new if not has(form, needed)]
+    if weak and (len(weak) == len(new) or needed == inf):
+        return False
+    return all(i < MISTAKES[name].defensible and has((name, i), 1) for name, i in weak)
 
 
 def _lost_digits(evidence: Sequence[Clue], known: Forms, allowed: frozenset[str]) -> Causes:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from itertools import accumulate
 from statistics import median
 from typing import Any
 
 from ...inputs.parameters import priors_for
 from ...maths import estimates, naive_bayes
-from ...maths.arithmetic import Labels, Matrix, Number, Vector, row_count, sqrt
+from ...maths.arithmetic import Labels, Matrix, Number, Vector, exp, log, row_count, sqrt
 from ...maths.linalg import dot, identity, minus, transpose, weighted_sum
 from ...models.reference import Exact
-from ..exact.fits import Job, LazyOutputs
+from ..exact.fits import Elementwise, Job, LazyOutputs
 from .mistake import (
     Function,
     Mistake,
@@ -28,6 +27,7 @@ Groups = Collection[Matrix]
 GAUSSIAN = "lda qda rda naive-bayes"
 CLASSIFIERS = f"{GAUSSIAN} logistic knn counting"
 TINY_RIDGES = [1e-6, 1e-4, 1e-3, 1e-5, 1e-8, 1e-7, 1e-9, 1e-10, 5e-5, 2e-4, 5e-4]
+TINY_DENSITIES = [1e-6, 1e-8, 1e-9, 1e-10, 1e-12]
 LARGE_RIDGES = [0.01, 0.1, 1, 0.002, 0.005, 0.02, 0.05, 0.2, 0.5]
 
 
@@ -94,19 +94,21 @@ def divided_by_sizes(divisor: Callable[[int, int, int, int], int]) -> Steps:
     return during_fit(steps)
 
 
-def one_scatter(k: int, unbiased: bool) -> Steps:
-    def pool(right: Function, groups: Groups) -> Matrix:
-        divisor = sum(map(len, groups)) - (len(groups) if unbiased else 0)
-        return estimates.mean_products(estimates.deviations(list(groups)[k]), divisor)
-
-    return {"estimates.pooled_covariance": pool}
+def last_scatter(right: Function, groups: Groups) -> Any:
+    *others, last = groups
+    return right([*([rows[0]] * len(rows) for rows in others), last])  # Equal rows add nothing.
 
 
 def never_reset(right: Function, X: Matrix, y: Labels) -> Any:
-    groups = list(estimates.by_class(X, y).values())
-    so_far = accumulate(list(estimates.deviations(rows)) for rows in groups)
-    each = [estimates.mean_products(d, len(rows) - 1) for d, rows in zip(so_far, groups)]
-    return right(X, y)._replace(covariances=each)
+    """Class j's sums of squares are Σ_j times its divisor, which another mistake may change."""
+    fit, one = right(X, y), type(X[0][0])(1)
+    sizes = map(len, estimates.by_class(X, y).values())
+    divisors = [m / estimates.mean_products([[one]] * m, m - 1)[0][0] for m in sizes]
+    each = [
+        weighted_sum(fit.covariances[: k + 1], [d / own for d in divisors[: k + 1]])
+        for k, own in enumerate(divisors)
+    ]
+    return fit._replace(covariances=each)
 
 
 def pooled(weights: Callable[[Vector], Vector]) -> Steps:
@@ -117,6 +119,11 @@ def pooled(weights: Callable[[Vector], Vector]) -> Steps:
         return weighted_sum(each, weights([row_count(rows) for rows in groups]))
 
     return {"estimates.pooled_covariance": pool}
+
+
+def weighted(weight: Callable[[Number, Number, int], Number]) -> Steps:
+    """The same, with a function of n_k, n and K."""
+    return pooled(lambda counts: [weight(n_k, sum(counts), len(counts)) for n_k in counts])
 
 
 def by_given_priors(exact: Exact, job: Job) -> Steps:
@@ -194,6 +201,17 @@ def ridge(epsilon: float) -> Steps:
         return weighted_sum([A, identity(len(A))], [1, type(A[0][0])(epsilon)])
 
     return {**covariance_entries(entry), "least_squares.normal_matrix": normal_matrix}
+
+
+def added_to_densities(epsilon: float) -> Steps:
+    """As in log(density + ε), which keeps naive Bayes from taking the logarithm of 0."""
+
+    def added(log_f: Any) -> Any:
+        if isinstance(log_f, Elementwise):
+            return Elementwise(list(map(added, log_f.values)))
+        return log(exp(log_f) + type(log_f)(epsilon))
+
+    return {"naive_bayes.log_likelihood": lambda right, f, x_j: added(right(f, x_j))}
 
 
 def column_variance(X: Matrix, j: int) -> Number:
@@ -331,7 +349,7 @@ MISTAKES = [
         "a plain average of the class covariances",
         "A small class counts as much as a large one in the pooled covariance.",
         "Weight class k by (n_k - 1) / (n - K).",
-        pooled(lambda counts: [n_k / n_k / len(counts) for n_k in counts]),
+        weighted(lambda n_k, n, K: n / n / K),
         group="pooling",
     ),
     Mistake(
@@ -340,7 +358,7 @@ MISTAKES = [
         "A prior says how common a class is, not how well its covariance is known.",
         "Weight class k by (n_k - 1) / (n - K), whatever the priors are.",
         during_fit(by_given_priors),
-        pooled(lambda counts: [n_k / sum(counts) for n_k in counts]),
+        weighted(lambda n_k, n, K: n_k / n),
         {"fits.fitted": shown_by_given_priors},
         group="pooling",
     ),
@@ -349,7 +367,7 @@ MISTAKES = [
         "weighting the class covariances by n_k instead of n_k - 1",
         "The weights n_k / (n - K) add up to more than 1, so the pooled covariance is too large.",
         "Weight class k by (n_k - 1) / (n - K).",
-        pooled(lambda counts: [n_k / (sum(counts) - len(counts)) for n_k in counts]),
+        weighted(lambda n_k, n, K: n_k / (n - K)),
         group="pooling",
     ),
     Mistake(
@@ -357,8 +375,24 @@ MISTAKES = [
         "adding up the class covariances",
         "Their sum is about K times the pooled covariance.",
         "Take their average, with the weight (n_k - 1) / (n - K) for class k.",
-        pooled(lambda counts: [1] * len(counts)),
+        weighted(lambda n_k, n, K: 1),
         group="pooling",
+    ),
+    Mistake(
+        "other-pooling", "3.2", "lda",
+        "other weights for the class covariances",
+        "Multiplying a class's covariance by n_k - 1 must give back its sums of squares.",
+        "Weight class k by (n_k - 1) / (n - K).",
+        named={
+            "1 / (n - K)": weighted(lambda n_k, n, K: 1 / (n - K)),
+            "1 / n": weighted(lambda n_k, n, K: 1 / n),
+            "n_k / (n - 1)": weighted(lambda n_k, n, K: n_k / (n - 1)),
+            "n_k": weighted(lambda n_k, n, K: n_k),
+            "the right ones, on covariances over n_k": weighted(
+                lambda n_k, n, K: (n_k - 1) ** 2 / n_k / (n - K)
+            ),
+        },
+        group="pooling", rare=True,
     ),
     Mistake(
         "one-class-covariance", "3.2", "lda qda rda",
@@ -374,8 +408,7 @@ MISTAKES = [
         "pooling only the last class's sums of squares",
         "The loop over the classes overwrites the sum, where it should add to it.",
         "Add up every class's sums of squares (+=), and then divide by n - K.",
-        one_scatter(-1, unbiased=True),
-        one_scatter(-1, unbiased=False),
+        {"estimates.pooled_covariance": last_scatter},
         group="pooling", rare=True,
     ),
     Mistake(
@@ -475,9 +508,10 @@ MISTAKES = [
         named={
             **{f"{size:g}": ridge(size) for size in TINY_RIDGES},
             "1e-09 of the largest variance": naive_variances(as_scikit_learn_smooths),
+            **{f"{size:g} to the densities": added_to_densities(size) for size in TINY_DENSITIES},
             **{f"{size:g}": ridge(size) for size in LARGE_RIDGES},
         },
-        defensible=len(TINY_RIDGES) + 1,
+        defensible=len(TINY_RIDGES) + 1 + len(TINY_DENSITIES),
     ),
     Mistake(
         "sd-for-variance", "4.1", "naive-bayes normal",

@@ -126,10 +126,16 @@ class Clue:
         new, old = self.expected(forms), self.expected(forms - {form})
         if not (new and old):
             return []
+        others = [] if form[0] in TIE_MISTAKES else by_each_tie_rule(self.case, forms)
+        # What a tie decides is evidence for a formula only if one rule settles all the ties.
+        if by_one_rule := next(filter(self._matches, others), None):
+            new, others = by_one_rule, []
+        outputs = [self.answer.outputs, *(expect[OUTPUT] for expect in (new, old, *others))]
         found = []
         for name in self.case.want:
-            values = (leaves(v[name]) for v in (self.answer.outputs, new[OUTPUT], old[OUTPUT]))
-            for said, a, b in zip(*values):
+            for said, a, b, *by_rule in zip(*(leaves(values[name]) for values in outputs)):
+                if any(value != a for value in by_rule):
+                    continue
                 if not all(isinstance(v, (int, float)) for v in (said, a, b)):
                     if said == a != b:
                         found.append(False)

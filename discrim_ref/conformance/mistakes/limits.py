@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...models import MODELS, model_class
 from ...models.base import Classifier
-from ..protocol import Case
+from ..protocol import OUTPUT, Case, leaves
 from .mistake import Mistake
 
 if TYPE_CHECKING:
+    from ..judge import Verdict
     from .evidence import Clue
 
 SMALL_RANGE = 0.5  # Columns that span less than this are in small units.
-MIN_PASSES = 2  # on the other side of a feature, before the failures are put down to it
+MIN_LABELS = 10  # Wrong code may get fewer right by luck.
 
 
 class Feature(NamedTuple):
@@ -71,22 +72,29 @@ FEATURES = [
 ]
 
 
-def kinds_that_fail(wrong: Sequence[Case], right: Sequence[Case], verb: str) -> str:
+def kinds_that_fail(wrong: Sequence[Verdict], right: Sequence[Verdict]) -> str:
     """One model's failures in a sentence, by the narrowest kind of input that has them all."""
+    verb = "wrong" if any(verdict.gave_outputs for verdict in wrong) else "crashes"
     splits = []
-    for present, absent, holds in FEATURES if wrong[0].subject in MODELS else ():
-        side = holds(wrong[0])
-        others = sum(holds(case) != side for case in right)
-        if others >= MIN_PASSES and all(holds(case) == side for case in wrong):
-            splits.append((others, *((present, absent) if side else (absent, present))))
+    for present, absent, holds in FEATURES if wrong[0].case.subject in MODELS else ():
+        side = holds(wrong[0].case)
+        others = [verdict for verdict in right if holds(verdict.case) != side]
+        is_clear = len(others) > 1 and (verb == "crashes" or any(map(_is_no_luck, others)))
+        if is_clear and all(holds(verdict.case) == side for verdict in wrong):
+            splits.append((len(others), *((present, absent) if side else (absent, present))))
     total = len(wrong) + len(right)
     if not splits:
         return f"{verb} in {len(wrong)} of {total} cases, whatever the kind of input"
-    others, failing, passing = max(splits, key=lambda split: split[0])
+    passes, failing, passing = max(splits, key=lambda split: split[0])
     return (
-        f"right with {passing} ({others} cases); "
-        f"{verb} with {failing} ({len(wrong)} of {total - others})"
+        f"right with {passing} ({passes} cases); "
+        f"{verb} with {failing} ({len(wrong)} of {total - passes})"
     )
+
+
+def _is_no_luck(passed: Verdict) -> bool:
+    values = list(leaves([passed.case.expect[OUTPUT][name] for name in passed.judged_outputs]))
+    return len(values) >= MIN_LABELS or any(isinstance(value, float) for value in values)
 
 
 def beyond_limits(evidence: Sequence[Clue]) -> dict[str, list[str]]:

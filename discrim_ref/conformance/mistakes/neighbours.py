@@ -205,7 +205,6 @@ BY_SQUARES = {"knn.by_distance": lambda right, shares, d2: right(shares, [d * d 
 BY_DISTANCE = {"knn.by_distance": lambda right, shares, d2: right(shares, [1 / d for d in d2])}
 
 MISTAKES = [
-    # The rules for ties come first, so that the mistakes below can build on them.
     Mistake(
         "ties-by-row-order", "6.2", KNN,
         "breaking distance ties by row order",
@@ -312,6 +311,14 @@ MISTAKES = [
             "only the k-th nearest": {"knn.shares": only_kth},
             "the table's first k": {"knn.shares": lambda right, d2, k: right(range(len(d2)), k)},
         },
+        group="neighbours", rare=True,
+    ),
+    Mistake(
+        "equal-rows-skipped", "6.2", KNN,
+        "skipping the rows at distance 0",
+        "A training row that equals the query is taken for the query itself.",
+        "Let every training row count. To test on those rows, leave each out of the fit.",
+        {"knn.shares": lambda right, d2, k: right([d or 2 * max(d2) for d in d2], k)},
         group="neighbours", rare=True,
     ),
     Mistake(

@@ -65,14 +65,14 @@ def diagonal(S: Matrix) -> Vector:
     return [row[j] for j, row in enumerate(S)]
 
 
-def lda_terms(score: Callable[[Number, Number, Vector], Number]) -> Steps:
-    """Make LDA's score, but for the prior, from xᵀΣ⁻¹μ_k, μ_kᵀΣ⁻¹μ_k and μ_k."""
+def lda_terms(score: Callable[[Number, Number, Vector, Vector], Number]) -> Steps:
+    """Make LDA's score, but for the prior, from xᵀΣ⁻¹μ_k, μ_kᵀΣ⁻¹μ_k, x and μ_k."""
 
     def scores(right: Function, fit: Any, x: Vector) -> Vector:
         bare = without_priors(fit)
         halves = right(bare, [0] * len(x))  # At the origin, only −½ μ_kᵀΣ⁻¹μ_k is left.
         each = zip(right(fit, x), right(bare, x), halves, fit.means)
-        return [whole - rest + score(rest - h, -2 * h, mu_k) for whole, rest, h, mu_k in each]
+        return [whole - rest + score(rest - h, -2 * h, x, mu_k) for whole, rest, h, mu_k in each]
 
     return {"lda.scores": scores}
 
@@ -94,6 +94,10 @@ def doubled(right: Function, *args: Any) -> Number:
     return 2 * right(*args)
 
 
+def of_twice(right: Function, *args: Any) -> Number:
+    return right(2 * args[0])
+
+
 def of_normal_factors(extra: Callable[[naive_bayes.Normal, Number], Number]) -> Steps:
     """Add this to the logarithm of each normal density in naive Bayes."""
 
@@ -101,6 +105,16 @@ def of_normal_factors(extra: Callable[[naive_bayes.Normal, Number], Number]) -> 
         return right(f, x_j) + (extra(f, x_j) if isinstance(f, naive_bayes.Normal) else 0)
 
     return {"naive_bayes.log_likelihood": log_likelihood}
+
+
+def with_exponent(exponent: Callable[[Number, Number], Number]) -> Steps:
+    """In naive Bayes, exp(−this function of the squared gap and the variance)."""
+
+    def extra(f: naive_bayes.Normal, x_j: Number) -> Number:
+        square = (x_j - f.mean) ** 2
+        return square / f.variance / 2 - exponent(square, f.variance)
+
+    return of_normal_factors(extra)
 
 
 def without_determinant(right: Function, deviation: Vector, L: Matrix) -> Number:
@@ -191,11 +205,12 @@ MISTAKES = [
         "The two terms together measure how near x is to the class's mean.",
         "The score is x' S^-1 mu - mu' S^-1 mu / 2 + log(prior).",
         named={
-            "the second left out": lda_terms(lambda linear, square, _: linear),
-            "the second added": lda_terms(lambda linear, square, _: linear + square / 2),
-            "the second without S^-1": lda_terms(lambda linear, _, mu: linear - dot(mu, mu) / 2),
-            "the first halved too": lda_terms(lambda linear, square, _: (linear - square) / 2),
-            "both negated": lda_terms(lambda linear, square, _: square / 2 - linear),
+            "the second left out": lda_terms(lambda a, b, x, mu: a),
+            "the second added": lda_terms(lambda a, b, x, mu: a + b / 2),
+            "the second without S^-1": lda_terms(lambda a, b, x, mu: a - dot(mu, mu) / 2),
+            "the first halved too": lda_terms(lambda a, b, x, mu: (a - b) / 2),
+            "both negated": lda_terms(lambda a, b, x, mu: b / 2 - a),
+            "the first without S^-1": lda_terms(lambda a, b, x, mu: dot(x, mu) - b / 2),
         },
         group="no-half", rare=True,
     ),
@@ -219,6 +234,27 @@ MISTAKES = [
         group="no-half", rare=True,
     ),
     Mistake(
+        "wrong-exponent", "4.1", "naive-bayes",
+        "a wrong exponent in the normal density",
+        "The factor before it is right.",
+        "The exponent is -(x - mu)^2 / (2 * variance), with those brackets.",
+        named={
+            "times the variance, as in / 2 * v": with_exponent(lambda d2, v: d2 * v / 2),
+            "over the standard deviation": with_exponent(lambda d2, v: d2 / sqrt(v) / 2),
+            "over the variance squared": with_exponent(lambda d2, v: d2 / v / v / 2),
+            "the gap not squared": with_exponent(lambda d2, v: d2 ** type(v)(0.5) / v / 2),
+        },
+        group="no-half", rare=True,
+    ),
+    Mistake(
+        "log-densities-averaged", "4.6", "naive-bayes",
+        "the mean of the columns' log-densities",
+        "The columns count for too little beside the prior.",
+        "Add up the log-densities of all the columns.",
+        with_prior(lambda rest, pi_k, p: rest / p + log(pi_k)),
+        group="prior", rare=True,
+    ),
+    Mistake(
         "densities-added", "4.6", "naive-bayes",
         "adding up the columns' densities",
         "Independent columns have a product for their density; only logarithms are added.",
@@ -235,8 +271,8 @@ MISTAKES = [
         "Halve mu' S^-1 mu in LDA; in QDA, halve both the squared distance and log|S_k|.",
         {
             "qda.squared_distance": doubled,
-            "gaussian.exp": lambda right, exponent: right(2 * exponent),
-            **lda_terms(lambda linear, square, _: linear - square),
+            "gaussian.exp": of_twice,
+            **lda_terms(lambda a, b, x, mu: a - b),
             **of_normal_factors(lambda f, x_j: -((x_j - f.mean) ** 2) / f.variance / 2),
         },
         {"qda.squared_distance": doubled, **determinant_term(lambda det: -log(det))},
@@ -290,6 +326,7 @@ MISTAKES = [
         named={
             "in base 10": determinant_term(lambda det: -log_to(10, det) / 2),
             "in base 2": determinant_term(lambda det: -log_to(2, det) / 2),
+            "halved twice": determinant_term(lambda det: -log(det) / 4),
             "the trace": volume_term(lambda S: -log(sum(diagonal(S))) / 2),
             "the product of the variances": volume_term(lambda S: -sum(map(log, diagonal(S))) / 2),
         },
@@ -345,7 +382,7 @@ MISTAKES = [
         group="posteriors",
     ),
     Mistake(
-        "smallest-score-wins", "4.3", f"{GAUSSIAN} logistic knn",
+        "smallest-score-wins", "4.3", f"{GAUSSIAN} logistic",
         "predicting the class with the smallest score",
         "That is the least probable class.",
         "Take the argmax of the scores.",

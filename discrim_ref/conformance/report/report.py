@@ -183,13 +183,13 @@ class Report:
         """For each operation with core failures that have no name: which inputs pass and fail."""
         found, core = {}, [v for v in self.run.verdicts if v.case.level == "core"]
         for op, group in grouped([v for v in core if v.was_answered], "op").items():
-            if wrong := [v for v in group if v.is_wrong and v in self.unexplained]:
+            wrong = [v for v in group if v.is_wrong and v in self.unexplained]
+            if wrong and not _digits_of_near_misses(wrong):
                 # A case that never asks for the faulty output says nothing by passing.
                 faulty = {v.finding.output for v in wrong}
                 faulty |= PREDICTIONS if None in faulty else set()
                 right = [v for v in group if v.status == PASSED and faulty & v.judged_outputs]
-                verb = "wrong" if any(map(_gave_outputs, wrong)) else "crashes"
-                found[op] = kinds_that_fail([v.case for v in wrong], [v.case for v in right], verb)
+                found[op] = kinds_that_fail(wrong, right)
         return found
 
     @cached_property
@@ -242,7 +242,7 @@ class Report:
         rest = [verdict for verdict in wrong if not self.causes(verdict)]
         if not rest:
             return f"right apart from {' and '.join(named)}"
-        if not any(map(_gave_outputs, rest)):
+        if not any(verdict.gave_outputs for verdict in rest):
             return "fails to answer on ordinary input"
         digits = _digits_of_near_misses(rest)
         return f"formulas agree to only {int(min(digits))} digits" if digits else differing
@@ -264,10 +264,6 @@ class Report:
             return None
         cause = "as if rounded, nudged by a small constant, or from an iteration that stopped early"
         return f"The wrong answers agree to {FLOAT32_DIGITS} digits or more, {cause}. {advice}"
-
-
-def _gave_outputs(verdict: Verdict) -> bool:
-    return verdict.answer is not None and verdict.answer.kind == OUTPUT
 
 
 def _digits_of_near_misses(wrong: Sequence[Verdict]) -> list[float]:

@@ -97,6 +97,8 @@ def regression():
     return [
         mean("nearest", CORE, "Regression with k = 1.", NUMBERS, 1),
         mean("mean", CORE, "Regression with k = 4.", NUMBERS, 4),
+        mean("training-rows", CORE, "A query that equals a training row counts that row.",
+             NUMBERS.asking(*NUMBERS.X[:3]), 2),
         mean("all-rows", CONVENTION, "With k = n it is the mean of y.", NUMBERS, 12),
         mean("constant", CORE, "A constant y is not a one-class error.",
              line([1, 2, 4], [5, 5, 5], 0), 2),
@@ -181,6 +183,9 @@ def maps():
         *([u, v] for u in range(-3, 3) for v in range(-2, 3)))
     return [
         spread("nearest", "6.3", "Two classes and k = 1", pair, k=1),
+        spread("one-column", "6.3", "One column and k = 3", pair.mapped(lambda u, v: (u,)), k=3),
+        knn("map-training-rows", "6.2", CORE, "With k = 1, each training row gets its own class.",
+            "proba predict", pair.asking(*pair.X), 1),
         spread("two-classes", "6.3", "Two classes and k = 3", pair, k=3),
         spread("three-classes", "6.3", "Three columns, three classes and k = 5", trio, k=5),
         spread("five-classes", "6.3", "Five classes and k = 8",

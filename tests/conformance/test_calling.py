@@ -111,6 +111,23 @@ def knn(X_train, y_train, X_test, y_test, k):
         a_class("LDA", f"y = y.argmax(1); {LDA_FIT}", f"np.eye(len(self.c))[{DELTA}.argmax(1)]"),
     ),
     "probabilities": ("lda", a_class("LDA", LDA_FIT, f"_softmax({DELTA})")),
+    "an abstract base": (
+        "knn",
+        a_class("DiscriminantBase", KEEP, "self.votes(X)")
+        + f"class KNN(DiscriminantBase):\n    def votes(self, X, k=3): return {VOTES}",
+    ),
+    "text cut to the first label's length": (
+        "lda",
+        a_class("LDA", LDA_FIT, f"np.apply_along_axis(lambda d: self.c[d.argmax()], 1, {DELTA})"),
+    ),
+    "a pandas frame": (
+        "lda",
+        a_class(
+            "LDA",
+            f"X, y = X.values, y.values; {LDA_FIT}",
+            "self.c[_delta(X.values, *self.e).argmax(1)]",
+        ),
+    ),
     "a tuple": ("lda", a_class("LDA", LDA_FIT, f"{DELTA}, {LDA_LABELS}")),
     "priors that are counts": (
         "lda",
@@ -168,6 +185,9 @@ class LDA:
     def transform(self, X): return X @ self.W
 def lda(X, y, X_new): return X_new @ np.linalg.svd(X)[2][:2].T""",
     "Fisher's rule": a_class("FisherLDA", LDA_FIT, "self.c[_delta(X, *self.e[:2], 1).argmax(1)]"),
+    "a projection that classifies": a_class(
+        "LDA", LDA_FIT, "self.c[_delta(X, *self.e[:2], 1).argmax(1)]", more="def project(self): ..."
+    ),
     "nearest mean": a_class(
         "Mine", LDA_FIT, "[self.c[((self.e[0] - x) ** 2).sum(1).argmin()] for x in X]"
     ),
@@ -184,6 +204,18 @@ def get_neighbors(X, y, x, k): return y[np.argsort(((X - x) ** 2).sum(1))[:k]]""
         ".clip(0.01, 0.99)",
         "self.c[((X > 0) @ np.log(self.p.T) + (X <= 0) @ np.log(1 - self.p.T)).argmax(1)]",
     ),
+    "a regression that classifies": a_class(
+        "LinearRegression", LINE, "1.0 * (_ones(X) @ self.b > 0)"
+    ),
+    "one step of a descent": """
+def logistic_descent(X, y, theta, rate=0.1): return theta + rate * X.T @ (y - 0.5)
+def predict(X, theta): return X @ theta > 0""",
+    "a fit in two methods": """
+class LinearRegression:
+    b0 = 0
+    def best_fit(self, x, y): self.b1 = np.polyfit(x, y, 1)[0]
+    def y_intercept(self, x, y): self.b0 = y.mean() - self.b1 * x.mean()
+    def predict(self, x): return self.b0 + self.b1 * x""",
     "an estimate that the script derives": """
 def lda_fit(X, y): return _estimates(X, y)
 def lda_predict(X, means, cov_inv, priors):
@@ -214,6 +246,7 @@ def answered(report):
 @pytest.mark.parametrize("form", RIGHT)
 def test_right_code_passes_however_it_is_called(module, form):
     op, source = RIGHT[form]
+    need("pandas" not in form or find_spec("pandas"), "pandas is not installed")
     report = check_code(module(source), level="core")
     assert report.ok, report
     assert answered(report) == {op}
@@ -229,6 +262,12 @@ def test_another_method_beside_ours_costs_nothing(module):
     source = NOT_OURS["a projection"] + NOT_OURS["nearest mean"] + RIGHT["one row"][1]
     report = check_code(module(source, "lda_and_knn.py"), level="core")
     assert report.ok and answered(report) == {"knn"}
+
+
+def test_a_model_that_cannot_be_called_keeps_the_others_from_passing(module):
+    report = check_code(module(RIGHT["one row"][1] + a_class("MyQDA", "1 / 0", "X")), level="core")
+    assert answered(report) == {"knn"} and not report.failures
+    assert not report.ok and "MyQDA: ZeroDivisionError" in report.run.unchecked[0]
 
 
 def test_a_name_has_wrong_code_judged(module):

@@ -27,7 +27,7 @@ COUNT = "(n|num|nb|no|number)( of)? ?"
 SETTINGS = {
     "k": r"(.* )?k( .*)?|.*neigh.*|nn?|topk",
     "number of classes": rf"k|{COUNT}(class|label|categor).*|class(es)? (count|num.*)",
-    "number of columns": rf"{COUNT}(feat|dim|col|input).*|(.* )?dim.*|input size",
+    "number of columns": rf"{COUNT}(feat|dim|col|input).*|(.* )?dim(s|ension.*)?|input size",
     "no penalty": r"lamb?d?a?( .*)?|lmbda|l 2.*|reg|reg .*|regulari.*|penalty",
 }
 REQUIRED_SETTINGS = {  # These keep their defaults, if they have any.

@@ -20,7 +20,7 @@ EXAMPLE = '{"lda": Mine}'
 ABBREVIATIONS = {  # of whole words; the models themselves declare their other names
     "gda": "discriminant",
     "g?nbc?": "naive bayes",
-    "logit|log ?reg|softmax regression": "logistic",
+    r"logit|log ?reg|softmax regress\w+": "logistic",
     "ols|lin ?reg|least squares?": "linear regression",
 }
 # A name that suggests this model may also mean those, unless it has these words.
@@ -36,7 +36,7 @@ OTHER_METHOD = re.compile(
 )
 HELPER = re.compile(
     r"plot|draw|show|visual|print|load|read|save|write|split|\bmain|cross|\bcv|accura|error"
-    r"|cost|loss|distance|project|transform|update|step|gradients?$|(get|find) .*neigh"
+    r"|cost|loss|distance|project|transform|update|step|sigmoid|likelihood|grad(ient)?s?$|(get|find) .*neigh"
 )
 FITS = re.compile(r"fit|train|learn|estimat|scent|optimi|newton|solve|equation|summar|build")
 PREDICTS = re.compile(r"pred(?!ictor)|classif|test|infer|decide|hypothesis|^call$")
@@ -69,6 +69,12 @@ class Candidate(NamedTuple):
         """If not, it is probably a helper, and why it could not be called is of no interest."""
         is_named = self.evidence < Evidence.BEHAVIOUR
         return is_named or self.is_class or bool(PREDICTS.search(words(self.names[-1])))
+
+    @property
+    def is_projection(self) -> bool:
+        """Fisher's projection is called LDA too, and may classify by a rule of its own."""
+        projects = any(hasattr(self.code[0], method) for method in ("transform", "project"))
+        return projects and "lda" in self.models and self.evidence != Evidence.STATED
 
     @property
     def is_class(self) -> bool:

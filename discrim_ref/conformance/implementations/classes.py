@@ -50,55 +50,54 @@ class UserClasses:
 
     def __init__(self, candidates: Sequence[Candidate], watch: Watch | None = None) -> None:
         self.by_model: dict[str, UserCode] = {}
-        self.uncallable: dict[str, str] = {}  # the reason, by the model that a class is named for
+        self.uncallable: dict[str, str] = {}  # why, for each model that the code only claims
+        self.reasons: list[str] = []  # why candidates could not be called, the most telling first
         self.notes: list[str] = []
+        watch = watch or Watch()
         with silenced():
-            reasons = self._choose(candidates, watch or Watch())
-        self.reason = "; ".join(reasons[:2])  # why there is nothing to check, if so
+            tried = [Trials(candidate, watch) for candidate in candidates]
+            self._choose(tried, watch)
+        used = [part for code in self.by_model.values() for part in code.candidate.code]
+        used += [base for part in used for base in getattr(part, "__mro__", ())]
+        for trials in sorted(tried, key=lambda t: (t.candidate.is_class, t.progress), reverse=True):
+            if not any(part in used for part in trials.candidate.code):
+                self._explain(trials)
 
-    def _choose(self, candidates: Sequence[Candidate], watch: Watch) -> list[str]:
-        """The strongest evidence wins, and then the nearest answers. Returns why others failed."""
-        tried = [Trials(c, watch) for c in sorted(candidates, key=lambda c: c.evidence)]
-        matched = [(t.candidate, t.best) for t in tried if t.best]
-        matched.sort(key=lambda pair: (pair[0].evidence, pair[1].error))
-        failed = sorted((t for t in tried if not t.best), key=lambda t: t.progress.stage == UNTRIED)
-        for trials in failed:
-            candidate = trials.candidate
-            is_projection = hasattr(candidate.code[0], "transform") and not trials.progress.stage
-            if (
-                candidate.evidence <= Evidence.CLASS_NAME
-                and candidate.is_class
-                and not is_projection
-            ):
-                self.uncallable.setdefault(
-                    candidate.models[0], f"{candidate.name}: {trials.reason}"
-                )
-        for candidate, match in matched:
-            chosen = self.by_model.get(match.op)
-            if not chosen and (
-                match.op not in self.uncallable or candidate.evidence < Evidence.BEHAVIOUR
-            ):
+    def _choose(self, tried: Sequence[Trials], watch: Watch) -> None:
+        """The strongest evidence wins, and then the nearest answers."""
+        matched = [(trials.candidate, trials.best) for trials in tried if trials.best]
+        for candidate, match in sorted(matched, key=lambda pair: (pair[0].evidence, pair[1].error)):
+            # Nothing stands in for the code that the user named, or that has our own name.
+            is_outranked = any(
+                other.evidence < min(candidate.evidence, Evidence.CLASS_NAME)
+                and match.op in other.models
+                and not other.is_projection
+                for other in (trials.candidate for trials in tried)
+            )
+            if match.op not in self.by_model and not is_outranked:
                 self.by_model[match.op] = code = UserCode(candidate, match, watch)
                 self.notes += code.notes()
-        used = [part for code in self.by_model.values() for part in code.candidate.code]
-        reasons = []
-        for trials in [*failed, *(t for t in tried if t.best)]:
-            candidate, name = trials.candidate, trials.candidate.names[0]
-            bases = [base for part in used for base in getattr(part, "__mro__", [part])]
-            if any(part is base for part in candidate.code for base in bases):
-                continue
-            if trials.best:
-                advice = f"to check it, add --class {trials.best.op}={name}"
-                self.notes.append(f"{candidate.name} was not checked; {advice}")
-            elif candidate.claims_to_predict:
-                is_unknown = not trials.is_named and trials.progress.stage == UNRECOGNISED
-                advice = f" (if it is meant to be one, add --class MODEL={name})"
-                reasons.append(f"{candidate.name}: {trials.reason}{advice if is_unknown else ''}")
-                if self.by_model and (
-                    candidate.is_class or (trials.is_named and trials.progress.stage)
-                ):
-                    self.notes.append(f"not checked: {reasons[-1]}")
-        return reasons
+
+    def _explain(self, trials: Trials) -> None:
+        """Say why a candidate was not checked."""
+        candidate, stage = trials.candidate, trials.progress.stage
+        option = f"--class {trials.best.op if trials.best else 'MODEL'}={candidate.names[0]}"
+        if trials.best:
+            self.notes.append(f"{candidate.name} was not checked; to check it, add {option}")
+            return
+        reason = f"{candidate.name}: {trials.reason}"
+        if stage == UNRECOGNISED and candidate.evidence != Evidence.STATED:
+            reason += f" (to have it judged as one of ours, add {option})"
+        if candidate.claims_to_predict:
+            self.reasons.append(reason)
+        is_tried_class = candidate.is_class and stage != UNTRIED
+        is_claim = candidate.evidence <= (
+            Evidence.CLASS_NAME if is_tried_class else Evidence.OUR_NAME
+        )
+        if is_claim and not candidate.is_projection:
+            self.uncallable.setdefault(candidate.models[0], reason)
+        if is_tried_class or (trials.is_named and stage != UNTRIED):
+            self.notes.append(f"not checked: {reason}")
 
     def __call__(self, cases: Sequence[Case]) -> Transcript:
         if not self.by_model:
@@ -107,7 +106,7 @@ class UserClasses:
         return Transcript(answers, notes=self.notes)
 
     def nothing_to_check(self) -> str:
-        reason = self.reason or "no class or function takes training rows, labels and new rows"
+        reason = "; ".join(self.reasons[:2]) or "no class or function both fits and predicts"
         return f"gave nothing that could be checked: {reason}"
 
     def answer(self, op: str, given: Json, want: list[str]) -> Answer:

@@ -10,6 +10,7 @@ import faulthandler
 import json
 import multiprocessing
 import os
+import random
 import re
 import sys
 from collections import Counter
@@ -116,6 +117,9 @@ def serve() -> None:
 
     watch = Watch(job["timeout"], announce, job["fatal"])
     namespace, problems = load(job["path"], watch)
+    random.seed(0)  # so that code with a random start gets the same marks each time
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(0)
     candidates, notes = find_classes(namespace, job["names"])
     code = UserClasses(candidates, watch)
     if not code.by_model:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import random
+import re
 import reprlib
 import statistics
 import sys
@@ -20,7 +21,7 @@ from itertools import islice, permutations, product, starmap
 from time import monotonic
 from typing import Any, NamedTuple
 
-from ...errors import DiscrimError
+from ...errors import DiscrimError, listing
 from ...models import MODELS, model_class
 from ...models.base import Classifier
 from ..cases.fairness import row_count_parameter
@@ -38,10 +39,12 @@ TRIAL_K = 7  # which is no one's default
 FIXED_K = range(1, 26, 2)  # An even k would agree with its neighbours wherever it has no tie.
 FIRST_ROWS = 9  # The other new rows are asked about only if these get usable answers.
 MAX_ODDNESS = 9
+MAX_WORK = 1000  # attempts for classes or for numbers; one on all the new rows counts as 20
 MAX_ARRANGEMENTS = 24
 # Classes and columns. Two classes suit most code, and with four columns no two axes of an
 # estimate have the same length. The others are for code that was written for one data set.
 SHAPES = [(2, 4), (2, 2), (3, 4), (2, 1)]
+SHIFTS = [1.1, -0.6, 0.8, 0.5]  # from one class to the next, by column
 
 
 class Table(NamedTuple):
@@ -68,12 +71,14 @@ def table_of(table: Table) -> Json:
     X = []
     for k in kinds:
         shared = rng.gauss(0, 0.7)
-        centre = [(k - 0.4) * [1.1, -0.6, 0.8, 0.5][j] + shared * (-1) ** (j * k) for j in columns]
+        centre = [(k - 0.4) * SHIFTS[j] + shared * (-1) ** (j * k) for j in columns]
         X.append(row(rng.gauss(centre[j], 0.6 + 0.3 * ((j + k) % 2)) for j in columns))
     y: list[Any] = [["ant", "beetle", "cicada"][k] for k in kinds]
     if not table.n_classes:
         y = [round(0.3 + sum(x) - x[0] / 3 + rng.gauss(0, 0.5), 3) for x in X]
     queries = [row(rng.gauss(0, 1.1) for _ in columns) for _ in range(200)]
+    # The shortest label comes first, which shows up an array of text that cuts longer ones off.
+    queries[0] = row(-slope for slope in SHIFTS[: table.n_columns])
     return {"X": X, "y": y, "params": {}, "queries": X if table.repeats_rows else queries}
 
 
@@ -162,7 +167,7 @@ class Trials:
             self.reason = "it has no method that predicts"
         self.seconds = watch.seconds if candidate.models else watch.seconds / 3  # for an attempt
         self.seconds_left = 2 * self.seconds
-        self.may_need_pandas = False
+        self.work, self.may_need_pandas = 0, False
         self.reached: set[int] = set()  # the lines that the current way of calling has run
         # A likely helper gets only the plainest calls.
         self.max_oddness = MAX_ODDNESS if candidate.claims_to_predict else MAX_ODDNESS // 3
@@ -182,17 +187,21 @@ class Trials:
     def _is_exact(self) -> bool:
         return self.best is not None and self.best.error <= SAME
 
+    def _is_exhausted(self) -> bool:
+        return self.seconds_left < 0 or self.work > MAX_WORK
+
     def _search(self, ops: Sequence[str]) -> None:
         declared = {name for op in ops for name in model_class(op).parameters}
         self.plans = arguments.plans(self.candidate, declared) if ops else []
         if not self.plans:
             return
+        self.work = 0
         # The trial has this model's parameters, since only k needs a value other than its default.
         self.op = next((op for op in ops if row_count_parameter(op)), ops[0])
         for i, table in enumerate(self._tables(ops)):
             self.table, self.ops = table, ops
             for way in self._ways(self.max_oddness // 3 if i else self.max_oddness):
-                if self._is_exact() or self.seconds_left < 0:
+                if self._is_exact() or self._is_exhausted():
                     return
                 if self._is_worth_trying(way):
                     self._try(way)
@@ -263,7 +272,7 @@ class Trials:
         for pieces in _arrangements(result, names):
             for batch in calling.BATCHES if has_rows else [calling.TOGETHER]:
                 fitted.way = way._replace(pieces=pieces, batch=batch)
-                has_run = self.seconds_left > 0 and self._attempt(PREDICTING, fitted.predict)
+                has_run = not self._is_exhausted() and self._attempt(PREDICTING, fitted.predict)
                 if has_run and (readings := self._readings(fitted)):
                     self._compare(TrialFit(self.candidate, self.op, fitted.way, given), readings)
                     break
@@ -284,6 +293,7 @@ class Trials:
             )
             return False
         finally:
+            self.work += 1
             self.reached |= reached
             self.seconds_left -= monotonic() - start
         return True
@@ -305,14 +315,16 @@ class Trials:
 
     def _compare(self, fitted: TrialFit, readings: Sequence[Reading]) -> None:
         """Keep a way only if it is clearly better, so that chance never favours an odd one."""
-        start = monotonic()
+        start, self.work = monotonic(), self.work + 19
         if not self._attempt(PREDICTING, fitted.predict):
             return
         took = monotonic() - start
         for reading in readings:
             got = _predictions(fitted, reading)
-            if len(set(got)) == 1 and self.candidate.evidence > Evidence.STATED:
-                reason = "it predicts the same for every row of a table of measurements"
+            # A regression that predicts two values is a classifier.
+            is_flat = 0 < len(set(got)) <= (1 if fitted.labels else 2)
+            if is_flat and self.candidate.evidence > Evidence.STATED:
+                reason = f"for a table of measurements it predicts only {listing(sorted(set(got)))}"
                 self._failed(Progress(stage=CONSTANT), reason)
             elif got:
                 matches = self._matches(got, fitted.way._replace(reading=reading))
@@ -347,7 +359,11 @@ class Trials:
         return bool(got and _error(got, our_predictions(op, table, k), table) <= 2 * SAME)
 
     def _tolerance(self, op: str, way: Way) -> float:
+        """The largest error at which these predictions are still judged as this model's."""
         if op not in self.candidate.models or way.reading.meaning == calling.SCORES:
+            return SAME
+        is_doubtful = self.candidate.is_projection or self._may_be_half_fitted(way)
+        if is_doubtful and self.candidate.evidence != Evidence.STATED:
             return SAME
         is_plain_call = (
             way.plan is self.plans[0][1]
@@ -356,6 +372,15 @@ class Trials:
             and (way.reading == Reading() or way.plan[-1].name == "predict_proba")
         )
         return ANY if self.is_named and is_plain_call and op == self.candidate.models[0] else NEAR
+
+    def _may_be_half_fitted(self, way: Way) -> bool:
+        """The call may be one step of a descent, or one of several methods that share the fit."""
+        if len(way.plan) < (3 if self.candidate.is_class else 2):
+            return False
+        fit = way.plan[-2]
+        if any("zeros" in role for role in fit.roles.values()):
+            return not any(re.search("iter|epoch|steps|tol", name) for name in fit.roles)
+        return self.candidate.is_class and not re.match("fit|train|learn|.*scent", fit.name)
 
 
 def _predictions(fitted: TrialFit, reading: Reading) -> list[Any]:

@@ -36,7 +36,8 @@ OTHER_METHOD = re.compile(
 )
 HELPER = re.compile(
     r"plot|draw|show|visual|print|load|read|save|write|split|\bmain|cross|\bcv|accura|error"
-    r"|cost|loss|distance|project|transform|update|step|sigmoid|likelihood|grad(ient)?s?$|(get|find) .*neigh"
+    r"|cost|loss|distance|project|transform|update|step"
+    r"|sigmoid|likelihood|grad(ient)?s?$|(get|find) .*neigh"
 )
 FITS = re.compile(r"fit|train|learn|estimat|scent|optimi|newton|solve|equation|summar|build")
 PREDICTS = re.compile(r"pred(?!ictor)|classif|test|infer|decide|hypothesis|^call$")

@@ -13,7 +13,6 @@ from typing import Any
 from ..blocks import CHOSEN, Block, shows_itself
 from ..errors import DiscrimError, listing
 from ..fast.metrics import mean_and_standard_error
-from ..inputs import parameters
 from ..maths.arithmetic import Label
 from ..maths.metrics import confusion_matrix
 from ..models.answers import Answers
@@ -172,7 +171,7 @@ def cross_validate(
     threshold, positive = model.decision(threshold, positive)
     plan = Plan(model, X, y, folds, seed, groups, repeats)
     scoring = Scoring(plan, metric, positive, threshold)
-    [(model, held_out)] = answers_of([model.copy()], plan, model.title, progress)
+    [(model, held_out)] = plan.held_out_by_repeat([model.copy()], model.title, progress)
     [result] = at_thresholds(model, held_out, scoring, [scoring.threshold])
     plan.finish()
     if result.error:
@@ -186,17 +185,6 @@ def as_model(model: Any, X: Any, y: Any, metric: Any) -> Model:
     from .user_models import wrap
 
     return wrap(model, X, y, metric)
-
-
-def answers_of(
-    models: Sequence[Model], plan: Plan, task: str, progress: Progress | None
-) -> Iterator[tuple[Model, ByRepeat]]:
-    """Some models of one class, each with its held-out answers, which are worked out on demand."""
-    for model in models:
-        model.checked_params()
-        for priors in model.per_class_params().values():
-            parameters.priors_for(priors, plan.classes)
-    return zip(models, plan.held_out_by_repeat(models, task, progress))
 
 
 def at_thresholds(

@@ -70,8 +70,12 @@ class Plan(Folds):
 
     def held_out_by_repeat(
         self, candidates: Sequence[Model], task: str, progress: Progress | None
-    ) -> Iterator[ByRepeat]:
-        """For each of some models of one class in turn, its answers in every repeat."""
+    ) -> Iterator[tuple[Model, ByRepeat]]:
+        """Some models of one class, each with its answers in every repeat, worked out on demand."""
+        for model in candidates:
+            model.checked_params()
+            for priors in model.per_class_params().values():
+                parameters.priors_for(priors, self.classes)
 
         def listen(finished: int) -> None:
             def report(r: int, done: float) -> None:
@@ -87,7 +91,10 @@ class Plan(Folds):
         shortcuts = [repeat.offers(kind.fold_shortcuts, candidates) for repeat in self.repeats]
         for finished, (model, *offered) in enumerate(zip(candidates, *shortcuts)):
             listen(finished)
-            yield [repeat.held_out(model, parts) for repeat, parts in zip(self.repeats, offered)]
+            yield (
+                model,
+                [folds.held_out(model, parts) for folds, parts in zip(self.repeats, offered)],
+            )
 
     @property
     def title(self) -> str:

@@ -16,7 +16,7 @@ from ..maths.cross_validation import smoothest_within
 from ..models.base import Classifier, Model
 from ..models.titles import heading, params_text, threshold_line, value_text
 from ..text import count
-from .cross_validate import CrossValidation, answers_of, as_model, at_thresholds, ranking
+from .cross_validate import CrossValidation, as_model, at_thresholds, ranking
 from .plan import Plan, Progress, Scoring
 
 Params = dict[str, Any]
@@ -133,7 +133,7 @@ class GridSearch:
             self.names.remove("threshold")
         values = product(*[grid[name] for name in self.names])
         models = [model.copy(**dict(zip(self.names, row))) for row in values]
-        self._answers = answers_of(models, plan, task, progress)
+        self._answers = plan.held_out_by_repeat(models, task, progress)
 
     def results(self, scoring: Scoring) -> Iterator[tuple[tuple[int, ...], Result]]:
         """Each candidate's position in every list of the grid, and its result."""
@@ -142,7 +142,8 @@ class GridSearch:
             thresholds = checked_thresholds(grid["threshold"], scoring)
         self._answers, answers = tee(self._answers)
         places = product(*[range(len(grid[name])) for name in self.names])
-        for positions, (model, held_out) in zip(places, answers):
+        # The answers come first, so that they run to their end and free what the fits shared.
+        for (model, held_out), positions in zip(answers, places):
             at = dict(zip(self.names, positions))
             for t, result in enumerate(at_thresholds(model, held_out, scoring, thresholds)):
                 place = tuple(at.get(name, t) for name in grid)

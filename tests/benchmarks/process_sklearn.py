@@ -118,7 +118,7 @@ def compare():
 
 
 def short_search():
-    """An expert's short script for a large table: each model's best mean, then the test score."""
+    """An expert's short script for a large table: each model's best mean."""
     from sklearn import discriminant_analysis as gaussian
     from sklearn import linear_model, model_selection, naive_bayes, neighbors, preprocessing
 
@@ -144,7 +144,8 @@ def short_search():
         )
     searches = [GridSearchCV(*model, cv=10, scoring=scoring).fit(X, y_train) for model in models]
     best = max(searches, key=lambda search: search.best_score_)
-    return [*[abs(search.best_score_) for search in searches], abs(best.score(X_test, y_test))]
+    best.score(X_test, y_test)
+    return [abs(search.best_score_) for search in searches]
 
 
 print(json.dumps(globals()[job]()))

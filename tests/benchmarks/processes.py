@@ -77,15 +77,12 @@ def check_compare(ours, sklearn):
     agree(ours("--models", "lda", "--metric", "accuracy")["chosen"]["mean"], sklearn[0], 0.02)
 
 
-def check_large(ours, sklearn):
-    """The first model is the same on both sides, but it is scored on other rows."""
-    is_regression = sklearn[0] > 1
-    options = (
-        ("--models", "linear") if is_regression else ("--models", "lda", "--metric", "accuracy")
-    )
-    agree(
-        ours(*options)["chosen"]["mean"], sklearn[0], 0.15 * sklearn[0] if is_regression else 0.03
-    )
+def check_large(ours, means):
+    """Our winner must be about as good as the peer's best, though it is scored on other rows."""
+    if min(means) > 1:  # RMSE
+        agree(max(ours()["chosen"]["mean"], min(means)), min(means), 0.1 * min(means))
+    else:
+        agree(min(ours("--metric", "accuracy")["chosen"]["mean"], max(means)), max(means), 0.015)
 
 
 def jobs(args):

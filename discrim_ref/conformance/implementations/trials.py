@@ -17,6 +17,7 @@ from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from importlib import import_module
+from inspect import getmodule, ismodule
 from itertools import islice, permutations, product, starmap
 from time import monotonic
 from typing import Any, NamedTuple
@@ -221,7 +222,12 @@ class Trials:
     def _ways(self, max_oddness: int) -> Iterator[Way]:
         """Library by library, the likeliest first. One is imported only once it is needed."""
         module = vars(sys.modules.get(self.candidate.code[0].__module__, math))
-        uses_numpy = any(v is sys.modules.get("numpy", self) for v in module.values())
+        imported = (
+            getmodule(value)
+            for value in list(module.values())
+            if callable(value) or ismodule(value)
+        )
+        uses_numpy = any(home and home.__name__.startswith("numpy") for home in imported)
         for library in ["numpy", "", "pandas"] if uses_numpy else ["", "numpy", "pandas"]:
             if library == "pandas" and (self.best or not self.may_need_pandas):
                 return
@@ -341,6 +347,8 @@ class Trials:
                 arbitrary_defaults(model_class(op).parameters),
                 row_count_parameter(op),
             )
+            if not count and "k" in roles_in(way.plan):
+                continue
             lacking = {n: value for n, value in defaults.items() if n not in roles_in(way.plan)}
             if lacking and op in self.candidate.models[:1] and way.plan is self.plans[0][1]:
                 self._failed(Progress(stage=LACKS_PARAMETER), f"it has no parameter {min(lacking)}")

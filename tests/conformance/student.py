@@ -144,6 +144,7 @@ class Student:
             a, b = Q @ P @ mean, half * mean @ P @ mean
             return self.way(
                 lambda: a - b,
+                no_half=lambda: self.pick(a - b, 2 * (a - b), a - b),
                 wrong_lda_term=lambda: self.pick(
                     a, a + b, a - mean @ mean / 2, a / 2 - b, b - a, Q @ mean - b
                 ),

@@ -164,6 +164,16 @@ def test_limits_are_named_alone_and_together():
     )
 
 
+def test_two_mistakes_are_not_taken_for_one_that_moves_the_boundary_about_as_far():
+    """Together they weight the prior by (n − 2) / 2n, and base 10 weights it by 0.434."""
+
+    def code(X, y, Q):
+        return Student("divide-by-n", "no-half", form=1).fit("lda", X, y, Q, {})
+
+    names = set(checked(two_classes(code), "lda").diagnoses)
+    assert names == {"divide-by-n", "no-half", "two-classes-only"}
+
+
 def test_allowing_a_limit_hides_no_wrong_formula():
     report = checked(two_classes(student("lda", "no-half")), "lda", allow="two-classes-only")
     assert list(report.diagnoses) == ["no-half"] and "formulas wrong" in repr(report)

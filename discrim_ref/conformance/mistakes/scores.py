@@ -268,14 +268,18 @@ MISTAKES = [
         "no-half", "4.2", f"normal {GAUSSIAN}",
         "scores without the factor 1/2",
         "The normal density's exponent is minus HALF of the squared distance.",
-        "Halve mu' S^-1 mu in LDA; in QDA, halve both the squared distance and log|S_k|.",
+        "Halve the squared distance (in LDA's linear score, mu' S^-1 mu) and log|S_k|.",
         {
             "qda.squared_distance": doubled,
             "gaussian.exp": of_twice,
             **lda_terms(lambda a, b, x, mu: a - b),
             **of_normal_factors(lambda f, x_j: -((x_j - f.mean) ** 2) / f.variance / 2),
         },
-        {"qda.squared_distance": doubled, **determinant_term(lambda det: -log(det))},
+        {
+            "qda.squared_distance": doubled,
+            **determinant_term(lambda det: -log(det)),
+            **lda_terms(lambda a, b, x, mu: 2 * a - b),  # as from exp(−D²)
+        },
         determinant_term(lambda det: -log(det)),
     ),
     Mistake(

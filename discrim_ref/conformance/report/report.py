@@ -200,7 +200,16 @@ class Report:
             level, is_explained = LEVELS.index(v.case.level), bool(self.causes(v))
             size = 0 if is_explained else len(list(numbers_in(v.case.input.get("X", []))))
             is_aside = v.answer is not None and not (v.finding.output or "predict" in v.case.want)
-            return level, v is not self.run.shrunk, not v.answer, is_explained, is_aside, size
+            is_crash = not (is_explained or v.gave_outputs)
+            return (
+                level,
+                v is not self.run.shrunk,
+                not v.answer,
+                is_explained,
+                is_aside,
+                is_crash,
+                size,
+            )
 
         return min(self.failures, key=rank, default=None)
 

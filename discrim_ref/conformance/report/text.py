@@ -66,7 +66,9 @@ def _diagnoses(report: Report) -> Iterator[str]:
         mistake = MISTAKES[name]
         count = "it" if failed == 1 else "all" if len(ids) == failed else len(ids)
         verb = "match" if len(ids) > 1 else "matches"
-        matches = f"{count} {verb} " if mistake.forms else ""  # A limit has no answers to match.
+        matches = f"{count} {verb} "
+        if not mistake.forms:  # A limit has no answers to match.
+            matches = "otherwise, " if len(report.diagnoses) > 1 else ""
         forms = [mistake.form_names[i] for i in sorted(report.forms[name] & {*mistake.form_names})]
         which = f": {' or '.join(forms)}" if forms else ""
         yield from _wrapped(

@@ -17,7 +17,7 @@ RULED_OUT = {"priors": [0.5, 0, 0.5]}
 
 # fmt: off
 def cases():
-    return [*scores(), *posteriors(), *maps("lda"), *maps("qda"),
+    return [*scores(), *posteriors(), *maps("lda"), few_rows(), *maps("qda"),
             *maps("rda", "3.3", {"pooling": 0.3, "shrinkage": 0.2}),
             *extremes(), *decisions(), *boundaries(), *axes()]
 
@@ -52,6 +52,13 @@ def maps(op, section="4.3", params=None):
         given = {**(params or {}), **more}
         yield model(f"{op}-map-{name}", section, CORE, f"{why}, with queries near the boundary.",
                     op, "proba predict", near_boundaries(sample, op, given, *placing), given)
+
+
+def few_rows():
+    """With two classes, every wrong factor only moves LDA's boundary, so measure how far."""
+    sample = near_boundaries(blobs(47, [3, 5], 2), "lda", None, rungs(0.1, 1.07, 24), 4, "b")
+    return model("lda-map-few-rows", "4.3", CORE, "Eight rows, with queries at many odds.", "lda",
+                 "proba predict", sample)
 
 
 def scores():

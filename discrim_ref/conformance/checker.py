@@ -78,7 +78,7 @@ def examine(ask: Ask, options: CheckOptions) -> Run:
         return judged(suite.select(options.cases, options.only, options.levels))
     # The fixed core cases show what the implementation supports.
     core = suite.select(options.cases, options.only, ["core"])
-    trial = judge(core, ask(core))
+    trial = judged(core)
     if trial.stopped:
         return trial
     if options.table is not None:
@@ -89,7 +89,9 @@ def examine(ask: Ask, options: CheckOptions) -> Run:
         cases = random_cases(support(trial.verdicts), options.random or 0, options.seed, levels)
         run = _with_one_shrunk(judged(cases), ask)
     # A model that shows no predictions gets no new case, and must not pass for that.
-    return replace(run, unchecked=list(dict.fromkeys([*trial.unchecked, *run.unchecked])))
+    unchecked = list(dict.fromkeys([*trial.unchecked, *run.unchecked]))
+    descent_limits = {**run.descent, **trial.descent}
+    return replace(run, unchecked=unchecked, descent=descent_limits, trial=trial.verdicts)
 
 
 def _may_stop_early(run: Run) -> list[str]:

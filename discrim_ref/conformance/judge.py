@@ -101,6 +101,7 @@ class Run:
     unchecked: Sequence[str] = ()  # a sentence for each thing that a pass needs, and was not shown
     shrunk: Verdict | None = None  # a failed random case, made small
     descent: dict[str, list[str]] = field(default_factory=dict)  # by model, its `descent_limits`
+    trial: Sequence[Verdict] = ()  # fixed cases that were asked before new ones: evidence only
 
     def having(self, status: str) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.status == status]

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import pytest
 
 from discrim_ref.conformance.cases import suite
+from discrim_ref.conformance.cases.from_table import TableCases
 from discrim_ref.conformance.checker import CheckOptions, examine
 from discrim_ref.conformance.protocol import Answer, Transcript
 from discrim_ref.conformance.report.report import Report
+from tests.conformance.generator.samples import iris
 from tests.needs import sweep
 
 np = pytest.importorskip("numpy")
@@ -19,7 +21,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 CASES = suite.load()
 
 
-def checked(code, op, outputs="predict", allow=""):
+def checked(code, op, outputs="predict", allow="", **more):
     """The report on a function of X, y and the queries, which takes no parameter but k."""
 
     def answer(case):
@@ -37,7 +39,9 @@ def checked(code, op, outputs="predict", allow=""):
         shown = {n: found[n] if n in outputs.split() else "unsupported" for n in case.want}
         return Answer("output", outputs=json.loads(json.dumps(shown, default=lambda a: a.tolist())))
 
-    options = CheckOptions(CASES, only=[op], levels=["core"], allowed=frozenset(allow.split()))
+    options = CheckOptions(
+        CASES, only=[op], levels=["core"], allowed=frozenset(allow.split()), **more
+    )
     return Report(examine(lambda cases: Transcript({c.id: answer(c) for c in cases}), options))
 
 
@@ -172,6 +176,12 @@ def test_two_mistakes_are_not_taken_for_one_that_moves_the_boundary_about_as_far
 
     names = set(checked(two_classes(code), "lda").diagnoses)
     assert names == {"divide-by-n", "no-half", "two-classes-only"}
+
+
+def test_a_limit_is_named_on_the_users_own_table_too():
+    X, y, _ = iris("iris_train")
+    report = checked(two_classes(student("lda")), "lda", table=TableCases(X, y))
+    assert report.diagnoses == {"two-classes-only": ["data-lda"]}
 
 
 def test_allowing_a_limit_hides_no_wrong_formula():

@@ -117,13 +117,19 @@ def _worked_out(case: Case, forms: Forms) -> tuple[Json | None, bool]:
     )
 
 
+_FLOATS_SUFFICE: dict[tuple[Any, ...], bool] = {}
+
+
 def _floats_suffice(case: Case) -> bool:
     """Floats are far quicker, but must have digits to spare, and nothing may depend on a tie."""
     if case.level != "core" or has_neighbours(case):
         return False
-    closer = replace(case, tolerance={key: value / 100 for key, value in case.tolerance.items()})
-    found, _ = _answer(case.question, frozenset(), float)
-    return found is not None and not differ(closer, found, case.expect)
+    key = case.question, *case.tolerance.values()
+    if key not in _FLOATS_SUFFICE:
+        closer = replace(case, tolerance={name: v / 100 for name, v in case.tolerance.items()})
+        found, _ = _answer(case.question, frozenset(), float)
+        _FLOATS_SUFFICE[key] = found is not None and not differ(closer, found, case.expect)
+    return _FLOATS_SUFFICE[key]
 
 
 @lru_cache(maxsize=30_000)  # Files that are marked together are tried against the same answers.

@@ -34,7 +34,7 @@ def diagnose(run: Run) -> Causes:
     causes: Causes = {}
     judged_by = {verdict.case.subject: verdict.forms for verdict in run.verdicts}
     failed = {verdict.case.id for verdict in run.having(FAILED)}
-    for subject, evidence in _by_subject(clues(run.verdicts)).items():
+    for subject, evidence in _by_subject(clues([*run.verdicts, *run.trial])).items():
         if any(clue.case.id in failed for clue in evidence):
             causes.update(_diagnose_subject(subject, evidence, judged_by[subject], run))
     return {name: forms for name, forms in causes.items() if forms and name in failed}

@@ -80,11 +80,12 @@ def kinds_that_fail(wrong: Sequence[Verdict], right: Sequence[Verdict]) -> str:
         side = holds(wrong[0].case)
         others = [verdict for verdict in right if holds(verdict.case) != side]
         is_clear = len(others) > 1 and (verb == "crashes" or any(map(_is_no_luck, others)))
-        if is_clear and all(holds(verdict.case) == side for verdict in wrong):
+        mostly_fails = len(wrong) >= len(right) - len(others)
+        if is_clear and mostly_fails and all(holds(verdict.case) == side for verdict in wrong):
             splits.append((len(others), *((present, absent) if side else (absent, present))))
     total = len(wrong) + len(right)
     if not splits:
-        return f"{verb} in {len(wrong)} of {total} cases, whatever the kind of input"
+        return f"{verb} in {len(wrong)} of {total} cases, which no one kind of input sets apart"
     passes, failing, passing = max(splits, key=lambda split: split[0])
     return (
         f"right with {passing} ({passes} cases); "

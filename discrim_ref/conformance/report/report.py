@@ -184,7 +184,7 @@ class Report:
         found, core = {}, [v for v in self.run.verdicts if v.case.level == "core"]
         for op, group in grouped([v for v in core if v.was_answered], "op").items():
             wrong = [v for v in group if v.is_wrong and v in self.unexplained]
-            if wrong and not _digits_of_near_misses(wrong):
+            if wrong and len(group) > 1 and not _digits_of_near_misses(wrong):
                 # A case that never asks for the faulty output says nothing by passing.
                 faulty = {v.finding.output for v in wrong}
                 faulty |= PREDICTIONS if None in faulty else set()

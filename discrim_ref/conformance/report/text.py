@@ -98,7 +98,7 @@ def _first_failure(report: Report) -> list[str]:
     ]
     if not report.causes(first):
         right = report.right_before(first)
-        if finding.output and (right or len(first.judged_outputs) > 1):
+        if finding.output and len({*right, *first.judged_outputs}) > 1:
             before = "" if finding.output in right else ", ".join(right)
             step = f"The first wrong step is {case.op}.{finding.output}"
             step += f"; right before it: {before}." if before else "."

@@ -81,6 +81,7 @@ class Student:
         return self.way(
             lambda: rows.mean(0),
             median_for_mean=lambda: np.median(rows, axis=0),
+            mean_of_all_columns=lambda: rows.mean() + 0 * rows[0],
             class_sum_over_n=lambda: rows.sum(0) / n,
         )
 
@@ -250,9 +251,20 @@ class Student:
                 squares = ((own - own.mean()) ** 2).sum()
                 if self.form and {"median-for-mean", "class-sum-over-n"} & set(self.mistakes):
                     squares = ((own - self.centre(own, n)) ** 2).sum()
+                squares = self.way(
+                    lambda s=squares: s,
+                    grand_mean=lambda own=own, c=column: ((own - self.array(c).mean()) ** 2).sum(),
+                    mean_not_subtracted=lambda own=own: own @ own,
+                )
                 variance = squares / self.divisor(len(own), 1, n, len(classes), len(X[0]))
                 if self.makes("variance-of-all-rows"):
                     variance = self.array(column).var(ddof=self.pick(1, 0))
+                if self.makes("variance-of-all-columns"):
+                    cells = [v for x, c in zip(X, t) if c == k for v in x if not isinstance(v, str)]
+                    variance = self.array(cells).var(ddof=self.pick(1, 0))
+                if self.makes("pooled-variances"):
+                    groups = [self.array(column)[t == c] for c in set(t)]
+                    variance = sum(len(g) * g.var() for g in groups) / (n - len(groups))
                 if self.form_of("hidden-ridge") == RIDGES.index(0):  # as scikit-learn smooths
                     variance += 1e-9 * max(np.var(c) for c in zip(*X) if not isinstance(c[0], str))
                 sd = self.adjusted(self.array([[variance]]))[0, 0] ** 0.5
@@ -370,8 +382,6 @@ class Student:
                 abs(gaps).max(2),
                 (abs(gaps) ** 3).sum(2) ** 0.5,
                 1 - Q @ X.T / np.outer(np.linalg.norm(Q, axis=1), np.linalg.norm(X, axis=1)),
-                np.exp(X.sum(1) / 2) + 0 * gaps.sum(2),
-                np.exp(-X.sum(1) / 2) + 0 * gaps.sum(2),
             ),
             fourth_powers=lambda: (gaps**4).sum(2),
         )

@@ -204,6 +204,21 @@ def test_a_tiny_constant_of_any_size_is_no_wrong_formula(outputs, size):
     assert_only_limited(code, "qda", outputs, "hidden-ridge")
 
 
+def test_a_tiny_constant_in_the_densities_is_no_wrong_formula():
+    def code(X, y, Q):
+        return Student("hidden-ridge", form=12).fit("naive-bayes", X, y, Q, {})
+
+    assert_only_limited(code, "naive-bayes", "predict", "hidden-ridge")
+
+
+def test_the_mark_is_the_same_from_labels_from_probabilities_and_from_both():
+    code = student("lda", "divide-by-n")
+    (mark,) = {
+        checked(code, "lda", shown).marks["lda"] for shown in ("predict", "proba", "proba predict")
+    }
+    assert 0 < mark.passed < mark.cases
+
+
 def test_a_large_ridge_is_a_wrong_formula():
     def code(X, y, Q):
         return Student("hidden-ridge", form=18).fit("qda", X, y, Q, {})

@@ -56,7 +56,7 @@ def test_a_folder_gives_a_mark_for_each_model_whatever_optional_outputs_there_ar
     assert status == 1 and list(rows[0])[-3:] == ["knn", "knn_passed", "knn_cases"]
     results = ["PASS", "PASS", "FAIL", "FAIL", "NOT CHECKED"]
     assert [row["result"] for row in rows] == [row["knn"] for row in rows] == results
-    # Eleven core cases ask for predictions with k alone, and two of them have more than two columns.
+    # Eleven core cases ask for predictions with k alone, and two have more than two columns.
     marks = [(row["knn_passed"], row["knn_cases"]) for row in rows]
     assert marks == [("11", "11"), ("11", "11"), ("9", "11"), ("9", "11"), ("", "")]
     assert "SyntaxError" in rows[4]["verdict"] and rows[4]["core_failed"] == ""

@@ -236,7 +236,8 @@ class MistakeSearch:
 def _are_more_than_chance(clues: Sequence[Clue], forms: Forms, new: Forms, needed: float) -> bool:
     """One estimate is enough. Of labels it takes several, and each further case counts as one.
 
-    A defensible choice is so common that one label will do, beside a mistake that has enough.
+    A defensible choice is so common that half as many will do; beside a mistake that has enough,
+    one will.
     """
 
     def has(form: Form, enough: float) -> bool:
@@ -249,9 +250,10 @@ def _are_more_than_chance(clues: Sequence[Clue], forms: Forms, new: Forms, neede
         return False
 
     weak = [form for form in new if not has(form, needed)]
-    if weak and (len(weak) == len(new) or needed == inf):
+    if weak and (len(weak) == len(new) > 1 or needed == inf):
         return False
-    return all(i < MISTAKES[name].defensible and has((name, i), 1) for name, i in weak)
+    enough = needed / 2 if len(new) == 1 else 1
+    return all(i < MISTAKES[name].defensible and has((name, i), enough) for name, i in weak)
 
 
 def _lost_digits(evidence: Sequence[Clue], known: Forms, allowed: frozenset[str]) -> Causes:

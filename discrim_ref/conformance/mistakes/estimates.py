@@ -73,8 +73,12 @@ def medians(rows: Matrix, n: int) -> Vector:
     return list(map(median, transpose(rows)))
 
 
+def mean_of_cells(rows: Matrix, n: int) -> Vector:
+    return list(estimates.mean(cells(rows))) * len(rows[0])
+
+
 def sums_over_n(rows: Matrix, n: int) -> Vector:
-    return [sum(column) / n for column in transpose(rows)]
+    return [sum(values) / n for values in transpose(rows)]
 
 
 def divided_by(of: Callable[[int], int]) -> Steps:
@@ -149,7 +153,11 @@ def centred_on(centre: Callable[[Matrix], Vector]) -> Steps:
         with replaced({"estimates.deviations": lambda _, rows: [minus(x, point) for x in rows]}):
             return right(X, y)
 
-    return {"lda.fit": fit, "qda.fit": fit}
+    def variance(v: Number, rows: Matrix, X: Matrix, j: int) -> Number:
+        [mean], [point] = estimates.mean(column(rows, j)), centre(column(X, j))
+        return v * sum((x[j] - point) ** 2 for x in rows) / sum((x[j] - mean) ** 2 for x in rows)
+
+    return {"lda.fit": fit, "qda.fit": fit, **naive_variances(variance)}
 
 
 def every_class(shared: Callable[[Groups], Matrix]) -> Steps:
@@ -214,18 +222,42 @@ def added_to_densities(epsilon: float) -> Steps:
     return {"naive_bayes.log_likelihood": lambda right, f, x_j: added(right(f, x_j))}
 
 
-def column_variance(X: Matrix, j: int) -> Number:
-    return estimates.variances([[x[j]] for x in X])[0]
+def column(rows: Matrix, j: int) -> Matrix:
+    return [[x[j]] for x in rows]
+
+
+def cells(rows: Matrix) -> Matrix:
+    """All the numbers as one column, as NumPy takes them when it is given no axis."""
+    return [[x] for row in rows for x in row if not isinstance(x, str)]
+
+
+def variance_of(values: Callable[[Matrix, Matrix, int], Matrix]) -> list[Steps]:
+    """In naive Bayes, the variance of other values, from the class's rows, X and j: both ways."""
+
+    def variance(rows: Matrix, lost: int) -> Number:
+        return estimates.variances(rows)[0] * (len(rows) - 1) / (len(rows) - lost)
+
+    return [
+        naive_variances(lambda v, *given: variance(values(*given), lost=1)),
+        naive_variances(lambda v, *given: variance(values(*given), lost=0)),
+    ]
+
+
+def pooled_variances(exact: Exact, job: Job) -> Steps:
+    def variance(v: Number, rows: Matrix, X: Matrix, j: int) -> Number:
+        return estimates.pooled_covariance(estimates.by_class(column(X, j), job.y).values())[0][0]
+
+    return naive_variances(variance)
 
 
 def as_scikit_learn_smooths(variance: Number, rows: Matrix, X: Matrix, j: int) -> Number:
-    numbers = [column for column in transpose(X) if not isinstance(column[0], str)]
+    numbers = [values for values in transpose(X) if not isinstance(values[0], str)]
     return variance + max(estimates.variances(transpose(numbers))) * (len(X) - 1) / len(X) / 10**9
 
 
 def unsmoothed(right: Function, X: Matrix, rows: Matrix, j: int) -> Any:
-    f, column = right(X, rows, j), [row[j] for row in rows]
-    return {v: column.count(v) / row_count(rows) for v in f} if isinstance(f, dict) else f
+    f, own = right(X, rows, j), column(rows, j)
+    return {v: own.count([v]) / row_count(rows) for v in f} if isinstance(f, dict) else f
 
 
 def from_raw_sums(right: Function, rows: Matrix) -> Matrix:
@@ -284,6 +316,15 @@ MISTAKES = [
         "Divide a class's sum by its own number of rows, n_k.",
         centres(sums_over_n, in_spreads=False),
         centres(sums_over_n, in_spreads=True),
+        group="means", rare=True,
+    ),
+    Mistake(
+        "mean-of-all-columns", "3.1", "lda qda",
+        "one mean for all of a class's columns",
+        "In NumPy, mean without an axis takes all the cells together.",
+        "Take a mean for each column (axis=0).",
+        centres(mean_of_cells, in_spreads=False),
+        centres(mean_of_cells, in_spreads=True),
         group="means", rare=True,
     ),
     Mistake(
@@ -424,9 +465,24 @@ MISTAKES = [
         "a column's variance over all the rows, for every class",
         "It includes the spread between the classes, and is the same for each.",
         "Take each variance from the class's own rows.",
-        naive_variances(lambda v, rows, X, j: column_variance(X, j)),
-        naive_variances(lambda v, rows, X, j: column_variance(X, j) * (len(X) - 1) / len(X)),
+        *variance_of(lambda rows, X, j: column(X, j)),
         group="divisor", rare=True,
+    ),
+    Mistake(
+        "variance-of-all-columns", "4.6", "naive-bayes",
+        "one variance for all of a class's columns",
+        "In NumPy, var without an axis takes all the cells together.",
+        "Take a variance for each column (axis=0).",
+        *variance_of(lambda rows, X, j: cells(rows)),
+        group="divisor", rare=True,
+    ),
+    Mistake(
+        "pooled-variances", "4.6", "naive-bayes",
+        "the pooled variances for every class",
+        "This is LDA with uncorrelated columns.",
+        "Take each variance from the class's own rows.",
+        during_fit(pooled_variances),
+        group="pooling", rare=True,
     ),
     Mistake(
         "total-covariance", "3.2", "lda qda rda",
@@ -453,7 +509,7 @@ MISTAKES = [
         group="pooling",
     ),
     Mistake(
-        "grand-mean", "3.2", "lda qda rda",
+        "grand-mean", "3.2", GAUSSIAN,
         "deviations from the mean of all the rows",
         "The covariance then includes the spread between the classes.",
         "Subtract from each row the mean of its own class.",
@@ -461,7 +517,7 @@ MISTAKES = [
         group="centre",
     ),
     Mistake(
-        "mean-not-subtracted", "3.2", "lda qda rda",
+        "mean-not-subtracted", "3.2", GAUSSIAN,
         "a covariance of rows that were never centred",
         "The products are of the raw values, so they grow with the distance from zero.",
         "Subtract from each row the mean of its own class, and then multiply.",

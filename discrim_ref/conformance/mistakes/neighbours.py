@@ -10,7 +10,7 @@ from typing import Any
 
 from ...inputs.frame import pick
 from ...maths import estimates
-from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector, exp, sqrt
+from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector, sqrt
 from ...maths.linalg import dot, minus, transpose
 from ...models.reference import Exact
 from ..exact.fits import Job
@@ -286,8 +286,6 @@ MISTAKES = [
             "the largest gap": distance(lambda gaps: max(map(abs, gaps)) ** 2),
             "the cubes of the gaps": distance(lambda gaps: sum(abs(gap) ** 3 for gap in gaps)),
             "the cosine distance": {"knn.squared_distance": cosine_distance},
-            "the gaps with their signs": {"knn.squared_distance": lambda _, a, b: exp(sum(a))},
-            "the same, negated": {"knn.squared_distance": lambda _, a, b: exp(-sum(a))},
         },
         group="distance", rare=True,
     ),

@@ -16,7 +16,19 @@ from ..judge import EXPECTED, FAILED, NOT_ANSWERED, PASSED, Run, Verdict, never_
 from ..mistakes.catalogue import MISTAKES
 from ..mistakes.diagnose import Causes, diagnose
 from ..mistakes.limits import kinds_that_fail
-from ..protocol import LEVELS, OUTPUT, PREDICTIONS, UNSUPPORTED, Case, Json, numbers_in, safe_text
+from ..protocol import (
+    LEVELS,
+    OUTPUT,
+    PREDICTIONS,
+    UNSUPPORTED,
+    Answer,
+    Case,
+    Json,
+    is_finite_number,
+    is_list,
+    numbers_in,
+    safe_text,
+)
 from . import records, text
 
 STATUSES = PASSED, FAILED, UNSUPPORTED, EXPECTED
@@ -75,10 +87,18 @@ def _is_basic(case: Case) -> bool:
 
 
 def _predicts_rightly(verdict: Verdict) -> bool:
-    """Code that also shows its probabilities must not lose marks by that."""
-    if verdict.status in (PASSED, UNSUPPORTED) or "predict" in verdict.declined:
+    """By labels alone: code must not lose marks by showing its probabilities."""
+    if verdict.status == PASSED or not (verdict.answer and verdict.gave_outputs):
         return verdict.status == PASSED
-    return not verdict.rejudged(want=["predict"]).fault
+    if "predict" in verdict.declined:
+        classes, proba = sorted(set(verdict.case.input["y"])), verdict.answer.outputs.get("proba")
+        if not isinstance(proba, list) or not all(is_list(row, len(classes)) for row in proba):
+            return False
+        labels = [
+            classes[row.index(max(filter(is_finite_number, row), default=row[0]))] for row in proba
+        ]
+        verdict = verdict._replace(answer=Answer(OUTPUT, outputs={"predict": labels}))
+    return verdict.status != UNSUPPORTED and not verdict.rejudged(want=["predict"]).fault
 
 
 def _as_reported(verdict: Verdict, run: Run, causes: Causes) -> Verdict:

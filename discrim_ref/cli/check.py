@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from argparse import REMAINDER, ArgumentParser, Namespace
+from binascii import crc32
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
@@ -43,7 +44,6 @@ EXAMPLES = """examples:
 
 `discrim-ref export DIR` writes the specification and adapters to start from."""
 RUNS_CODE = "--python runs each file's code with your permissions; it is not a sandbox"
-FEEDBACK = "Feedback from discrim-ref on "  # how each file of it begins
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -69,7 +69,7 @@ def configure(parser: ArgumentParser) -> None:
         "RUN these .py or .ipynb files, and check them; several, or a folder, give a CSV of marks"
     )
     add("--python", nargs="+", action="extend", default=[], metavar="FILE", help=what)
-    add_list("--class", "MODEL=NAME", "other names for the classes, such as knn=MyKNN", "classes")
+    add_list("--class", "MODEL=NAME", "which class or function is which, as knn=MyKNN", "classes")
     add("--results", metavar="FILE", help="a file of answers, one a line (see --encoding)")
     add("--timeout", type=float, default=15, metavar="SECONDS", help="for an answer (default 15)")
 
@@ -107,7 +107,7 @@ def run(args: Namespace) -> int:
     check_usage(args, command)
     inputs = args.expected_failures, args.results, args.cases, args.data, *args.python
     if args.junit is not None:
-        require_replaceable(args.junit, junit.OPENINGS, inputs)
+        require_replaceable(args.junit, inputs)
     options, outcomes = options_of(args), []
     texts = [] if args.feedback is None else feedback_paths(args.feedback, args.python, inputs)
     guard = stopping_cleanly() if command or args.python else nullcontext()
@@ -117,7 +117,8 @@ def run(args: Namespace) -> int:
             start, report = monotonic(), Report(examine(ask, options))
             outcomes.append((name, report, monotonic() - start))
             if texts:
-                write_atomically(texts[i], f"{FEEDBACK}{printable(name)}\n\n{report.feedback()}\n")
+                text = f"Feedback from discrim-ref on {printable(name)}\n\n{report.feedback()}\n"
+                write_atomically(texts[i], text + seal(text.encode()))
     if args.junit is not None:
         write_atomically(args.junit, junit.as_xml(outcomes))
     if args.csv or len(outcomes) > 1 or (has_folder and not (args.show or args.list_failures)):
@@ -139,11 +140,11 @@ def files_named(name: str) -> list[str]:
     return list(map(str, paths))
 
 
-def require_replaceable(path: str, openings: tuple[bytes, ...], inputs: Sequence[str]) -> None:
+def require_replaceable(path: str, inputs: Sequence[str]) -> None:
     """Only an earlier report, or an empty file that is not an input, may be written over."""
     check_output(path, *inputs)
     start = next(chunks(path), b"") if os.path.exists(path) else b""
-    if start and not start.startswith(openings):
+    if start and not start.startswith(junit.OPENINGS):
         raise DiscrimError("bad-file", f"{path} exists and is not an earlier report; name another")
 
 
@@ -161,8 +162,18 @@ def feedback_paths(folder: str, files: Sequence[str], inputs: Sequence[str]) -> 
         while name.casefold() in paths:
             name += "-2"
         paths[name.casefold()] = path = os.path.join(folder, f"{name}.txt")
-        require_replaceable(path, (FEEDBACK.encode(),), inputs)
+        check_output(path, *inputs)
+        earlier = b"".join(chunks(path)) if os.path.exists(path) else b""
+        text = earlier[: -len(seal(b""))]
+        if earlier and earlier != text + seal(text).encode():
+            problem = f"{path} has been edited, or is not earlier feedback"
+            raise DiscrimError("bad-file", f"{problem}; move it, or name another folder")
     return list(paths.values())
+
+
+def seal(feedback: bytes) -> str:
+    """A last line, by which a later run knows that no one has added a comment."""
+    return f"\n(checksum {crc32(feedback):08x})\n"
 
 
 def check_usage(args: Namespace, command: Sequence[str]) -> None:

@@ -128,10 +128,10 @@ def check(
     X: Any = None,
     y: Any = None,
 ) -> Report:
-    """Check classes with `fit` and `predict` or `predict_proba`, in this process.
+    """Check someone's code, in this process.
 
-    Give classes whose names say which models they are, a module, or a mapping such as
-    {"lda": Mine}. The keywords are the command's options, and X and y stand for `--data`.
+    Give classes, functions, a module, or a mapping such as {"lda": Mine} that says which model
+    each is. The keywords are the command's options, and X and y stand for `--data`.
 
     >>> from discrim_ref import QDA
     >>> check(QDA, level="core").ok, check({"lda": QDA}, level="core").ok

@@ -82,9 +82,11 @@ def test_files_of_one_name_each_get_their_feedback(hand_in, tmp_path):
 
 def test_feedback_replaces_only_earlier_feedback(hand_in, tmp_path):
     assert [hand_in({"a.py": KNN}, "a.py", "--feedback", ".")[0] for _ in range(2)] == [0, 0]
-    status, _, error = hand_in({"a.py.txt": "my notes"}, "a.py", "--feedback", ".")
-    assert status == 2 and "is not an earlier report" in error and "runs each" not in error
-    assert (tmp_path / "a.py.txt").read_text() == "my notes"
+    earlier = (tmp_path / "a.py.txt").read_text()
+    for text in "my notes", f"{earlier}Well done.\n", earlier.replace("PASS", "Good"):
+        status, _, error = hand_in({"a.py.txt": text}, "a.py", "--feedback", ".")
+        assert status == 2 and "is not earlier feedback" in error and "runs each" not in error
+        assert (tmp_path / "a.py.txt").read_text() == text
     assert hand_in({}, "a.py", "--feedback", "a.py")[0] == 2
 
 

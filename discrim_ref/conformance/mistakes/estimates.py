@@ -282,9 +282,10 @@ MISTAKES = [
     Mistake(
         "position-for-label", "1.2", CLASSIFIERS,
         "predicting a class's position instead of its label",
-        "The prediction is the argmax itself: 0, 1, 2 and so on.",
+        "The prediction is the argmax itself, which is right only if the labels are 0, 1, 2, ...",
         "Look that position up in the sorted classes.",
         with_outputs(as_positions),
+        defensible=1,
     ),
     Mistake(
         "equal-priors", "3.1", GAUSSIAN,

@@ -65,6 +65,12 @@ LDA_LABELS = f"self.c[{DELTA}.argmax(1)]"
 RIGHT = {
     "any order": ("knn", "def f(a, b, c, d): return [_vote(c, a, x, d) for x in b]"),
     "one row": ("knn", "def classify(x, rows, labels, k): return _vote(rows, labels, x, k)"),
+    "the classes among the estimates": (
+        "lda",
+        """
+def lda_fit(X, y): return np.unique(y), *_estimates(X, y)
+def lda_predict(X, classes, mu, S, pi): return classes[_delta(X, mu, S, pi).argmax(1)]""",
+    ),
     "label last": (
         "knn",
         "def knn(train, row, n): return _vote(train[:, :-1], train[:, -1], row[:-1], n)",
@@ -289,6 +295,18 @@ def test_the_library_takes_functions_and_says_how_it_called_them(module):
     code = module(RIGHT["two functions"][1])
     report = check_code(code.lda_learn, code.lda_test, level="core")
     assert report.ok and "lda_learn(X, y) and lda_test(" in report.run.notes[0]
+
+
+def test_k_is_not_taken_for_the_number_of_classes(module):
+    """Of two weighted neighbours the nearer wins, which would look like a fixed k = 1."""
+    source = """
+def knn(X, y, x, k=5):
+    d, votes = np.sqrt(((X - x) ** 2).sum(1)), Counter()
+    for i in np.argsort(d)[:k]:
+        votes[y[i]] += 1 / (d[i] + 1e-30)
+    return votes.most_common(1)[0][0]"""
+    report = check_code(module(source), level="core")
+    assert report.level_verdicts["core"].startswith("right apart from always-weighted")
 
 
 def test_a_crash_on_some_input_reaches_the_judge(module):

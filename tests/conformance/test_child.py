@@ -60,7 +60,7 @@ def test_a_broken_adapter_gets_a_verdict(check, script, source, verdict):
 def test_declining_everything_does_not_pass(check, script):
     status, text = check(*script(f"for line in sys.stdin: print({DECLINE})"))
     assert status == 1
-    assert "checks nothing does not pass" in text
+    assert text == "NOT CHECKED: It supports none of the chosen cases.\n"
 
 
 def test_dying_on_bad_input_is_not_refusing_it(report, script):

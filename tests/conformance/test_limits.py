@@ -1,6 +1,7 @@
 """A limit of right code is told from a wrong formula, and an unnamed failure is described."""
 
 import json
+import statistics
 from dataclasses import dataclass
 
 import pytest
@@ -217,6 +218,35 @@ def test_the_mark_is_the_same_from_labels_from_probabilities_and_from_both():
         checked(code, "lda", shown).marks["lda"] for shown in ("predict", "proba", "proba predict")
     }
     assert 0 < mark.passed < mark.cases
+
+
+def test_a_softmax_that_has_barely_started_is_not_taken_for_two_classes():
+    def code(X, y, Q):
+        classes, (Z, new) = sorted({*y}), (np.insert(rows, 0, 1.0, axis=1) for rows in (X, Q))
+        T, W = np.equal.outer(y, classes), np.zeros((Z.shape[1], len(classes)))
+        for _ in range(100):
+            P = np.exp(Z @ W - (Z @ W).max(1, keepdims=True))
+            W += 1e-3 * Z.T @ (T - P / P.sum(1, keepdims=True)) / len(Z)
+        return {"predict": [classes[k] for k in (new @ W).argmax(1)]}
+
+    assert_only_limited(code, "logistic", "predict", "not-converged")
+
+
+def test_a_vote_among_values_is_not_taken_for_one_neighbour():
+    def code(X, y, Q, k):
+        nearest = [np.argsort(((np.array(X) - q) ** 2).sum(1))[:k] for q in Q]
+        return {"predict": [statistics.mode(y[i] for i in rows) for rows in nearest]}
+
+    report = checked(code, "knn-regression")
+    assert not report.ok and report.diagnoses == {}
+
+
+def test_a_crash_beside_a_named_choice_is_set_against_all_the_answered_cases():
+    def code(X, y, Q):
+        Q[1]
+        return student("lda", "divide-by-n")(X, y, Q)
+
+    assert "crashes with one query" in checked(code, "lda", "proba").patterns["lda"]
 
 
 def test_a_large_ridge_is_a_wrong_formula():

@@ -33,7 +33,7 @@ SETTINGS = {
 REQUIRED_SETTINGS = {  # These keep their defaults, if they have any.
     **SETTINGS,
     "number of columns": f"[dpn]|{SETTINGS['number of columns']}",
-    "number of rows": rf"[mn]|{COUNT}(sample|row|train).*|batch size",
+    "number of rows": rf"[mn]|{COUNT}(sample|row|train).*|batch size|bs",
     "classes": r"classes|class (labels|names|list)|unique.*",
     **dict.fromkeys(["rate", "small rate"], r"lr|alpha|eta|.*rate|step( size)?"),
     "many": r".*(iter|epoch|steps).*",

@@ -39,7 +39,9 @@ HELPER = re.compile(
     r"|cost|loss|distance|project|transform|update|step"
     r"|sigmoid|likelihood|grad(ient)?s?$|(get|find) .*neigh"
 )
-FITS = re.compile(r"fit|train|learn|estimat|scent|optimi|newton|solve|equation|summar|build")
+FITS = re.compile(
+    r"fit|train|learn|estimat|scent|optimi|newton|irls|solve|equation|eqn|summar|build"
+)
 PREDICTS = re.compile(r"pred(?!ictor)|classif|test|infer|decide|hypothesis|^call$")
 GENERIC = re.compile(
     r"\b(my|model|classif\w+|regress\w+|fit|train\w*|learn|predict\w*|get|test|gradient|\w+scent"

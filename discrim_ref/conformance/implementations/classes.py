@@ -87,7 +87,7 @@ class UserClasses:
             return
         reason = f"{candidate.name}: {trials.reason}"
         if stage == UNRECOGNISED and candidate.evidence != Evidence.STATED:
-            reason += f" (to have it judged as one of ours, add {option})"
+            reason += f" (to have it judged anyway, add {option}, with a MODEL such as logistic)"
         if candidate.claims_to_predict:
             self.reasons.append(reason)
         is_tried_class = candidate.is_class and stage != UNTRIED

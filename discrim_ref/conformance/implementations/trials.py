@@ -62,7 +62,8 @@ class Table(NamedTuple):
 def table_of(table: Table) -> Json:
     """Overlapping classes of unequal sizes and covariances, on which all our models differ."""
     rng, columns = random.Random(1), range(table.n_columns)
-    kinds = [[0, 1, 0, table.n_classes - 1, 0][i % 5] % (table.n_classes or 2) for i in range(60)]
+    # y does not start with its sorted classes, or it could stand in for them.
+    kinds = [[0, 0, 1, 0, table.n_classes - 1][i % 5] % (table.n_classes or 2) for i in range(60)]
     if table.has_rare_class:
         kinds = [int(i % 8 == 0) for i in range(60)]
 
@@ -76,7 +77,8 @@ def table_of(table: Table) -> Json:
         X.append(row(rng.gauss(centre[j], 0.6 + 0.3 * ((j + k) % 2)) for j in columns))
     y: list[Any] = [["ant", "beetle", "cicada"][k] for k in kinds]
     if not table.n_classes:
-        y = [round(0.3 + sum(x) - x[0] / 3 + rng.gauss(0, 0.5), 3) for x in X]
+        # Values repeat, or any classifier that gave each its own class might look like KNN.
+        y = [round(0.3 + sum(x) - x[0] / 3 + rng.gauss(0, 0.5), 1) for x in X]
     queries = [row(rng.gauss(0, 1.1) for _ in columns) for _ in range(200)]
     # The shortest label comes first, which shows up an array of text that cuts longer ones off.
     queries[0] = row(-slope for slope in SHIFTS[: table.n_columns])
@@ -294,9 +296,9 @@ class Trials:
         except FAILURES as error:
             self.may_need_pandas |= isinstance(error, AttributeError) and "ndarray" in str(error)
             is_own_fault = type(error) in (NameError, ModuleNotFoundError, ImportError, Stopped)
-            self._failed(
-                Progress(is_own_fault, stage, len(self.reached | reached)), describe_error(error)
-            )
+            guess = "" if is_own_fault else ", in the guess at a call that got furthest"
+            progress = Progress(is_own_fault, stage, len(self.reached | reached))
+            self._failed(progress, describe_error(error) + guess)
             return False
         finally:
             self.work += 1
@@ -347,7 +349,9 @@ class Trials:
                 arbitrary_defaults(model_class(op).parameters),
                 row_count_parameter(op),
             )
-            if not count and "k" in roles_in(way.plan):
+            # In KNN, a parameter that is called k is never the number of classes.
+            has_other_k = any(step.roles.get("k", "k") not in ("k", "") for step in way.plan)
+            if has_other_k if count else "k" in roles_in(way.plan):
                 continue
             lacking = {n: value for n, value in defaults.items() if n not in roles_in(way.plan)}
             if lacking and op in self.candidate.models[:1] and way.plan is self.plans[0][1]:

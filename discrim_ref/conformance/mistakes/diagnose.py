@@ -42,7 +42,8 @@ def diagnose(run: Run) -> Causes:
 
 def _diagnose_subject(subject: str, evidence: Sequence[Clue], given: Forms, run: Run) -> Causes:
     """`given` has the allowed mistakes by which its answers were judged."""
-    limited = beyond_limits(evidence)
+    descent = run.descent.get(subject)
+    limited = beyond_limits(evidence, stops_early=bool(descent))
     within = [clue for clue in evidence if clue.case.id not in limited]
     own = [clue for clue in within if clue.case.op == subject]
     core = [clue for clue in own if clue.case.level == "core"]
@@ -50,7 +51,6 @@ def _diagnose_subject(subject: str, evidence: Sequence[Clue], given: Forms, run:
     if given and not _account_for(known, core):  # It may have fitted those by luck.
         given = frozenset()
         known = _explained(own, given)
-    descent = run.descent.get(subject)
     if descent and not (_account_for(known, core) and _outweigh_descent(known, given, core)):
         lacking = [(name, 0) for name in descent]
         causes = {

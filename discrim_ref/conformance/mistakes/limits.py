@@ -85,7 +85,8 @@ def kinds_that_fail(wrong: Sequence[Verdict], right: Sequence[Verdict]) -> str:
             splits.append((len(others), *((present, absent) if side else (absent, present))))
     total = len(wrong) + len(right)
     if not splits:
-        return f"{verb} in {len(wrong)} of {total} cases, which no one kind of input sets apart"
+        pattern = ", with no pattern in the kind of input" if right else ""
+        return f"{verb} in {len(wrong)} of {total} cases{pattern}"
     passes, failing, passing = max(splits, key=lambda split: split[0])
     return (
         f"right with {passing} ({passes} cases); "
@@ -98,17 +99,21 @@ def _is_no_luck(passed: Verdict) -> bool:
     return len(values) >= MIN_LABELS or any(isinstance(value, float) for value in values)
 
 
-def beyond_limits(evidence: Sequence[Clue]) -> dict[str, list[str]]:
+def beyond_limits(evidence: Sequence[Clue], stops_early: bool) -> dict[str, list[str]]:
     """By case id, the limits that one model's code seems to have, and that the case exceeds.
 
     Code has a limit if it does not even attempt such cases. Code that attempts them and gets other
-    numbers has a mistake.
+    numbers has a mistake. A descent that `stops_early` may predict only two classes of three.
     """
     found: dict[str, list[str]] = {}
     tables = [c for c in evidence if c.case.subject in MODELS and c.case.input["X"]]
     for name, feature, is_not_attempted in [
-        ("two-classes-only", MANY_CLASSES, _has_two_classes_at_most),
-        ("needs-two-columns", ONE_COLUMN, lambda clue: clue.breaks_down),
+        (
+            "two-classes-only",
+            MANY_CLASSES,
+            _breaks_down if stops_early else _has_two_classes_at_most,
+        ),
+        ("needs-two-columns", ONE_COLUMN, _breaks_down),
     ]:
         beyond = [clue for clue in tables if feature.holds(clue.case)]
         predicting = [clue for clue in beyond if clue.case.level == "core" and clue.predicts]
@@ -116,6 +121,10 @@ def beyond_limits(evidence: Sequence[Clue]) -> dict[str, list[str]]:
             for clue in beyond:
                 found.setdefault(clue.case.id, []).append(name)
     return found
+
+
+def _breaks_down(clue: Clue) -> bool:
+    return clue.breaks_down
 
 
 def _has_two_classes_at_most(clue: Clue) -> bool:

@@ -403,6 +403,7 @@ MISTAKES = [
             ),
         },
         group="standardize",
+        defensible=2,
     ),
     Mistake(
         "never-standardized", "6.5", KNN,
@@ -463,7 +464,7 @@ MISTAKES = [
         "Give each of the k rows the share 1 / k, unless weights is \"distance\".",
         with_params(lambda _: {"weights": "distance"}),
         named={"by 1 / d^2": unasked(BY_SQUARES, weights="distance")},
-        group="weights",
+        group="weights", defensible=2,
     ),
     Mistake(
         "never-weighted", "6.6", KNN,

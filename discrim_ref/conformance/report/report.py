@@ -208,7 +208,8 @@ class Report:
                 # A case that never asks for the faulty output says nothing by passing.
                 faulty = {v.finding.output for v in wrong}
                 faulty |= PREDICTIONS if None in faulty else set()
-                right = [v for v in group if v.status == PASSED and faulty & v.judged_outputs]
+                explained = [v for v in group if v.gave_outputs and v not in wrong]
+                right = [v for v in explained if faulty & v.judged_outputs]
                 found[op] = kinds_that_fail(wrong, right)
         return found
 

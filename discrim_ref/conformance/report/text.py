@@ -33,7 +33,7 @@ def as_text(report: Report) -> str:
     run, answered = report.run, _any_answered(report.run.verdicts)
     blocks = [
         [line for note in run.notes for line in _wrapped(f"Note: {note}")],
-        _table(report) if answered else [],
+        _table(report) if answered and report.total.checked else [],
         list(_diagnoses(report)) if _any_answered(report.failures) else [],
         _wrapped(report.precision_remark or ""),
         _first_failure(report) if answered or not run.stopped else [],
@@ -68,7 +68,7 @@ def _diagnoses(report: Report) -> Iterator[str]:
         verb = "match" if len(ids) > 1 else "matches"
         matches = f"{count} {verb} "
         if not mistake.forms:  # A limit has no answers to match.
-            matches = "otherwise, " if len(report.diagnoses) > 1 else ""
+            matches = "other causes aside, " if len(report.diagnoses) > 1 else ""
         forms = [mistake.form_names[i] for i in sorted(report.forms[name] & {*mistake.form_names})]
         which = f": {' or '.join(forms)}" if forms else ""
         yield from _wrapped(
@@ -125,7 +125,7 @@ def _table_and_working(case: Case, fault: str) -> Iterator[str]:
     given = case.input
     queries = given["queries"][failing_query(fault) :][:1]
     shown = {"X": given["X"], "y": given["y"], **given["params"], "queries": queries}
-    yield f"  The smallest table on which {case.op} fails:"
+    yield f"  The smallest table on which {case.op} fails, with only the query that it fails on:"
     for name, value in shown.items():
         yield from _wrapped(f"{name} = {value!a}", "    ")
     yield "  The right working:"
@@ -137,7 +137,9 @@ def _table_and_working(case: Case, fault: str) -> Iterator[str]:
 def _to_five_digits(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_to_five_digits, value))
-    return float(f"{value:.5g}") if isinstance(value, float) else value
+    if not isinstance(value, float):
+        return value
+    return float(f"{value:.5g}") if abs(value) > 1e-25 else 0.0  # An iterative fit only nears 0.
 
 
 def _case_to_keep(shrunk: Verdict) -> list[str]:

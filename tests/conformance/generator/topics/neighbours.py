@@ -99,6 +99,8 @@ def regression():
         mean("mean", CORE, "Regression with k = 4.", NUMBERS, 4),
         mean("training-rows", CORE, "A query that equals a training row counts that row.",
              NUMBERS.asking(*NUMBERS.X[:3]), 2),
+        mean("repeats", CORE, "A value that two neighbours share counts twice, and is no vote.",
+             line([1, 2, 4, 8, 16], [3, 9, 9, 30, 30], 0, 5.5, 13), 3),
         mean("all-rows", CONVENTION, "With k = n it is the mean of y.", NUMBERS, 12),
         mean("constant", CORE, "A constant y is not a one-class error.",
              line([1, 2, 4], [5, 5, 5], 0), 2),

@@ -102,6 +102,11 @@ def test_the_commands_and_the_report_open_with_the_verdict(run):
     assert verdict in page and "5.0, 3.6" not in page
 
 
+def test_the_report_shows_how_each_column_was_read():
+    page = report(load_dataset("penguins"), models="lda").html
+    assert "left out: ignored" in page and "32.1 to 59.6" in page
+
+
 def test_a_test_score_that_is_far_off_is_pointed_out():
     X, y = shifted(300, {"a": 1, "b": 1}, 3)
     assert "far" not in compare(X, y, models="lda").verdict

@@ -103,9 +103,9 @@ def block_html(block: Block, name: str = "") -> str:
         rows, left, header = list(zip(*rows)), int(header), bool(left)
     part = [row[: MAX_COLUMNS + 1] for row in rows[: MAX_ROWS + 1]]
     whole = (len(part), len(part[0])) == (len(rows), len(rows[0]))
-    cut = text_tag("p", "" if whole else "Cut short; all of it is in the output of fit.", "note")
+    cut = text_tag("p", "" if whole else "Cut short; fit or describe prints all of it.", "note")
     tables = []
-    for j in range(left, len(part[0]), MAX_ACROSS):  # a table that is still too wide is split
+    for j in range(left, len(part[0]), MAX_ACROSS) or [left]:  # one that is still too wide is split
         cells = [[*row[:left], *row[j : j + MAX_ACROSS]] for row in part]
         tables.append(table(Block(block.title or name or "Table", cells, left, header)))
     return tag("div", [text_tag("h4", block.title), *tables, cut], "block")

@@ -133,7 +133,9 @@ def testing_section(study: Study) -> str:
         f"{chosen.title}, fitted on the training rows and scored once on "
         f"the {count(test.rows, 'row')} that played no part in the choice."
     )
-    _, *by_class = class_blocks("", test) or [Block("")]  # the matrix has a picture
+    matrix, *by_class = class_blocks("", test) or [Block("")]
+    if matrix.title:  # then it lists the commonest confusions; a whole matrix has only its picture
+        by_class.insert(0, matrix)
     scores = block_html(Block("", score_rows({"test": test})), "The test scores")
     tables = [scores, *[block_html(block, "Each class's rates") for block in by_class]]
     drawn = list(figures.of_test(study))

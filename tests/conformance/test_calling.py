@@ -71,6 +71,32 @@ RIGHT = {
 def lda_fit(X, y): return np.unique(y), *_estimates(X, y)
 def lda_predict(X, classes, mu, S, pi): return classes[_delta(X, mu, S, pi).argmax(1)]""",
     ),
+    "a fit under any name, beside a metric": (
+        "linear",
+        """
+def work_out(X, y): return np.linalg.lstsq(_ones(X), y, rcond=None)[0]
+def predict(X, b): return _ones(X) @ b
+def evaluate_ols(y, y_hat): return np.mean((y - y_hat) ** 2), 1.0""",
+    ),
+    "one row, whose densities would broadcast": (
+        "lda",
+        a_class(
+            "GDA",
+            "self.m, self.S, self.p = _estimates(X, y); self.c = np.unique(y)",
+            "self.c[np.argmax(d := [np.log(p) - (r := np.matrix(x - m)) * np.linalg.inv(self.S)"
+            " * r.T / 2 for m, p in zip(self.m, self.p)]) % len(d)], d",
+            predict_takes="x",
+        ),
+    ),
+    "simple regression, which broadcasts over more columns": (
+        "linear",
+        """
+def linear_regression(x, y):
+    dx = [x[i] - np.mean(x) for i in range(len(x))]
+    slope = sum(d * v for d, v in zip(dx, y)) / sum(d * d for d in dx)
+    return slope, np.mean(y) - slope * np.mean(x)
+def predict(x, w1, w0): return w1 * x + w0""",
+    ),
     "label last": (
         "knn",
         "def knn(train, row, n): return _vote(train[:, :-1], train[:, -1], row[:-1], n)",

@@ -241,12 +241,20 @@ def test_a_vote_among_values_is_not_taken_for_one_neighbour():
     assert not report.ok and report.diagnoses == {}
 
 
+def test_code_that_needs_several_queries_has_a_limit():
+    def code(X, y, Q):
+        found = student("lda", "divide-by-n")(X, y, Q)
+        return found if len(Q) > 1 else {"predict": [found["predict"] * 2]}
+
+    assert_only_limited(code, "lda", "predict", "divide-by-n", "needs-two-queries")
+
+
 def test_a_crash_beside_a_named_choice_is_set_against_all_the_answered_cases():
     def code(X, y, Q):
-        Q[1]
+        assert len(X[0]) < 3 or 1 / 0
         return student("lda", "divide-by-n")(X, y, Q)
 
-    assert "crashes with one query" in checked(code, "lda", "proba").patterns["lda"]
+    assert "crashes with three or more columns" in checked(code, "lda", "proba").patterns["lda"]
 
 
 def test_a_large_ridge_is_a_wrong_formula():

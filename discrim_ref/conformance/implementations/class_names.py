@@ -36,7 +36,7 @@ OTHER_METHOD = re.compile(
 )
 HELPER = re.compile(
     r"plot|draw|show|visual|print|load|read|save|write|split|\bmain|cross|\bcv|accura|error"
-    r"|cost|loss|distance|project|transform|update|step"
+    r"|evaluat|metric|cost|loss|distance|project|transform|update|step"
     r"|sigmoid|likelihood|grad(ient)?s?$|(get|find) .*neigh"
 )
 FITS = re.compile(
@@ -78,6 +78,12 @@ class Candidate(NamedTuple):
         """Fisher's projection is called LDA too, and may classify by a rule of its own."""
         projects = any(hasattr(self.code[0], method) for method in ("transform", "project"))
         return projects and "lda" in self.models and self.evidence != Evidence.STATED
+
+    @property
+    def fit_is_guessed(self) -> bool:
+        """Whether it is a pair of functions, and the first is not named as one that fits."""
+        is_pair = len(self.names) == 2 and self.evidence != Evidence.STATED
+        return is_pair and not _is_named_to_fit(self.names[0])
 
     @property
     def is_class(self) -> bool:
@@ -143,9 +149,8 @@ def _groups(code: Json) -> Iterator[tuple[str, ...]]:
     yield from ((name,) for name in code)
     functions = [name for name in code if not isinstance(code[name], type)]
     predicts = [f for f in functions if PREDICTS.search(words(f))]
-    fits = [
-        f for f in functions if FITS.search(words(f)) or (likely_models(f) and f not in predicts)
-    ]
+    others = [f for f in functions if f not in predicts and not _is_helper(f)]
+    fits = [f for f in functions if _is_named_to_fit(f) and not _is_helper(f)] or others
     for fit, predict in product(fits, predicts):
         first, second = likely_models(fit), likely_models(predict)
         if fit != predict and not (first and second and first[0] != second[0]):
@@ -175,10 +180,15 @@ def candidates(code: Json, stated: Sequence[tuple[str, str]], file: str = "") ->
             found.append(Candidate(names, group, evidence, models))
         elif not is_class or predicting_methods(group[0]):
             says_nothing = not GENERIC.sub("", text).strip()
-            found.append(
-                Candidate(names, group, Evidence.BEHAVIOUR, of_file if says_nothing else [])
-            )
+            unnamed = Candidate(names, group, Evidence.BEHAVIOUR, of_file)
+            has_hint = says_nothing or unnamed.fit_is_guessed
+            found.append(unnamed if has_hint else unnamed._replace(models=[]))
     return found
+
+
+def _is_named_to_fit(name: str) -> bool:
+    text = words(name)
+    return bool(FITS.search(text) or (likely_models(name) and not PREDICTS.search(text)))
 
 
 def _is_helper(name: str) -> bool:

@@ -243,7 +243,8 @@ class Trials:
                 calling.CODINGS if self.table.n_classes else [calling.UNCODED],
                 [False, True],
                 [False, True] if library == "numpy" else [False],
-                [False, True] if self.table.n_columns == 1 else [False],
+                # Code that was written for a vector may happen to take one column as well.
+                [True, False] if self.table.n_columns == 1 else [False],
             )
             ways = [
                 (2 * (cost - self.plans[0][0]) + 3 * form.oddities, Way(form, plan))
@@ -372,7 +373,8 @@ class Trials:
 
     def _tolerance(self, op: str, way: Way) -> float:
         """The largest error at which these predictions are still judged as this model's."""
-        if op not in self.candidate.models or way.reading.meaning == calling.SCORES:
+        is_guess = self.candidate.fit_is_guessed or way.reading.meaning == calling.SCORES
+        if is_guess or op not in self.candidate.models:
             return SAME
         is_doubtful = self.candidate.is_projection or self._may_be_half_fitted(way)
         if is_doubtful and self.candidate.evidence != Evidence.STATED:
@@ -400,7 +402,8 @@ def _predictions(fitted: TrialFit, reading: Reading) -> list[Any]:
     with suppress(Exception):
         if reading.meaning != LABELS:
             rows = fitted.read(fitted.returned, reading)
-            if not all(is_list(row, len(fitted.labels)) for row in rows):
+            are_numbers = all(isinstance(value, (int, float)) for row in rows for value in row)
+            if not (are_numbers and all(is_list(row, len(fitted.labels)) for row in rows)):
                 return []
             if reading.meaning == PROBABILITIES and not _are_probabilities(rows):
                 return []

@@ -54,6 +54,7 @@ def _k(case: Case) -> int:
 
 MANY_CLASSES = Feature("three or more classes", "two classes", lambda c: len(_class_sizes(c)) > 2)
 ONE_COLUMN = Feature("one column", "two or more columns", lambda case: _width(case) == 1)
+ONE_QUERY = Feature("one query", "several queries", lambda c: len(c.input.get("queries", ())) == 1)
 SMALL_UNITS = Feature("columns in small units", "ordinary units", _has_small_units)
 FEATURES = [
     MANY_CLASSES,
@@ -65,7 +66,7 @@ FEATURES = [
     Feature(
         "classes of unequal sizes", "classes of equal size", lambda c: len({*_class_sizes(c)}) > 1
     ),
-    Feature("one query", "several queries", lambda case: len(case.input.get("queries", ())) == 1),
+    ONE_QUERY,
     Feature("k above 1", "k = 1", lambda case: _k(case) > 1),
     Feature("an even k", "an odd k", lambda case: _k(case) % 2 == 0),
     *map(_sets, ["priors", "unbiased", "ridge", "standardize", "weights"]),
@@ -114,6 +115,7 @@ def beyond_limits(evidence: Sequence[Clue], stops_early: bool) -> dict[str, list
             _breaks_down if stops_early else _has_two_classes_at_most,
         ),
         ("needs-two-columns", ONE_COLUMN, _breaks_down),
+        ("needs-two-queries", ONE_QUERY, _breaks_down),
     ]:
         beyond = [clue for clue in tables if feature.holds(clue.case)]
         predicting = [clue for clue in beyond if clue.case.level == "core" and clue.predicts]
@@ -146,6 +148,13 @@ MISTAKES = [
         "right with two or more columns; crashes with one",
         "In NumPy, np.cov of one column is 0-dimensional, and squeeze removes the column's axis.",
         "Keep matrices two-dimensional, as with np.atleast_2d.",
+        defensible=1,
+    ),
+    Mistake(
+        "needs-two-queries", "9.5", "",
+        "right with several new rows; crashes or gives a wrong shape with one",
+        "SciPy's densities and NumPy's squeeze drop the axis of a single row.",
+        "Keep an axis for the rows, as with np.atleast_1d or reshape.",
         defensible=1,
     ),
     Mistake(

@@ -98,7 +98,8 @@ class Line:
     def _beyond(self, results: Sequence[Result], name: str) -> list[Any]:
         """Larger values smooth more, and are tried if the end of the grid beats all the rest.
 
-        Smaller ones risk fitting the noise, so for those the other end must do so clearly.
+        Smaller ones are slow and risk fitting the noise, so the other end must lead by a standard
+        error.
         """
         values = [params[name] for params, _ in results]
         least, most = min(values), max(values)
@@ -114,8 +115,8 @@ class Line:
             # A ridge above the number of rows would flatten the probabilities, as such a k would.
             return [v for v in (step * most, step**2 * most) if v <= self.plan.fewest_rows]
         end, rest = best_between(0, least / NEAR_END), best_between(least / NEAR_END, inf)
-        is_rising = end and rest and end.clearly_beats(rest) and not counts_rows
-        return [least / 10, least / 100] if is_rising else []
+        is_steep = end and rest and loss(end) + end.standard_error < loss(rest)
+        return [least / 10, least / 100] if is_steep and not counts_rows else []
 
 
 def until_clearly_worse(tried: Iterable[Result]) -> Iterator[Result]:

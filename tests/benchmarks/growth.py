@@ -19,7 +19,10 @@ COMMANDS = [
     "fit linear DATA --target x0",
     "cv lda DATA --missing fill --derive square=x1^2 --where x1<9",
     "cv lda DATA --group site",
+    "describe DATA",
+    "cv lda DATA --time x0",
     "golden lda DATA",
+    "golden lda DATA --derive ratio=x1/x2",
     "fit knn DATA --standardize --save knn.json",
     "predict knn.json DATA",
     "cv rda DATA --shrinkage 0.1",
@@ -66,6 +69,7 @@ def call_times(path, target):
     rows, lda = list(X), d.LDA().fit(X, y)
     calls = {
         "read_csv": lambda: d.read_csv(path, target),
+        "print of a data set": lambda: str(d.read_csv(path, target)),
         "LDA.fit": lambda: d.LDA().fit(rows, y),
         "LDA.predict_proba": lambda: lda.predict_proba(rows),
         "LDA.transform": lambda: lda.transform(rows),
@@ -78,6 +82,7 @@ def call_times(path, target):
         "CountingBayes, fit and predict": lambda: d.CountingBayes().fit(rows, y).predict(rows),
         "evaluate": lambda: d.evaluate(lda, rows, y),
         "train_test_split": lambda: d.train_test_split(rows, y),
+        "compare of LDA alone": lambda: d.compare(rows, y, models="lda"),
         "explain": lambda: str(d.explain(d.LDA(), rows, y, rows[0])),
     }
     return {name: best_time(call, budget=0.2)[0] for name, call in calls.items()}

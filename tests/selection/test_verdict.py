@@ -192,6 +192,15 @@ def test_a_grid_is_widened_if_its_best_value_is_at_the_end():
     assert largest_k(k=range(1, 31)) == 30 and largest_k() >= 120
 
 
+def test_smaller_ridges_are_tried_while_the_score_still_climbs():
+    """The class is the sign of a small difference, which only large coefficients can find."""
+    rng = random.Random(0)
+    y = [rng.choice("ab") for _ in range(200)]
+    X = [[x := rng.gauss(0, 1), x + rng.uniform(0.002, 0.02) * (c == "a")] for c in y]
+    chosen = compare(X, y, models="logistic", metric="log_loss").chosen
+    assert chosen.model.ridge < 0.01
+
+
 def test_only_the_models_that_are_named(run):
     names = [entry.name for entry in compare(IRIS.X, IRIS.y, models=["KNN", "lda"]).entries]
     assert names == ["LDA", "KNN", "KNN, standardised"]

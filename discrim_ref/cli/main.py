@@ -64,12 +64,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    if argv is None:  # run as a program; a table is many small objects, with no cycles to collect
+    # A table is many small objects, with no cycles to collect. But PyPy frees only by collecting.
+    needs_no_collector = argv is None and sys.implementation.name == "cpython"
+    if needs_no_collector:
         gc.disable()
     try:
         status = dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
-        if argv is None and hasattr(gc, "freeze"):  # skips the collection at exit; not on PyPy
+        if needs_no_collector:  # skips the collection at exit
             gc.freeze()
         return status or (141 if "stdout" in closed else 0)
     except DiscrimError as error:

@@ -60,6 +60,7 @@ class Line:
         unchanged = [n for n, p in model.parameters.items() if getattr(model, n) is p.default]
         notes = model_notes(model, [*grid, *unchanged, *model.per_class_params()])
         self.model, self.grid, self.name = model, grid, ", ".join([model.title, *notes])
+        self.tunes_k = any(p.counts_rows for name, p in model.parameters.items() if name in grid)
         self.search = self._search(grid)
 
     def with_priors(self, priors: Sequence[float]) -> Line:
@@ -75,10 +76,7 @@ class Line:
     def entry(self, scoring: Scoring) -> Entry:
         tried = (result for _, result in self.search.results(scoring))
         # One search for neighbours serves every k, so stopping early would save nothing.
-        is_free = any(
-            p.counts_rows for name, p in self.model.parameters.items() if name in self.grid
-        )
-        stops = len(self.grid) == 1 and "threshold" not in self.grid and not is_free
+        stops = len(self.grid) == 1 and "threshold" not in self.grid and not self.tunes_k
         return self._best_of(list(until_clearly_worse(tried) if stops else tried))
 
     def _best_of(self, found: list[Result]) -> Entry:
@@ -109,14 +107,13 @@ class Line:
             return min(inside, key=loss, default=None)
 
         end, rest = best_between(NEAR_END * most, inf), best_between(0, NEAR_END * most)
-        counts_rows = self.model.parameters[name].counts_rows
         if end and rest and loss(end) + tie_tolerance([end]) < loss(rest):
-            step = 2 if counts_rows else 10
+            step = 2 if self.tunes_k else 10
             # A ridge above the number of rows would flatten the probabilities, as such a k would.
             return [v for v in (step * most, step**2 * most) if v <= self.plan.fewest_rows]
         end, rest = best_between(0, least / NEAR_END), best_between(least / NEAR_END, inf)
         is_steep = end and rest and loss(end) + end.standard_error < loss(rest)
-        return [least / 10, least / 100] if is_steep and not counts_rows else []
+        return [least / 10, least / 100] if is_steep and not self.tunes_k else []
 
 
 def until_clearly_worse(tried: Iterable[Result]) -> Iterator[Result]:
@@ -136,11 +133,11 @@ def until_clearly_worse(tried: Iterable[Result]) -> Iterator[Result]:
 def widened(lines: Sequence[Line], entries: list[Entry]) -> list[Entry]:
     """The lines' entries, with their grids widened unless they are clearly behind.
 
-    Where it costs little, every line is first widened once, since it may yet catch up.
+    In a small table, k is first widened once in any case, since a larger k often catches up.
     """
     plan = lines[0].plan
     if len(plan.y) * plan.given.coded_width() <= FEW_CELLS:
-        entries = [line.widened(entry) for line, entry in zip(lines, entries)]
+        entries = [line.widened(e) if line.tunes_k else e for line, e in zip(lines, entries)]
     leader = best_entry(entries).result
     return [
         entry if leader.clearly_beats(entry.result) else line.widened(entry)

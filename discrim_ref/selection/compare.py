@@ -105,9 +105,8 @@ def compare(
         together = grouping(given, y, groups)
     frame = given.pooled()
     if test is None:
-        test_size = (
-            usual_test_size(frame, y, regression, together) if test_size is None else test_size
-        )
+        if test_size is None:
+            test_size = usual_test_size(frame, y, regression, together)
         train_rows, test_rows = split_rows(y, test_size, seed, not regression, together)
         test = frame.take(test_rows), pick(y, test_rows)
     elif isinstance(test, (tuple, list)) and len(test) == 2:
@@ -119,10 +118,10 @@ def compare(
     plan = training_plan(checker, X_train, y_train, folds, seed, together.take(train_rows), repeats)
 
     ks = None if k is None else value_lists({"k": k if shapes.is_row(k) else [k]})["k"]
-    cut_offs = (
-        value_lists({"threshold": threshold})["threshold"] if shapes.is_row(threshold) else []
-    )
-    scoring = Scoring(plan, metric, positive, None if cut_offs else threshold)
+    cut_offs = []
+    if shapes.is_row(threshold):
+        threshold, cut_offs = None, value_lists({"threshold": threshold})["threshold"]
+    scoring = Scoring(plan, metric, positive, threshold)
     settings = Settings(rule, ks, priors, cut_offs, progress)
     contenders = [line for kind in kinds for line in kind.contenders(X_train, y_train)]
     lines = [Line(contender, plan, settings) for contender in contenders]
@@ -147,9 +146,8 @@ def named(models: Any, kinds: Sequence[type[Model]]) -> list[type[Model]]:
     wanted = models.split(",") if isinstance(models, str) else shapes.as_list(models, "models")
     wanted = [str(name).strip().lower() for name in wanted or [""]]
     wanted = [f"{name}-regression" if f"{name}-regression" in names else name for name in wanted]
-    return [
-        kinds[i] for i in sorted({parameters.one_of("model here called", n, names) for n in wanted})
-    ]
+    positions = {parameters.one_of("model for this target called", name, names) for name in wanted}
+    return [kinds[i] for i in sorted(positions)]
 
 
 def pooling_notices(given: Frame, pooled: Frame) -> list[str]:

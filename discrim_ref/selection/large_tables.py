@@ -21,6 +21,7 @@ from .splits import DEFAULT_FOLDS, assign_folds, split_rows
 FEW_ROWS, FEW_CELLS = 5_000, 30_000  # within either, the training rows are quick to cross-validate
 ENOUGH_ROWS = 3_000  # an accuracy on this many has a standard error of under 0.01
 ENOUGH_UNCOMMON = 300  # of those rows, outside the commonest class
+MIN_UNCOMMON = 50  # with fewer, every one in the training part is needed
 ENOUGH_GROUPS = 30
 
 
@@ -28,18 +29,23 @@ def is_large(rows: float, X: Frame) -> bool:
     return rows > FEW_ROWS and rows * X.coded_width() > FEW_CELLS
 
 
+def uncommon_rows(y: Sequence[Any], regression: bool) -> int:
+    """How many are outside the commonest class."""
+    return len(y) if regression else len(y) - max(Counter(y).values())
+
+
 def share_to_score(y: Sequence[Any], regression: bool, together: Grouping) -> float:
     """The share of these rows that is enough for a score."""
-    n = len(y)
-    uncommon = n if regression else n - max(Counter(y).values())
-    return max(ENOUGH_ROWS / n, ENOUGH_UNCOMMON / (uncommon or 1), ENOUGH_GROUPS / together.size(n))
+    n, uncommon = len(y), uncommon_rows(y, regression) or 1
+    return max(ENOUGH_ROWS / n, ENOUGH_UNCOMMON / uncommon, ENOUGH_GROUPS / together.size(n))
 
 
 def validation_rows(y: Sequence[Any], regression: bool, seed: int, together: Grouping) -> list[int]:
-    """The rows to hold out of a large training part; or none, if its groups are too few."""
+    """The rows to hold out of a large training part; or none, if they could not be scored well."""
     share = min(share_to_score(y, regression, together), 1 / 3)
     _, rows = split_rows(y, share, seed, not regression, together)
-    return rows if together.take(rows).size(len(rows)) >= DEFAULT_FOLDS else []
+    has_groups = together.take(rows).size(len(rows)) >= DEFAULT_FOLDS
+    return rows if has_groups and uncommon_rows(pick(y, rows), regression) >= MIN_UNCOMMON else []
 
 
 class ValidationPlan(Plan):

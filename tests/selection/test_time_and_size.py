@@ -53,6 +53,7 @@ def test_unrelated_random_walks_get_no_good_score():
 @pytest.fixture
 def small_limits(monkeypatch):
     limits = {"FEW_ROWS": 200, "FEW_CELLS": 200, "ENOUGH_ROWS": 100, "ENOUGH_UNCOMMON": 10}
+    limits["MIN_UNCOMMON"] = 10
     for name, value in limits.items():
         monkeypatch.setattr(large_tables, name, value)
 
@@ -91,6 +92,12 @@ def test_a_large_table_obeys_folds_and_the_test_size_and_keeps_groups_whole():
     assert len(held) == 4 * len({i // 4 for i in held}) >= 100
     few = compare(X, y, models="lda", groups=[i // 50 for i in range(800)])
     assert len(few.chosen.result.predictions) == len(few.train_rows) == 600
+
+
+@pytest.mark.usefixtures("small_limits")
+def test_a_very_rare_class_is_cross_validated_in_full():
+    X, y = shifted(800, {"a": 1}, 0)[0], list("a" * 49 + "b") * 16
+    assert len(compare(X, y, models="lda", metric="auc").chosen.result.predictions) == 600
 
 
 @pytest.mark.usefixtures("small_limits")

@@ -78,9 +78,10 @@ def with_upper_header(lines: Sequence[str], layout: Layout, skip: int) -> Layout
     """If the header repeats names and the line above it has several, that line is the header."""
     if layout.start <= skip:
         return layout
-    (upper, lower, *_), _ = split_rows(
-        lines[: layout.start + 1], layout.separator, layout.start - 1
-    )
+    rows, _ = split_rows(lines[: layout.start + 1], layout.separator, layout.start - 1)
+    if len(rows) < 2:
+        return layout
+    upper, lower = rows[:2]
     names = [cell for cell in lower if cell.strip()]
     if len(set(names)) == len(names) or filled_cells(upper) < 2 or len(upper) != len(lower):
         return layout

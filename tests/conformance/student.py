@@ -294,7 +294,9 @@ class Student:
 
     def linear(self, X, y, Q, ridge=0, standardize=False):
         (Z, Q, R), y = self.design(X, Q, ridge, standardize), self.array(y)
-        C = np.linalg.inv(self.adjusted(Z.T @ Z + R))
+        units = np.insert(Z[:, 1:].std(0, ddof=1), 0, 1) if standardize else np.ones_like(Z[0])
+        units = np.outer(units, units)  # A constant is added in the units that are solved in.
+        C = np.linalg.inv(self.adjusted((Z.T @ Z + R) / units) * units)
         beta, n, centre = C @ Z.T @ y, len(y), Z[:, 1:].mean(0)
         D = Z[:, 1:] - centre
         slopes = self.way(

@@ -14,7 +14,7 @@ from ...maths.arithmetic import Label, Labels, Matrix, Number, Vector, sqrt
 from ...maths.linalg import dot, minus, transpose
 from ...models.reference import Exact
 from ..exact.fits import Job
-from .mistake import Function, Mistake, Steps, during_fit, replaced, with_params
+from .mistake import Function, Mistake, Steps, during_fit, replaced, with_job, with_params
 from .scores import leaders
 
 KNN = "knn knn-regression"
@@ -48,6 +48,17 @@ def distance(squared: Callable[[Vector], Number]) -> Steps:
 
 def cosine_distance(right: Function, a: Vector, b: Vector) -> Number:
     return round(1 - dot(a, b) / sqrt(dot(a, a) * dot(b, b)), 40) ** 2  # Rounding keeps its ties.
+
+
+def standardized_first(job: Job) -> Job:
+    """An angle depends on the origin, so the rows must be centred as well as scaled."""
+    if not job.params.get("standardize"):
+        return job
+    means, variances = estimates.mean(job.X), estimates.variances(job.X)
+    X, queries = (
+        [estimates.standardize(x, means, variances) for x in rows] for rows in (job.X, job.queries)
+    )
+    return job._replace(X=X, queries=queries, params={**job.params, "standardize": False})
 
 
 def fixed_k(k: int) -> Steps:
@@ -285,7 +296,9 @@ MISTAKES = [
         named={
             "the largest gap": distance(lambda gaps: max(map(abs, gaps)) ** 2),
             "the cubes of the gaps": distance(lambda gaps: sum(abs(gap) ** 3 for gap in gaps)),
-            "the cosine distance": {"knn.squared_distance": cosine_distance},
+            "the cosine distance": {
+                "knn.squared_distance": cosine_distance, **with_job(standardized_first)
+            },
         },
         group="distance", rare=True,
     ),

@@ -18,7 +18,13 @@ def only_columns(kept: slice) -> Steps:
 
 
 def only_rows(kept: slice) -> Steps:
-    return with_job(lambda job: job._replace(X=job.X[kept], y=job.y[kept]))
+    def shortened(job: Job) -> Job:
+        params, y = dict(job.params), job.y[kept]
+        if "k" in params:  # A slice takes as many neighbours as there are.
+            params["k"] = min(params["k"], len(y))
+        return job._replace(X=job.X[kept], y=y, params=params)
+
+    return with_job(shortened)
 
 
 MISTAKES = [

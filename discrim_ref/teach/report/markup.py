@@ -62,6 +62,7 @@ tr.chosen > * {{ background: #e3f0f7; font-weight: bold }}
   p, figure, .block, .table {{ break-inside: avoid }}
   h2, h3, h2 + p, .remark:first-child {{ break-after: avoid }}
   .table {{ overflow: visible }}
+  th, td {{ padding-block: .1em }}
   .block th {{ overflow-wrap: anywhere; min-width: 4em }}
 }}
 """

@@ -173,7 +173,7 @@ def test_a_tuned_threshold_is_drawn_at_the_chosen_k():
 
 def test_one_set_of_validation_rows_is_not_drawn_as_folds(monkeypatch):
     monkeypatch.setattr("discrim_ref.selection.large_tables.is_large", lambda rows, X: True)
-    page = report(*blobs("ab", "ny", 200), models="lda")
+    page = report(*blobs("ab", "ny", 480), models="lda")  # 60 of each class are held out
     assert "validation rows" in page.html and "The folds" not in page.html
     with pytest.raises(DiscrimError, match="not one for each fold"):
         plots.folds(page.comparison.chosen.result)

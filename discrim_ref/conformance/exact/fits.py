@@ -30,6 +30,9 @@ class Job(NamedTuple):
     queries: Any
     extra: Json  # the inputs `threshold`, `positive` and `pair`, if the case has them
 
+    def with_params(self, **changes: Any) -> Job:
+        return self._replace(params={**self.params, **changes})
+
 
 def ready(**values: Any) -> LazyOutputs:
     """LazyOutputs that are already computed."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -52,10 +53,10 @@ def as_positions(found: LazyOutputs) -> LazyOutputs:
     return {"predict": lambda: list(map(found["classes"]().index, found["predict"]()))}
 
 
-def centres(centre: Callable[[Matrix, int], Vector], in_spreads: bool) -> Steps:
-    """Another centre than a class's mean, from its rows and n; perhaps in the deviations too."""
+def centres(centre: Callable[[Matrix, int], Vector]) -> list[Steps]:
+    """Another centre, from a class's rows and n: as its mean alone, or in the deviations too."""
 
-    def steps(exact: Exact, job: Job) -> Steps:
+    def steps(in_spreads: bool, exact: Exact, job: Job) -> Steps:
         def mean(_: Function, rows: Matrix) -> Vector:
             return centre(rows, len(job.y))
 
@@ -66,7 +67,7 @@ def centres(centre: Callable[[Matrix, int], Vector], in_spreads: bool) -> Steps:
         means = {f"{method}.mean": mean for method in ("lda", "qda", "naive_bayes")}
         return {**means, "estimates.deviations": deviations} if in_spreads else means
 
-    return during_fit(steps)
+    return [during_fit(partial(steps, in_spreads)) for in_spreads in (False, True)]
 
 
 def medians(rows: Matrix, n: int) -> Vector:
@@ -306,8 +307,7 @@ MISTAKES = [
         "medians in place of the class means",
         "Each class is centred on its middle value.",
         "Add up the class's rows, and divide by n_k.",
-        centres(medians, in_spreads=False),
-        centres(medians, in_spreads=True),
+        *centres(medians),
         group="means", rare=True,
     ),
     Mistake(
@@ -315,8 +315,7 @@ MISTAKES = [
         "class means that divide by the number of all the rows",
         "Every mean is pulled towards zero.",
         "Divide a class's sum by its own number of rows, n_k.",
-        centres(sums_over_n, in_spreads=False),
-        centres(sums_over_n, in_spreads=True),
+        *centres(sums_over_n),
         group="means", rare=True,
     ),
     Mistake(
@@ -324,8 +323,7 @@ MISTAKES = [
         "one mean for all of a class's columns",
         "In NumPy, mean without an axis takes all the cells together.",
         "Take a mean for each column (axis=0).",
-        centres(mean_of_cells, in_spreads=False),
-        centres(mean_of_cells, in_spreads=True),
+        *centres(mean_of_cells),
         group="means", rare=True,
     ),
     Mistake(

@@ -146,7 +146,7 @@ def with_job(change: Callable[[Job], Job]) -> Steps:
 
 
 def with_params(change: Callable[[Json], Json]) -> Steps:
-    return with_job(lambda job: job._replace(params={**job.params, **change(job.params)}))
+    return with_job(lambda job: job.with_params(**change(job.params)))
 
 
 def with_outputs(change: Callable[[LazyOutputs], LazyOutputs]) -> Steps:

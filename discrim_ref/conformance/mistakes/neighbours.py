@@ -58,7 +58,7 @@ def standardized_first(job: Job) -> Job:
     X, queries = (
         [estimates.standardize(x, means, variances) for x in rows] for rows in (job.X, job.queries)
     )
-    return job._replace(X=X, queries=queries, params={**job.params, "standardize": False})
+    return job._replace(X=X, queries=queries).with_params(standardize=False)
 
 
 def fixed_k(k: int) -> Steps:
@@ -95,7 +95,7 @@ def unasked(steps: Steps, **params: Any) -> Steps:
     inner: Function = steps.get("fits.fitted", lambda right, exact, job: right(exact, job))
 
     def fitted(right: Function, exact: Exact, job: Job) -> Any:
-        return inner(right, exact, job._replace(params={**job.params, **params}))
+        return inner(right, exact, job.with_params(**params))
 
     return {**steps, "fits.fitted": fitted}
 
@@ -125,7 +125,7 @@ def listed_distances(positions: Callable[[int], slice]) -> Steps:
 
     def fitted(right: Function, exact: Exact, job: Job) -> Any:
         def distances() -> Matrix:
-            found = right(exact, job._replace(params={**job.params, "k": len(job.y)}))
+            found = right(exact, job.with_params(k=len(job.y)))
             return [row[positions(job.params.get("k", 5))] for row in found["distances"]()]
 
         return {**right(exact, job), "distances": distances}

@@ -46,12 +46,9 @@ def binary_standard_errors(right: Function, fit: logistic.Fit, X: Matrix) -> Vec
 
 def with_ridge(ridge: Callable[[float, int], float]) -> Steps:
     """Use another ridge, made from the one that was asked for and n."""
-
-    def changed(job: Job) -> Job:
-        strength = ridge(job.params.get("ridge", 0), len(job.y))
-        return job._replace(params={**job.params, "ridge": strength})
-
-    return with_job(changed)
+    return with_job(
+        lambda job: job.with_params(ridge=ridge(job.params.get("ridge", 0), len(job.y)))
+    )
 
 
 def by_default(size: float, per_row: bool = False) -> Steps:

@@ -22,9 +22,10 @@ def defeats_accuracy(best: CrossValidation, baseline: CrossValidation) -> bool:
     if not best.classes:
         return False
     sizes = Counter(best.plan.y).values()
+    if min(sizes) >= MAX_RARE_RATIO * max(sizes):
+        return False
     gain_matters = best.mean - baseline.mean >= MIN_ERRORS_REMOVED * (1 - baseline.mean)
-    is_useful = gain_matters and beats_baseline(best, baseline)
-    return min(sizes) < MAX_RARE_RATIO * max(sizes) and not is_useful
+    return not (gain_matters and beats_baseline(best, baseline))
 
 
 def fair_contest(

@@ -117,12 +117,12 @@ class CrossValidation:
         """
         if self.error or other.error:
             return False
-        sign = -1 if self.scoring.lower_is_better else 1
+        loss = self.scoring.loss
         if inf in (self.standard_error, other.standard_error):
-            return bool(sign * self.mean > sign * other.mean)
-        lead, error = mean_and_standard_error(list(map(sub, self.scores, other.scores)))
+            return loss(self.mean) < loss(other.mean)
+        gap, error = mean_and_standard_error(list(map(sub, self.scores, other.scores)))
         error *= sqrt(len(self.plan.repeats))  # repeats bring no new rows
-        return bool(sign * lead > CLEAR_LEAD * error + 1e-9 * abs(other.mean))
+        return bool(-loss(gap) > CLEAR_LEAD * error + 1e-9 * abs(other.mean))
 
     def __getstate__(self) -> dict[str, Any]:
         """For pickle, the answers are computed in full, so that they no longer need the fits."""

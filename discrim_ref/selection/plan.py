@@ -113,10 +113,6 @@ class Plan(Folds):
         return f"{len(self.rows):,}-fold cross-validation ({', '.join(notes)})"
 
     @property
-    def groups(self) -> Sequence[Any] | None:
-        return self.grouping.labels
-
-    @property
     def method(self) -> str:
         """What a table of the lines of `compare` shows."""
         return f"Mean and standard error in {self.title} on {count(len(self.y), 'training row')}"
@@ -195,6 +191,10 @@ class Scoring:
             problem = f"{self.metric.name} must score right predictions apart from wrong ones"
             raise DiscrimError("bad-parameter", problem)
         return bool(right < wrong)
+
+    def loss(self, score: float) -> float:
+        """The score, signed so that lower is better."""
+        return score if self.lower_is_better else -score
 
     def decided(self, answers: Answers, threshold: float | None) -> Answers:
         if threshold is None:

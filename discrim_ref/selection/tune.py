@@ -190,7 +190,7 @@ def by_smoothness(results: Sequence[Result]) -> list[int]:
 
 def loss(result: CrossValidation) -> float:
     """The mean score, signed so that lower is better."""
-    return float(result.mean if result.scoring.lower_is_better else -result.mean)
+    return float(result.scoring.loss(result.mean))
 
 
 def tie_tolerance(results: Sequence[CrossValidation]) -> float:

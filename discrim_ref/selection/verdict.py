@@ -38,8 +38,8 @@ def fails_the_test(comparison: Comparison) -> bool:
     score = comparison.test.scores[best.metric]
     if score is None or guessed is None:
         return False
-    sign = -1 if best.scoring.lower_is_better else 1
-    return bool(sign * score <= sign * guessed and sign * score < sign * best.mean)
+    loss = best.scoring.loss
+    return loss(score) >= loss(guessed) and loss(score) > loss(best.mean)
 
 
 def choice(comparison: Comparison) -> str:

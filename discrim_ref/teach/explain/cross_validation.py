@@ -121,8 +121,8 @@ class FoldSheet(Sheet):
             origin = f"The {folds} were given."
         elif plan.grouping.in_time:
             origin = f"The {rows} are cut into {folds}, each a stretch of time, the earliest first."
-        elif plan.groups is not None:
-            groups = count(len(set(plan.groups)), "group")
+        elif plan.grouping.labels is not None:
+            groups = count(plan.grouping.size(len(plan.y)), "group")
             origin = f"The {rows} form {groups}, which are shared out whole among {folds}."
         elif plan.leaves_one_out:
             origin = f"The {rows} make a fold each."

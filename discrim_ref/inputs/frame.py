@@ -84,21 +84,6 @@ class Frame(Sequence[Any]):
         chosen.recipe, chosen.groups, chosen.time = self.recipe, self.groups, self.time
         return chosen
 
-    def pooled(self) -> Frame:
-        """With the levels that are too rare as missing cells, unless that would only rename one."""
-        columns, levels = dict(zip(self.names or (), self.columns)), dict(self.levels)
-        for name in self.levels:
-            counts = Counter(columns[name])
-            rare = {level for level, n in counts.items() if is_too_rare(n, len(self))}
-            if len(rare | ({MISSING} & counts.keys())) > 1:
-                columns[name] = [MISSING if cell in rare else cell for cell in columns[name]]
-                levels[name] = sorted(set(columns[name]))
-        if levels == self.levels:
-            return self
-        pooled = Frame([*columns.values()], self.names, levels, fill=True, recipe=self.recipe)
-        pooled.groups, pooled.time = self.groups, self.time
-        return pooled
-
     def plain(self) -> Frame:
         """The cells alone, without the instructions to fill them or to group them."""
         return Frame(self.columns, self.names, self.levels, sources=self.sources)

@@ -6,6 +6,7 @@ plan                 one cross-validation's folds, and how its answers are score
 cross_validate, tune, compare
 lines, baseline      the lines of a comparison, and the last one, which ignores the predictors
 rare_class           what `compare` does where accuracy misleads
+rare_levels          the levels that it counts as missing
 large_tables         and where ten folds would be too many
 verdict              what it prints
 exact                cross-validation by `maths`, for `explain` and the checker

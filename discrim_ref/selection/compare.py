@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..blocks import Block, shows_itself
-from ..errors import DiscrimError, listing
+from ..errors import DiscrimError
 from ..inputs import parameters, shapes
 from ..inputs.frame import Frame, pick
 from ..maths.arithmetic import Label
 from ..models import MODELS, model_class
 from ..models.base import Classifier, Model
-from ..text import count, figure
+from ..text import figure
 from . import large_tables, rare_class, verdict
 from .baseline import baseline_entry, beats_baseline, score_on_test
 from .cross_validate import CrossValidation
@@ -20,6 +20,7 @@ from .evaluate import Evaluation, evaluate
 from .groups import Grouping, checked_groups, grouping
 from .lines import Entry, Line, Settings, best_entry, widened
 from .plan import Plan, Progress, Scoring, given_folds
+from .rare_levels import Pooling, choose_pooling
 from .splits import split_rows
 from .tune import RULES, refitted, value_lists
 
@@ -41,6 +42,7 @@ class Comparison(NamedTuple):
     baseline_on_test: float | None
     beats_baseline: bool  # whether the choice is clearly better than it, on the same folds
     for_rare_class: bool  # whether accuracy could not choose, and gave way to another metric
+    pooling: Pooling
 
     @property
     def verdict(self) -> str:
@@ -49,7 +51,8 @@ class Comparison(NamedTuple):
 
     def refit(self, X: Any, y: Any) -> Model:
         """The chosen model, with its threshold, fitted afresh: for use, give it all the rows."""
-        return refitted(self.chosen.result, X.pooled() if isinstance(X, Frame) else X, y)
+        X, y = self.model.training_data(X, y)
+        return refitted(self.chosen.result, self.pooling.applied(X), y)
 
     def blocks(self, table: str = "") -> list[Block]:
         return verdict.comparison_blocks(self, table)
@@ -103,16 +106,17 @@ def compare(
         together = Grouping(checked_groups(folds, len(y)), remarks)
     else:
         together = grouping(given, y, groups)
-    frame = given.pooled()
     if test is None:
         if test_size is None:
-            test_size = usual_test_size(frame, y, regression, together)
+            test_size = usual_test_size(given, y, regression, together)
         train_rows, test_rows = split_rows(y, test_size, seed, not regression, together)
-        test = frame.take(test_rows), pick(y, test_rows)
     elif isinstance(test, (tuple, list)) and len(test) == 2:
         train_rows, test_rows = list(range(len(y))), []
     else:
         raise parameters.refusal("test", "a pair, (X_test, y_test)", test)
+    pooling = choose_pooling(given, y, regression, train_rows)
+    frame = pooling.applied(given)
+    test = test or (frame.take(test_rows), pick(y, test_rows))
     X_train, y_train = frame.take(train_rows), pick(y, train_rows)
     folds = pick(folds, train_rows) if shapes.is_row(folds) else folds
     plan = training_plan(checker, X_train, y_train, folds, seed, together.take(train_rows), repeats)
@@ -129,7 +133,7 @@ def compare(
     plan.finish()
 
     chosen, model, tested = choose_and_test(entries, test, metric)
-    notices = [*together.notices, *pooling_notices(given, frame), *chosen.result.notices]
+    notices = [*together.notices, *pooling.notices, *chosen.result.notices]
     on_test = score_on_test(baseline.result, checker.checked_targets(test[1], tested.rows))
     parts = entries, baseline, chosen, model, tested, train_rows, test_rows, notices
     return Comparison(
@@ -137,6 +141,7 @@ def compare(
         baseline_on_test=on_test,
         beats_baseline=beats_baseline(chosen.result, baseline.result),
         for_rare_class=chosen.result.scoring is not scoring,
+        pooling=pooling,
     )
 
 
@@ -148,13 +153,6 @@ def named(models: Any, kinds: Sequence[type[Model]]) -> list[type[Model]]:
     wanted = [f"{name}-regression" if f"{name}-regression" in names else name for name in wanted]
     positions = {parameters.one_of("model for this target called", name, names) for name in wanted}
     return [kinds[i] for i in sorted(positions)]
-
-
-def pooling_notices(given: Frame, pooled: Frame) -> list[str]:
-    lost = {name: set(given.levels[name]) - set(pooled.levels[name]) for name in given.levels}
-    names, levels = [name for name in lost if lost[name]], sum(map(len, lost.values()))
-    where = f"{count(levels, 'level')} of {listing(names, max_items=4)}"
-    return [f"counted as missing, being too rare to learn from: {where}"] if names else []
 
 
 def usual_test_size(X: Frame, y: Sequence[Any], regression: bool, together: Grouping) -> float:

@@ -22,7 +22,7 @@ class Study:
         self.progress = settings.get("progress")
         self.comparison = comparison = compare(X, y, **settings)
         X, self.y = comparison.model.training_data(X, y)
-        self.X = X.pooled()
+        self.X = comparison.pooling.applied(X)
         self.has_separate_test = not comparison.test_rows  # the test rows are not in X
         rows = comparison.test_rows
         test: Any = settings.get("test") or (self.X.take(rows), pick(self.y, rows))

@@ -58,11 +58,18 @@ def dataset_of(
     table: Table, rows: Sequence[int], X: Frame, y: Sequence[Any], target: str | None
 ) -> Dataset:
     """These `rows` of the table. `X` and `y` are given for all its rows."""
-    X.columns, y = [subset(column, rows) for column in X.columns], y and subset(y, rows)
-    if X.groups is not None:  # a range stands for --group none
-        X.groups = range(len(rows)) if isinstance(X.groups, range) else subset(X.groups, rows)
+    columns, y = [subset(column, rows) for column in X.columns], y and subset(y, rows)
+    X = X.replace(columns=columns, groups=groups_of_rows(X, rows))
     positions, lines = subset(table.positions, rows), list(subset(table.lines, rows))
     return Dataset(X, list(y), target, table.name, positions, table.total, lines, table.notices)
+
+
+def groups_of_rows(X: Frame, rows: Sequence[int]) -> Sequence[Any] | None:
+    """Apart from times, only --group none gives each row a group of its own, as a range."""
+    if X.groups is None or isinstance(X.groups, range):
+        return X.groups and range(len(rows))
+    groups = subset(X.groups, rows)
+    return groups if X.time or len(set(groups)) < len(groups) else None
 
 
 def is_regression(data: Dataset) -> bool:
@@ -77,7 +84,7 @@ def all_rows(data: Dataset) -> tuple[Frame, list[Any]]:
     columns = [(*ours, *theirs) for ours, theirs in zip(X.columns, test.X.columns)]
     named = dict(zip(X.names or (), columns))
     levels = {name: sorted(set(named[name])) for name in X.levels}
-    return Frame(columns, X.names, levels, fill=X.fill, recipe=X.recipe), data.y + test.y
+    return X.replace(columns=columns, levels=levels, groups=None, time=None), data.y + test.y
 
 
 def subset(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:

@@ -14,6 +14,7 @@ from .limits import check_size
 Levels = Mapping[str, Sequence[str]]  # the sorted values of each text column, by its name
 MISSING = "(missing)"  # the level of a text column's missing cells, where they are filled
 ENOUGH_ROWS_FOR_LEVEL = 20
+FIELDS = ("columns", "names", "levels", "fill", "recipe", "groups", "time", "sources")
 
 
 def pick(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
@@ -50,7 +51,7 @@ class Frame(Sequence[Any]):
         self.fill = fill  # whether a fit learns to fill missing cells, which are None among numbers
         self.recipe = recipe or {}  # how the table was read, as JSON values; models only keep it
         self.groups = groups  # for each row; rows of one group stay on one side of every split
-        self.time = time  # if the groups are times, whose order the splits follow: their column
+        self.time = time  # if the groups are times, whose order the splits follow: their name
         self.sources = sources  # after coding: for each column, the user's column that it is from
 
     def __len__(self) -> int:
@@ -67,26 +68,26 @@ class Frame(Sequence[Any]):
     def __repr__(self) -> str:
         return f"<{len(self):,} rows of {listing(self.names or range(len(self.columns)))}>"
 
+    def replace(self, **changes: Any) -> Frame:
+        """A copy with these arguments of the constructor changed, and all the others kept."""
+        return Frame(**{**{field: getattr(self, field) for field in FIELDS}, **changes})
+
     def take(self, rows: Sequence[int]) -> Frame:
         """These rows."""
-        columns = [pick(column, rows) for column in self.columns]
         groups = None if self.groups is None else pick(self.groups, rows)
-        taken = Frame(columns, self.names, self.levels, fill=self.fill, recipe=self.recipe)
-        taken.groups, taken.time, taken.sources = groups, self.time, self.sources
-        return taken
+        return self.replace(columns=[pick(column, rows) for column in self.columns], groups=groups)
 
     def select(self, names: Sequence[str]) -> Frame:
         """These columns."""
         columns = dict(zip(self.names or (), self.columns))
         require_columns(names, list(columns))
         levels = {name: self.levels[name] for name in names if name in self.levels}
-        chosen = Frame([columns[name] for name in names], list(names), levels, fill=self.fill)
-        chosen.recipe, chosen.groups, chosen.time = self.recipe, self.groups, self.time
-        return chosen
+        chosen = [columns[name] for name in names]
+        return self.replace(columns=chosen, names=list(names), levels=levels, sources=None)
 
     def plain(self) -> Frame:
         """The cells alone, without the instructions to fill them or to group them."""
-        return Frame(self.columns, self.names, self.levels, sources=self.sources)
+        return self.replace(fill=False, recipe=None, groups=None, time=None)
 
     @cached_property
     def gaps(self) -> list[str]:
@@ -109,7 +110,7 @@ class Frame(Sequence[Any]):
             else column
             for name, column in zip(self.names or (), self.columns)
         ]
-        return Frame(columns, self.names, self.levels, sources=self.sources)
+        return self.plain().replace(columns=columns)
 
     def coded_width(self, every_level: bool = False) -> int:
         """The number of predictors after text is coded."""

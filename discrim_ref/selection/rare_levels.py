@@ -21,9 +21,7 @@ class Pooling(NamedTuple):
         for name, rare in self.rare.items():
             columns[name] = [MISSING if cell in rare else cell for cell in columns[name]]
             levels[name] = sorted(set(columns[name]))
-        pooled = Frame([*columns.values()], X.names, levels, fill=True, recipe=X.recipe)
-        pooled.groups, pooled.time = X.groups, X.time
-        return pooled
+        return X.replace(columns=[*columns.values()], levels=levels, fill=True)
 
     @property
     def notices(self) -> list[str]:

@@ -29,8 +29,8 @@ def add_data(parser: ArgumentParser, missing: str = "drop", name: str = "data") 
     add("--ignore", metavar="A,B", help="columns to leave out")
     add("--categorical", metavar="A,B", help="columns whose numbers are names of categories")
     add("--group", metavar="COL|none", help="rows that stay together (default: a repeating id)")
-    what = "split by this time (default: a date in whose order the rows stand)"
-    add("--time", metavar="COL|none", help=what)
+    what = "split by this time, or by the file's order (default: a sorted date)"
+    add("--time", metavar="COL|rows|none", help=what)
     what = f"drop rows with missing cells, or fill the cells (default {missing})"
     add("--missing", choices=["drop", "fill"], default=missing, help=what)
     add_expressions(parser, "keep these rows out of training, as the test")

@@ -15,8 +15,9 @@ from .columns import Column, as_floats
 from .derived_columns import Variables
 from .description import ColumnRecord
 from .recipe import text_list
-from .time_order import is_day_number, latest_of_groups, ordering_column, row_times
+from .time_order import is_day_number, latest_of_groups, ordering_column, places_in_time, row_times
 
+ROWS = "rows"  # as the time: the order of the file
 MIN_GROUPS = 10  # an id column with fewer values is a categorical predictor
 MIN_NUMBERED_ROWS = 10  # a shorter table may simply be sorted by its first column
 
@@ -49,11 +50,13 @@ class Roles:
                 raise DiscrimError("bad-parameter", problem)
 
         self.group_given, self.time_given = group is not None, time is not None
-        self.group, self.time = self.named("group", group), self.named("time", time)
+        self.rows_are_time = folded(str(time)) == ROWS and ROWS not in map(folded, variables.names)
+        self.group = self.named("group", group)
+        self.time = None if self.rows_are_time else self.named("time", time)
         in_file = [j for j in range(variables.file_width) if j != target]
-        if time is None and self.group is None:
+        if time is None and group is None:
             self.time = ordering_column(variables, sorted(set(in_file) - self.categorical))
-        if group is None and self.time is None:
+        if group is None and self.time_name is None:
             # Of patient and visit, the one with fewer values keeps the other together too.
             ids = filter(self.holds_groups, in_file)
             self.group = min(ids, key=lambda j: len(variables.column(j).counts), default=None)
@@ -66,6 +69,12 @@ class Roles:
         ]
         if self.features is None and self.starts_with_row_numbers():
             self.left_out[self.predictors.pop(0)] = "row numbers"
+
+    @property
+    def time_name(self) -> str | None:
+        if self.time is None:
+            return ROWS if self.rows_are_time else None
+        return self.variables.names[self.time]
 
     def named(self, option: str, name: Any) -> int | None:
         if name is None or str(name).lower() == "none":
@@ -187,10 +196,12 @@ class Roles:
             name, n = quote(variables.names[self.group]), len(set(groups))
             notice = f"{name} puts the rows in {n:,} groups, and no split divides one"
             notices.append(notice if self.group_given else f"{notice}; --group none turns this off")
-        if self.time is None:
+        if self.time_name is None:
             return groups
         times = row_times(variables, self.time, self.time_given)
-        return latest_of_groups(times, groups) if groups and self.group is not None else times
+        if groups is None:
+            return times
+        return places_in_time(times) if self.group is None else latest_of_groups(times, groups)
 
     def record(self, j: int, regression: bool) -> ColumnRecord:
         variables, is_derived = self.variables, self.variables.is_derived(j)

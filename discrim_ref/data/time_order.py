@@ -37,15 +37,21 @@ def is_day_number(column: Column) -> bool:
     return names_a_date(column.name) and min(column.floats or [0]) > 10_000
 
 
-def row_times(variables: Variables, j: int, is_named: bool) -> Times:
-    """Each row's time. Where the rows are in order, one without a time takes that of the last."""
+def row_times(variables: Variables, j: int | None, is_named: bool) -> Times:
+    """Each row's time in column j, or else its position in the file.
+
+    Where the rows are in order, one without a time takes that of the last.
+    """
+    effect = "the latest rows are the test rows, and each fold is predicted from earlier rows only"
+    if j is None:
+        variables.table.notices.append(f"the order of the file is the time: {effect}")
+        return list(variables.table.positions)
     times, *others = readings(variables, j)
     if any(ranking(other) != ranking(times) for other in others):
         raise variables.column(j).date_question()
     if is_named and not variables.is_derived(j) and variables.column(j).kind == "date":
         variables.column(j).check_dates()
     name = quote(variables.names[j])
-    effect = "a split holds out the latest rows, and each fold is a stretch of time"
     found = f"the rows are in the order of {name}, so {effect}; --time none turns this off"
     variables.table.notices.append(f"{name} orders the rows: {effect}" if is_named else found)
     if None in times and in_order(times):
@@ -108,6 +114,12 @@ def in_order(times: Times) -> bool:
 def ranking(times: Times) -> list[int]:
     """The rows that have a time, from the earliest to the latest."""
     return sorted((i for i, time in enumerate(times) if time is not None), key=times.__getitem__)
+
+
+def places_in_time(times: Times) -> Times:
+    """For each row, its place from the earliest on, so that rows of equal time may part."""
+    places = {i: place for place, i in enumerate(ranking(times))}
+    return list(map(places.get, range(len(times))))
 
 
 def latest_of_groups(times: Times, groups: Sequence[Any]) -> Times:

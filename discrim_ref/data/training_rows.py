@@ -41,8 +41,9 @@ def read_csv(
     `features` defaults to every other column that can be a predictor and is not in `ignore`.
     Columns in `categorical` are text even if they hold numbers. `regression` reads the target as
     numbers. `missing` is "drop" or "fill". `group` names the column whose rows stay together in a
-    split, and `time` the column whose order splits follow; each may be "none". `where` chooses the
-    rows, `test_where` sets some aside as `test`, and `derive` adds columns.
+    split, and `time` the column whose order splits follow; each may be "none", and time="rows"
+    takes the order of the file. `where` chooses the rows, `test_where` sets some aside as `test`,
+    and `derive` adds columns.
     The other keywords are those of `Format`.
 
     >>> from io import StringIO
@@ -143,7 +144,7 @@ def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
             may_be_missing[name] = columns[name]
     recipe, missing = make_recipe(roles), MissingCells(may_be_missing)
     announce_readings(roles, regression)
-    time = None if roles.time is None else variables.names[roles.time]
+    time = roles.time_name
     needed = {str(target): y, time: groups} if time and groups else {str(target): y}
     rows = usable_rows(table, MissingCells(needed), missing, fill)
     levels = {}
@@ -152,7 +153,9 @@ def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
             if name in missing:  # without `fill`, those rows are not among `rows`
                 columns[name] = [MISSING if value is None else value for value in values]
             levels[name] = sorted(set(subset(columns[name], rows)))
-    X = Frame([*columns.values()], [*columns], levels, fill=fill, recipe=recipe, groups=groups, time=time)
+    X = Frame(
+        [*columns.values()], [*columns], levels, fill=fill, recipe=recipe, groups=groups, time=time
+    )
     return dataset_of(table, rows, X, y, target)._replace(records=roles.records(regression))
 
 

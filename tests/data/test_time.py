@@ -146,11 +146,30 @@ def test_numbers_are_times_by_their_name_or_on_request():
 def test_time_and_groups():
     patients = [str(i % 10) for i in range(N)]
     text = table(when=ISO, patient_id=patients)
-    assert read(text).groups == read(text, group="none").groups == DAYS
+    assert read(text).groups == DAYS
     for options in {"group": "patient_id"}, {"time": "none"}:
         assert (read(text, **options).X.time, read(text, **options).groups) == (None, patients)
     assert read(text, group="patient_id", time="when").groups == DAYS[-10:] * 4
-    assert read(text, group="none", time="none").groups == range(N)
+
+
+def test_only_group_none_declares_the_rows_independent():
+    text = table(when=sorted(ISO[:20] * 2), name=[f"n{i}" for i in range(N)])
+    for options in {}, {"time": "none"}:
+        X = read(text, group="none", **options).X
+        assert (X.time, X.groups) == (None, range(N))
+    X = read(text, group="none", time="when").X
+    assert (X.time, X.groups) == ("when", list(range(N)))
+    assert read(text, group="name").groups is None
+
+
+def test_the_order_of_the_file_as_the_time():
+    text = table(when=ISO[::-1], patient_id=[i % 10 for i in range(N)])
+    data = read(text, time="rows")
+    assert (data.X.time, data.groups) == ("rows", list(range(N)))
+    assert "predicted from earlier rows only" in data.notices[0]
+    assert read(text, time="rows", where="patient_id == 3").groups == [3, 13, 23, 33]
+    assert read(text, time="rows", group="patient_id").groups == list(range(30, 40)) * 4
+    assert read(table(Rows=range(N, 0, -1)), time="rows").groups == tuple(range(N, 0, -1))
 
 
 def test_only_a_command_that_splits_mentions_time(run, tmp_path):

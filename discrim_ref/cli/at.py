@@ -104,8 +104,9 @@ def value_of(text: str, name: str, data: Dataset, args: Namespace) -> Any:
         return matching_choice(cells.tidy(text), levels, f"level of {quote(name)}")
     parse_number = exact_numbers().of_text if args.exact_numbers else cells.parse_number
     value = parse_number(text, args.decimal or ".")
-    if value is None and data.X.recipe.get("kinds", {}).get(name) == "date":
-        value = cells.parse_date(text, data.X.recipe.get("date_orders", {}).get(name))
+    described = data.X.recipe.get("columns", {}).get(name, {})
+    if value is None and described.get("kind") == "date":
+        value = cells.parse_date(text, described.get("date_order"))
         value = exact_numbers().of_days(value) if args.exact_numbers else value
     if not is_number(value):
         problem = f"--at: {quote(text)} for {quote(name)} is not a number from -1e100 to 1e100"

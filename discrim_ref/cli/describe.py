@@ -8,7 +8,7 @@ from contextlib import suppress
 from ..blocks import Block
 from ..data.bundled import usual_options
 from ..data.column_roles import Roles
-from ..data.description import SEE_DESCRIBE, description_block
+from ..data.summary import SEE_DESCRIBE, column_summaries, description_block
 from ..data.target import is_measurement
 from ..data.training_rows import assign_roles, training_rows
 from ..errors import DiscrimError
@@ -36,7 +36,7 @@ def run(args: Namespace) -> int:
     keywords = {**reading.options_of(args), "regression": args.regression}
     if reading.is_bundled(args.data):
         keywords = usual_options(args.data, keywords)
-    fill, regression = keywords.pop("missing") == "fill", keywords.pop("regression")
+    fill, regression = keywords["missing"] == "fill", keywords.pop("regression")
     with Progress("reading"):
         roles, _ = assign_roles(reading.source_of(args.data), **keywords)
         variables, table, t = roles.variables, roles.variables.table, roles.target
@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
             with suppress(DiscrimError):  # it is among the questions below
                 regression = regression or is_measurement(variables, t)
         questions = first_question(roles, regression, fill)
-        columns = [record.summary() for record in roles.records(regression)]
+        columns = column_summaries(roles, regression)
     questions += [c["question"] for c in columns if "question" in c and c["role"] != "left out"]
     questions = list(dict.fromkeys(questions))
     notices = [notice.removesuffix(SEE_DESCRIBE) for notice in table.notices]

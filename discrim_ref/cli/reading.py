@@ -114,8 +114,8 @@ def data_of(args: Namespace, regression: bool | None) -> Dataset:
     with Progress("reading"):
         data = read(args.data, **options)
     notice(*data.notices)
-    # The records hold the file's cells in memory, and only the report shows them.
-    return data if args.command_name == "report" else data._replace(records=())
+    # The roles hold the file's cells in memory, and only the report shows them.
+    return data if args.command_name == "report" else data._replace(roles=None)
 
 
 def test_rows(args: Namespace, data: Dataset) -> Dataset | None:

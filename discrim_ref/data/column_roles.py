@@ -13,8 +13,7 @@ from .cells import folded
 from .column_names import is_unnamed, name_kind
 from .columns import Column, as_floats
 from .derived_columns import Variables
-from .description import ColumnRecord
-from .recipe import text_list
+from .recipe import Description, text_list
 from .time_order import is_day_number, latest_of_groups, ordering_column, places_in_time, row_times
 
 ROWS = "rows"  # as the time: the order of the file
@@ -203,20 +202,34 @@ class Roles:
             return times
         return places_in_time(times) if self.group is None else latest_of_groups(times, groups)
 
-    def record(self, j: int, regression: bool) -> ColumnRecord:
-        variables, is_derived = self.variables, self.variables.is_derived(j)
+    def role(self, j: int) -> tuple[str, str]:
+        """The role; and why the column is left out, or what else it is."""
         other_use = {self.group: "group", self.time: "time"}.get(j)
         if j in self.left_out:
-            role, reason = (other_use, "") if other_use else ("left out", self.left_out[j])
-        else:
-            role = "target" if j == self.target else "predictor"
-            reason = other_use or ("derived" if is_derived else "")
-        as_levels = not regression if j == self.target else j in self.categorical
-        source = variables.computed.get(j, ()) if is_derived else variables.column(j)
-        return ColumnRecord(variables.names[j], role, reason, as_levels, source)
+            return (other_use, "") if other_use else ("left out", self.left_out[j])
+        role = "target" if j == self.target else "predictor"
+        return role, other_use or ("derived" if self.variables.is_derived(j) else "")
 
-    def records(self, regression: bool) -> list[ColumnRecord]:
-        return [self.record(j, regression) for j in range(len(self.variables.names))]
+    def kind(self, j: int, regression: bool = False) -> str:
+        """The kind that a column of the file is read as in its role."""
+        column = self.variables.column(j)
+        if j == self.target and regression:
+            return column.kind
+        if column.is_tick_box:
+            return "tick box"
+        return "text" if j == self.target or j in self.categorical else column.kind
+
+    def description(self, j: int, kind: str) -> Description:
+        return self.variables.description(j, kind).decided("role", *self.role(j))
+
+    def values(self, j: int) -> Sequence[Any]:
+        """The values of a predictor."""
+        variables = self.variables
+        if variables.is_derived(j):
+            return variables.levels(j) if j in self.categorical else variables.values(j)
+        kind = self.kind(j)
+        is_own_kind = kind == variables.kind(j) and j not in self.categorical
+        return variables.values(j) if is_own_kind else variables.read(j, kind)
 
 
 def could_be_id(column: Column) -> bool:

@@ -10,10 +10,11 @@ from ..blocks import Block, shows_itself
 from ..errors import quote
 from ..inputs.frame import Frame, pick
 from ..text import count
-from .cells import folded
+from .cells import folded, is_text
+from .column_roles import Roles
 from .derived_columns import Variables
-from .description import MAX_NAMED, ColumnRecord, description_block, pointer
 from .recipe import Format
+from .summary import MAX_NAMED, column_summaries, description_block, pointer, with_values
 from .table import Table
 
 TOTAL_WORDS = ("total", "totals", "grand total", "sum")
@@ -34,7 +35,7 @@ class Dataset(NamedTuple):
     notices: list[str]  # the decisions that were made in reading it
     test: Dataset | None = None  # the rows that `test_where` kept out
     kept: Mapping[str, Sequence[Any]] = {}  # the columns named in `keep`, for all `total` rows
-    records: Sequence[ColumnRecord] = ()  # how each column of a training file was read
+    roles: Roles | None = None  # a training file's columns, and how each was read
     format: Format = Format()  # from `read_queries`: the file's separator and decimal mark
 
     @property
@@ -44,11 +45,13 @@ class Dataset(NamedTuple):
 
     def blocks(self) -> list[Block]:
         """The table of `describe`: how every column was read. For new rows, the predictors."""
-        names = self.X.names or map(str, range(len(self.X.columns)))
-        predictors = (
-            ColumnRecord(n, "predictor", "", False, c) for n, c in zip(names, self.X.columns)
-        )
-        return [description_block([record.summary() for record in self.records or predictors])]
+        if self.roles:
+            return [description_block(column_summaries(self.roles, is_regression(self)))]
+        summaries = []
+        for name, values in zip(self.X.names or range(len(self.X.columns)), self.X.columns):
+            about = {"name": str(name), "role": "predictor", "reason": None}
+            summaries.append(with_values(about, "text" if is_text(values) else "number", values))
+        return [description_block(summaries)]
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {self.target!r} from {repr(self.X)[1:]}"

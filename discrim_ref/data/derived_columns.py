@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,9 +11,12 @@ from ..errors import DiscrimError, listing, quote, shortened, suggestion
 from ..inputs.frame import pick
 from ..text import count
 from .cells import folded
-from .columns import Column, marks_in, read_numbers
-from .recipe import Format, Recipe, text_list
+from .columns import Column
+from .decimal_marks import marks_in
+from .decisions import describe, for_new_rows
+from .recipe import Description, Format, Recipe, text_list
 from .table import Table
+from .values import values_of
 
 if TYPE_CHECKING:
     from .expressions import Evaluation, Expression
@@ -64,17 +67,26 @@ class Variables:
     """A table's columns, numbered: first the file's, then the derived ones in order.
 
     A derived column may use the earlier ones. If it has the name of one, it replaces that one.
+    New rows have the `recipe` of their training file. The rare levels of the columns in `pooled`
+    may be spelt in any way.
     """
 
-    def __init__(self, table: Table, derived: Sequence[Formula]) -> None:
+    def __init__(
+        self,
+        table: Table,
+        derived: Sequence[Formula],
+        recipe: Recipe | None = None,
+        pooled: Container[int] = (),
+    ) -> None:
         self.table, self.derived, self.file_width = table, derived, len(table.header)
         self.names = table.names + [f.name for f in derived]
-        self.recipe, self.is_exact = table.recipe or Recipe(), table.format.exact_numbers
-        self.kinds = {folded(name): kind for name, kind in self.recipe.kinds.items()}
+        self.recipe, self.pooled, self.is_exact = recipe, pooled, table.format.exact_numbers
+        self.trained = recipe.descriptions() if recipe else {}
         self.columns: dict[int, Column] = {}
+        self.descriptions: dict[tuple[Column, str], Description] = {}  # by the kind it is read as
         self.computed: dict[int, Sequence[Any]] = {}
         self.evaluated: dict[Expression, Evaluation] = {}  # the conditions
-        self.statistics = dict(self.recipe.statistics)  # the means and medians in formulas
+        self.statistics = dict(recipe.statistics if recipe else {})  # of the formulas
 
     def __len__(self) -> int:
         return len(self.table.rows)
@@ -108,23 +120,47 @@ class Variables:
                 )
         return found
 
+    def kind(self, j: int) -> str:
+        """As in training if the column was there, and else as its cells suggest."""
+        column = self.column(j)
+        trained = self.trained and self.trained.get(folded(column.name))
+        return trained.kind if trained else column.kind
+
+    def description(self, j: int, kind: str) -> Description:
+        """How a column of the file is read as this kind. It is decided on first use."""
+        column = self.column(j)
+        if (column, kind) not in self.descriptions:
+            if self.recipe is None:
+                description = describe(column, kind, j in self.pooled)
+            else:
+                trained = self.trained.get(folded(column.name)) or Description(column.name, kind)
+                description = for_new_rows(trained._replace(kind=kind), column, self.recipe)
+            self.descriptions[column, kind] = description
+        return self.descriptions[column, kind]
+
+    def read(self, j: int, kind: str) -> Sequence[Any]:
+        column, description = self.column(j), self.description(j, kind)
+        values = values_of(column, description)
+        return exact_numbers().of_column(column, description, values) if self.is_exact else values
+
     def values(self, j: int) -> Sequence[Any]:
-        """Numbers or text, as in training if the column was there, else as its cells suggest."""
+        """Numbers or text, by the column's own kind."""
         if j not in self.computed:
-            self.computed[j] = self.derive(j) if self.is_derived(j) else self.read(self.column(j))
+            self.computed[j] = self.derive(j) if self.is_derived(j) else self.read(j, self.kind(j))
         return self.computed[j]
 
     def numbers(self, j: int) -> Sequence[Any]:
         """As numbers, whatever its cells suggest."""
-        return self.values(j) if self.is_derived(j) else self.read_numbers(self.column(j))
+        return self.values(j) if self.is_derived(j) else self.read(j, "number")
 
     def levels(self, j: int, known: Sequence[str] | None = None) -> Sequence[Any]:
         """As text, whatever its cells suggest. In new rows, the levels of training are `known`."""
         if self.is_derived(j):
             values = self.values(j)
             return [repr(x + 0.0).removesuffix(".0") if isinstance(x, float) else x for x in values]
-        column = self.column(j)
-        return column.texts() if known is None else column.texts_as_in_training(known)
+        if known is None:
+            return self.read(j, "text")
+        return values_of(self.column(j), Description(self.names[j], "text", levels=known))
 
     def as_written(self, name: str) -> tuple[str, Sequence[Any]]:
         """A column's name and cells. That of the file, even if a derived column replaces it."""
@@ -134,39 +170,22 @@ class Variables:
     def output_format(self) -> Format:
         """The separator and the decimal mark in which to write about these rows."""
         table = self.table
-        marks = {column.decimal for column in self.columns.values() if column.decimal}
+        marks = {d.decimal for d in self.descriptions.values() if d.decimal}
         if not marks and table.separator != ",":
             marks = marks_in(table.whole_table or table)
         usual = "," if table.separator == ";" else "."
-        if self.recipe.separator == table.separator:
+        if self.recipe and self.recipe.separator == table.separator:
             usual = self.recipe.decimal or usual
         decimal = table.format.decimal or (min(marks) if len(marks) == 1 else usual)
         if len(table.header) == 1:  # it shows no separator
             return Format(separator=";" if decimal == "," else ",", decimal=decimal)
         return Format(separator=table.separator[0], decimal=decimal)
 
-    def kind(self, column: Column) -> str:
-        return self.kinds.get(folded(column.name)) or column.kind
-
-    def read(self, column: Column) -> Sequence[Any]:
-        kind = self.kind(column)
-        if kind == "text":
-            return column.texts_as_in_training(()) if self.table.recipe else column.texts()
-        if kind != "date":
-            return self.read_numbers(column)
-        return (
-            list(map(exact_numbers().of_days, column.dates())) if self.is_exact else column.dates()
-        )
-
-    def read_numbers(self, column: Column) -> Sequence[Any]:
-        values = read_numbers(column)
-        return exact_numbers().of_column(column, values) if self.is_exact else values
-
     def derive(self, j: int) -> Sequence[Any]:
         formula = self.derived[j - self.file_width]
         for k in sorted(self.sources(j) - {j}):  # in order, so that a long chain does not recurse
             self.values(k)
-        is_saved = str(formula) in self.recipe.derive
+        is_saved = self.recipe is not None and str(formula) in self.recipe.derive
         result = self.evaluate(
             formula.expression, j, self.statistics.get(str(formula), ()), is_saved
         )
@@ -207,7 +226,7 @@ class Variables:
 
         columns = {}
         for name, j in self.operands(expression, before).items():
-            is_date = not self.is_derived(j) and self.kind(self.column(j)) == "date"
+            is_date = not self.is_derived(j) and self.kind(j) == "date"
             columns[name] = Dates(self.values(j)) if is_date else self.values(j)
         operations = exact_numbers().OPERATIONS if self.is_exact else OPERATIONS
         return Evaluation(expression, columns, len(self), statistics, operations, is_saved)
@@ -230,7 +249,7 @@ class Variables:
         return [i for i, holds in enumerate(truth) if holds]
 
     def take(self, rows: Sequence[int]) -> Variables:
-        part = Variables(self.table.take(rows), self.derived)
+        part = Variables(self.table.take(rows), self.derived, self.recipe)
         part.statistics.update(self.statistics)
         return part
 

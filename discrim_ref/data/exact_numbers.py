@@ -26,6 +26,7 @@ from ..maths.exact import DIGITS, as_written
 from . import expressions
 from .cells import decimal_mark, parse_date, parse_number, with_plain_characters
 from .columns import Column
+from .recipe import Description
 
 FLOAT_DIGITS = 15  # A decimal of this many digits is always what its float prints as.
 MAX_DIGITS = 2000  # A longer denominator would make every later step slow.
@@ -82,10 +83,12 @@ def of_digits(digits: str, mark: str) -> float:
         return float(plain)
 
 
-def of_column(column: Column, values: Sequence[Any]) -> list[Any]:
-    """The `values` that `read_numbers` gave, with the digits that their floats have lost."""
+def of_column(column: Column, description: Description, values: Sequence[Any]) -> Sequence[Any]:
+    """The column's `values`, with the digits that their floats have lost."""
+    if description.kind != "number":
+        return list(map(of_days, values)) if description.kind == "date" else values
     long = {
-        cell: of_digits(digits, column.decimal or decimal_mark(digits))
+        cell: of_digits(digits, description.decimal or decimal_mark(digits))
         for cell, (digits, _) in column.numeric_cells.items()
         if len(digits) > FLOAT_DIGITS or "e" in digits.lower()
     }

@@ -11,7 +11,7 @@ from .columns import Column, na_option
 
 def suspected_code(column: Column, values: Sequence[Any]) -> str | None:
     """The least or the greatest value, if it repeats and lies far outside all the others."""
-    if column.kind != "number" or column.unit:
+    if column.kind != "number" or (not column.floats and column.usual_unit):
         return None
     present = values if column.floats else set(values) - {None}
     for x in (min(present), max(present)) if present else ():

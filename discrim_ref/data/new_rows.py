@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import listing, quote
@@ -11,7 +11,7 @@ from ..models.base import Classifier, Model
 from ..text import count
 from .cells import folded, is_numeric
 from .column_names import is_unnamed
-from .columns import NOT_TICKED, check_no_new_percentage, ticks
+from .columns import Column
 from .dataset import Dataset, MissingCells, check_no_totals_row, dataset_of, is_regression
 from .derived_columns import Formula, Variables, formulas, names_in, parse_conditions
 from .header import used_width
@@ -87,9 +87,9 @@ def read_test(
 
 def with_test_rows(training: Dataset, test: Table, derived: Sequence[Formula]) -> Dataset:
     """The training rows, with these other rows of their file as `test`."""
-    test.recipe, test.notices = Recipe.of(training.X.recipe), []
-    schema = TrainingSchema.of_data(training)
-    data = read_new_rows(Variables(test, derived), schema, training.target)
+    test.notices = []
+    schema, recipe = TrainingSchema.of_data(training), Recipe.of(training.X.recipe)
+    data = read_new_rows(Variables(test, derived, recipe), schema, training.target)
     training.notices.extend(f"test rows: {notice}" for notice in data.notices)
     return training._replace(test=data)
 
@@ -110,7 +110,7 @@ def open_new_table(
         columns = [f"V{j + 1}" for j in range(recipe.width)]
         if recipe.target in columns:  # this is the training file's layout, less its target
             table.set_header([name for name in columns if name != recipe.target])
-    return Variables(table, derived)
+    return Variables(table, derived, recipe)
 
 
 def read_new_rows(variables: Variables, schema: TrainingSchema, target: str | None) -> Dataset:
@@ -121,8 +121,7 @@ def read_new_rows(variables: Variables, schema: TrainingSchema, target: str | No
     check_no_totals_row(variables, chosen, set().union(*schema.levels.values()))
     names = schema.names or [variables.names[j] for j in chosen]
     columns = {name: predictor_values(variables, j, name, schema) for name, j in zip(names, chosen)}
-    for j in (j for k in chosen for j in variables.sources(k) if not variables.is_derived(j)):
-        check_no_new_percentage(variables.column(j))
+    check_no_new_percentage(variables, set().union(*map(variables.sources, chosen)))
     missing = MissingCells(columns)
     y = [] if t is None else target_as_in_training(variables, t, schema.classes)
     unusable = MissingCells({str(target): y})
@@ -160,8 +159,19 @@ def model_columns(variables: Variables, schema: TrainingSchema, target: int | No
             problem = "derived columns need a header"
         raise table.error(f"without names to match, {problem}", code="bad-shape")
     for j, name in zip(chosen, names or ()):
-        variables.column(j).name = name  # the recipe has its unit and its kind under this name
+        variables.columns[j] = Column(table, j, name)  # the recipe describes it under this name
     return chosen
+
+
+def check_no_new_percentage(variables: Variables, used: Container[int]) -> None:
+    """Where training had no unit, 5% may have been 5 or 0.05."""
+    for (column, _), description in variables.descriptions.items():
+        if description.unit == "%" and column.position in used:
+            trained = variables.trained.get(folded(column.name))
+            if not trained or trained.unit != "%":
+                cell = next(cell for cell in column.numeric_cells if "%" in cell)
+                problem = "is a percentage, unlike in training; write it as it was then"
+                raise column.error(cell, problem)
 
 
 def predictor_values(
@@ -169,7 +179,8 @@ def predictor_values(
 ) -> Sequence[Any]:
     """One predictor. A level that training did not have counts as missing."""
     if name not in schema.levels:
-        if name in variables.recipe.kinds or variables.is_derived(j):
+        trained = variables.trained.get(folded(name))
+        if variables.is_derived(j) or (trained and trained.kind != "number"):
             return variables.values(j)
         column = variables.column(j)
         if schema.takes_any_text and not column.floats:
@@ -182,8 +193,6 @@ def predictor_values(
         return variables.numbers(j)
     known = schema.levels[name]
     values = variables.levels(j, known)
-    if NOT_TICKED in known:
-        values = ticks(values)
     unseen = set(values) - {None, MISSING, *known}
     if unseen:
         first = next(i for i, value in enumerate(values) if value in unseen)

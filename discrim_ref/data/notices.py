@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from ..errors import listing, quote
 from .column_roles import Roles, counts_rows
 from .columns import Column, na_option
-from .description import pointer, some_columns
 from .missing_codes import suspected_code
+from .recipe import Description
+from .summary import pointer, some_columns
 
 # The reasons that a notice gives: as `describe` has them, and in full.
 ANNOUNCED_REASONS = {
@@ -68,7 +69,8 @@ def announce_readings(roles: Roles, regression: bool) -> None:
     for j in (j for j in used if not variables.is_derived(j)):
         column = variables.column(j)
         if j in variables.computed or (regression and j == roles.target):
-            for how in conversions(column):
+            kind = "number" if regression and j == roles.target else column.kind
+            for how in conversions(column, variables.descriptions.get((column, kind))):
                 converted.setdefault(how, []).append(column.name)
             if code := suspected_code(column, variables.computed.get(j, ())):
                 coded.setdefault(code, []).append(column.name)
@@ -89,9 +91,9 @@ def announce_readings(roles: Roles, regression: bool) -> None:
         table.notices.append(f"{listing(unused)} is derived, but is not among the --features")
 
 
-def conversions(column: Column) -> Iterator[str]:
-    if column.unit:
-        yield f"without its {quote(column.unit)}"
+def conversions(column: Column, description: Description | None) -> Iterator[str]:
+    if description and description.unit:
+        yield f"without its {quote(description.unit)}"
     if column.kind == "date":
         yield "as days since 1970-01-01"
     elif column.kind == "text" and column.is_mostly_numbers:

@@ -1,4 +1,4 @@
-"""The options that say how a file is written, and the recipe for reading others like it."""
+"""How a file is written, how each of its columns is read, and the recipe that holds both."""
 
 from __future__ import annotations
 
@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from ..errors import DiscrimError
 from ..inputs import parameters
-from .cells import DATE_ORDERS
+from .cells import DATE_ORDERS, folded
 
 NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
+KINDS = ("number", "date", "text", "tick box")
+SAVED_FIELDS = ("kind", "role", "unit", "decimal", "date_order")
 
 
 class Format(NamedTuple):
@@ -41,6 +43,27 @@ class Format(NamedTuple):
         )
 
 
+class Description(NamedTuple):
+    """How one column is read. `decisions` makes it, and `values.values_of` applies it."""
+
+    name: str
+    kind: str  # one of KINDS
+    role: str = ""  # "target", "predictor", "group", "time" or "left out"
+    unit: str = ""
+    decimal: str | None = None  # None if no number needs a mark, or each shows its own
+    date_order: str | None = None  # None if it makes no difference
+    levels: Sequence[str] = ()
+    reasons: Mapping[str, str] = {}  # by the name of the field
+
+    def decided(self, field: str, value: Any, reason: str) -> Description:
+        reasons = {**self.reasons, field: reason} if value else self.reasons
+        return self._replace(**{field: value}, reasons=reasons)
+
+    def saved(self) -> dict[str, Any]:
+        """What a recipe holds. The model itself has the levels that it was fitted to."""
+        return {field: value for field in SAVED_FIELDS if (value := getattr(self, field))}
+
+
 class Recipe(NamedTuple):
     """How the training file was read. A model saves this, so every field is a JSON value."""
 
@@ -53,11 +76,9 @@ class Recipe(NamedTuple):
     width: int = 0  # the number of columns in the file
     target: str | None = None
     group: str | None = None
-    kinds: Mapping[str, str] = {}  # "number", "date" or "text"; "number" may be left out
-    units: Mapping[str, str] = {}
+    columns: Mapping[str, Mapping[str, Any]] = {}  # the `saved` description of each, by its name
     derive: Sequence[str] = ()  # each as NAME = EXPRESSION
     statistics: Mapping[str, Sequence[float]] = {}  # the means and medians in each of those
-    date_orders: Mapping[str, str] = {}  # for each column of dates such as 01/02/2024
     subheaders: Sequence[Mapping[str, str]] = ()  # each row of headings, by the names above it
 
     @classmethod
@@ -66,23 +87,35 @@ class Recipe(NamedTuple):
         try:
             recipe = cls(**saved)
             Format(decimal=recipe.decimal, na=recipe.na, case=recipe.case).checked()
-            names = [*recipe.kinds.values(), *recipe.units.values(), *recipe.derive]
-            names += [recipe.encoding or "", recipe.target or ""]
+            names = [*recipe.derive, recipe.encoding or "", recipe.target or ""]
             names += [text for row in recipe.subheaders for pair in row.items() for text in pair]
             numbers = [x for values in recipe.statistics.values() for x in values]
             valid = all(isinstance(name, str) for name in names) and isinstance(recipe.width, int)
             valid &= recipe.separator in (None, "  ") or is_separator(recipe.separator)
-            valid &= all(order in DATE_ORDERS for order in recipe.date_orders.values())
+            valid &= all(map(is_valid, recipe.descriptions().values()))
             if valid and all(isinstance(x, float) for x in numbers):
                 return recipe
         except (TypeError, AttributeError, DiscrimError):
             pass
         raise DiscrimError("bad-file", "the model's recipe is damaged; fit and save it again")
 
+    def descriptions(self) -> dict[str, Description]:
+        """By the folded names of their columns."""
+        return {folded(name): Description(name, **saved) for name, saved in self.columns.items()}
+
     def format(self, **given: Any) -> Format:
         """The options that were given for another file, with the training file's as defaults."""
         saved = {"encoding": self.encoding, "na": self.na, "case": self.case}
         return Format(**{**saved, **{k: v for k, v in given.items() if v is not None}}).checked()
+
+
+def is_valid(description: Description) -> bool:
+    return (
+        description.kind in KINDS
+        and isinstance(description.unit, str)
+        and description.decimal in (None, ".", ",")
+        and description.date_order in (None, *DATE_ORDERS)
+    )
 
 
 def is_separator(value: Any) -> bool:

@@ -20,7 +20,7 @@ from ..models.saved_state import expect, is_label, labels, read_fields
 from . import files
 
 FORMAT = "discrim_ref model"
-VERSION = 3
+VERSION = 4
 
 
 def save(model: Model, path: Any) -> None:
@@ -107,11 +107,24 @@ def check_envelope(document: Any) -> None:
 
 
 def migrated(document: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 had no recipe, and filled no missing cell.
+    """A file of any version, with the keys of this one."""
+    if document["version"] == 1:  # it had no recipe, and filled no missing cell
+        return {**document, "fills": None, "recipe": {}}
+    if document["version"] in (2, 3) and document["recipe"]:
+        expect(isinstance(document["recipe"], dict), "recipe")
+        return {**document, "recipe": with_descriptions(document["recipe"])}
+    return document
 
-    A recipe of version 2 has no `date_orders` or `subheaders`, and `Recipe` takes them as empty.
-    """
-    return {**document, "fills": None, "recipe": {}} if document["version"] == 1 else document
+
+def with_descriptions(old: dict[str, Any]) -> dict[str, Any]:
+    """Before version 4, a recipe had a mapping for each field of the columns' descriptions."""
+    recipe, columns = dict(old), dict[str, Any]()
+    for field in "kind", "unit", "date_order":
+        by_column = recipe.pop(f"{field}s", {})
+        expect(isinstance(by_column, dict), "recipe")
+        for name, value in by_column.items():
+            columns.setdefault(name, {"kind": "number"})[field] = value
+    return {**recipe, "columns": columns}
 
 
 def rebuild(document: dict[str, Any]) -> Model:

@@ -24,14 +24,14 @@ END = "\x03"  # a line added after the last, to reveal a quotation mark that is 
 class Table:
     """The header is the line that holds one of `names`.
 
-    A table of new rows has the `recipe` of the training file. It keeps its rows of empty cells, so
-    that the predictions line up with the file.
+    For new rows, the `recipe` of the training file says what layout to expect. Their rows of empty
+    cells are kept, so that the predictions line up with the file.
     """
 
     def __init__(
         self, source: Any, format: Format, names: Iterable[str], recipe: Recipe | None = None
     ) -> None:
-        self.name, self.format, self.recipe = name_of(source), format, recipe
+        self.name, self.format = name_of(source), format
         self.notices: list[str] = []  # every decision about this table
         lines = read_lines(source, format.encoding)
         for i, line in enumerate(takewhile(lambda line: line.startswith("#"), lines)):
@@ -49,7 +49,7 @@ class Table:
             raise self.error("it is empty")
         rows, starts = split_rows([*lines, END], layout.separator, layout.start)
         self.check_quotes(lines, rows, starts)
-        self.rows, self.lines = self.data_rows(layout, rows[:-1], starts)
+        self.rows, self.lines = self.data_rows(layout, rows[:-1], starts, recipe)
         self.total = len(self.rows)
         self.positions: Sequence[int] = range(self.total)  # of each row among the file's
         self.decimal_marks: set[str] | None = None  # of all its numbers, found when first needed
@@ -85,7 +85,7 @@ class Table:
         return alike > max(1, len(alone) / 2) and (len(row) > 2 or bool(numbers))
 
     def data_rows(
-        self, layout: Layout, rows: list[Row], starts: Sequence[int]
+        self, layout: Layout, rows: list[Row], starts: Sequence[int], recipe: Recipe | None
     ) -> tuple[Sequence[Row], Sequence[int]]:
         """Set the header. Returns the rows of data, and the line on which each starts."""
         heading = rows.pop(0) if self.has_header else []
@@ -95,7 +95,7 @@ class Table:
         self.subheaders: list[dict[str, str]] = []
         if layout.row_names:
             names.insert(0, "")
-        elif heading and (n := count_subheaders(heading, rows, self.recipe)):
+        elif heading and (n := count_subheaders(heading, rows, recipe)):
             self.subheaders = [named_cells(heading, row) for row in rows[:n]]
             names = completed_names(heading, rows[0])
             where = " and ".join(f"line {line}" for line in lines[:n])
@@ -112,7 +112,7 @@ class Table:
         repeats = {i for i in irregular if heading and rows[i] == heading}
         skipped = repeats | ({0} if rows and is_underline(rows[0]) else set())
         for i in (i for i in irregular if i not in skipped):
-            if self.is_row(rows[i]):
+            if self.is_row(rows[i], keep_empty=recipe is not None):
                 rows[i] = self.trimmed(rows[i], lines[i])
             else:
                 skipped.add(i)
@@ -127,11 +127,11 @@ class Table:
             self.notices.append(f"skipped {count(len(repeats), 'repeat')} of the header")
         return rows, lines[: len(rows)]
 
-    def is_row(self, row: Row) -> bool:
-        """Comments are not rows. Empty cells are a row only in a table of new rows."""
+    def is_row(self, row: Row, keep_empty: bool) -> bool:
+        """Comments and blank lines are not rows."""
         if used_width(row):
             return len(row) == len(self.header) or not is_comment(row)
-        return self.recipe is not None and (len(row) > 1 or len(self.header) == 1)
+        return keep_empty and (len(row) > 1 or len(self.header) == 1)
 
     def trimmed(self, row: Row, line: int) -> Row:
         """A row without its trailing separators. It must then have a cell for each column."""
@@ -192,10 +192,6 @@ class Table:
         )
 
     @cached_property
-    def training_units(self) -> dict[str, str]:
-        return {folded(name): unit for name, unit in (self.recipe or Recipe()).units.items()}
-
-    @cached_property
     def has_commas_in_cells(self) -> bool:
         return any("," in "".join(row) for row in (self.whole_table or self).rows)
 
@@ -206,7 +202,6 @@ class Table:
         """These rows. They share this table's notices."""
         part = object.__new__(Table)  # a shallow copy
         vars(part).update(vars(self))
-        vars(part).pop("training_units", None)  # test rows get a recipe of their own
         part.rows, part.lines = pick(self.rows, rows), pick(self.lines, rows)
         part.positions, part.whole_table = pick(self.positions, rows), self.whole_table or self
         return part

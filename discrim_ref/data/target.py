@@ -10,9 +10,10 @@ from typing import Any
 from ..errors import DiscrimError, quote
 from ..inputs.limits import check_classes
 from .cells import is_numeric, is_text
-from .columns import NOT_TICKED, Column, not_a_number, read_numbers, ticks
+from .columns import Column
 from .derived_columns import Variables
 from .missing_codes import check_target_has_no_code
+from .values import TRY_CATEGORICAL, not_a_number
 
 
 def check_header_is_not_data(variables: Variables, t: int) -> None:
@@ -50,7 +51,7 @@ def class_labels(variables: Variables, t: int, categorical: bool) -> Sequence[An
     if not variables.is_derived(t):
         column = variables.column(t)
         if column.is_tick_box:
-            return column.ticks()
+            return variables.read(t, "tick box")
         if not categorical and column.is_mostly_numbers:
             check_no_stray_word(column)
             check_target_has_no_code(column, integers or ())
@@ -66,8 +67,7 @@ def target_as_in_training(
     if classes is None:
         return variables.numbers(t)
     if not all(isinstance(label, (int, float)) for label in classes):
-        labels = variables.levels(t, known=list(map(str, classes)))
-        return ticks(labels) if NOT_TICKED in classes else labels
+        return variables.levels(t, known=list(map(str, classes)))
     integers = as_integers(variables, t)
     return integers or (variables.levels(t) if variables.is_derived(t) else variables.numbers(t))
 
@@ -84,7 +84,7 @@ def as_integers(variables: Variables, t: int) -> Sequence[Any] | None:
         return None
     if any(unit or re.match(r"[-+]?0[0-9]", d) for d, unit in column.numeric_cells.values()):
         return None
-    integers, floats = {}, dict(zip(column.cells, read_numbers(column)))
+    integers, floats = {}, dict(zip(column.cells, variables.numbers(t)))
     for cell, (digits, _) in column.numeric_cells.items():
         if not floats[cell].is_integer():
             return None
@@ -96,7 +96,7 @@ def as_integers(variables: Variables, t: int) -> Sequence[Any] | None:
 def check_no_stray_word(column: Column) -> None:
     """One word among numbered classes is more likely a typing mistake than a class."""
     if sum(column.other_cells.values()) == 1 and len(column.cells) > 4 and not column.usual_unit:
-        raise not_a_number(column, next(iter(column.other_cells)))
+        raise not_a_number(column, next(iter(column.other_cells)), TRY_CATEGORICAL)
 
 
 def is_measurement(variables: Variables, t: int) -> bool:

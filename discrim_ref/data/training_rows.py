@@ -13,9 +13,9 @@ from .cells import is_text
 from .column_roles import Roles
 from .dataset import Dataset, MissingCells, check_no_totals_row, dataset_of, subset
 from .derived_columns import Variables, describe_conditions, formulas, names_in, parse_conditions
-from .description import pointer
 from .notices import announce_left_out, announce_readings, announce_rising
-from .recipe import Format, Recipe
+from .recipe import Description, Format, Recipe
+from .summary import pointer
 from .table import Table
 from .target import check_header_is_not_data, class_labels, numeric_target
 
@@ -55,7 +55,7 @@ def read_csv(
     parameters.one_of("missing option", missing, ("drop", "fill"))
     choices = {"ignore": ignore, "categorical": categorical, "group": group, "time": time}
     roles, test = assign_roles(
-        source, target, features, where, test_where, derive, **choices, **format
+        source, target, features, where, test_where, derive, missing, **choices, **format
     )
     if target is None:
         table = roles.variables.table
@@ -77,6 +77,7 @@ def assign_roles(
     where: Any,
     test_where: Any,
     derive: Any,
+    missing: str,
     **options: Any,
 ) -> tuple[Roles, Table | None]:
     """The roles of the training rows' columns, and any test rows. See `read_csv`."""
@@ -92,7 +93,10 @@ def assign_roles(
     variables, test = everything.where(conditions), None
     if test_conditions:
         variables, test = split_off_test(everything, variables, test_conditions)
-    return Roles(variables, t, features, *choices), test
+    pooled = set(range(variables.file_width)) - {t} if missing == "fill" else ()
+    training = Variables(variables.table, derived, pooled=pooled)
+    training.statistics.update(variables.statistics)
+    return Roles(training, t, features, *choices), test
 
 
 def split_off_test(
@@ -122,8 +126,6 @@ def split_off_test(
 def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
     """Only `describe` reads rows without a target."""
     variables, table, t = roles.variables, roles.variables.table, roles.target
-    for j in range(variables.file_width) if fill else ():
-        variables.column(j).pools_rare_levels = j != t
     candidates = {*(roles.features or range(variables.file_width))} - roles.ignored
     check_no_totals_row(variables, sorted(candidates if t is None else {t, *candidates}))
     y: Sequence[Any] = []
@@ -139,7 +141,7 @@ def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
     for j in roles.predictors:
         name = variables.names[j]
         variables.find(name)  # refuses a name that two columns have
-        columns[name] = predictor_values(roles, j)
+        columns[name] = roles.values(j)
         if variables.is_derived(j) or not variables.column(j).floats:
             may_be_missing[name] = columns[name]
     recipe, missing = make_recipe(roles), MissingCells(may_be_missing)
@@ -156,14 +158,7 @@ def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
     X = Frame(
         [*columns.values()], [*columns], levels, fill=fill, recipe=recipe, groups=groups, time=time
     )
-    return dataset_of(table, rows, X, y, target)._replace(records=roles.records(regression))
-
-
-def predictor_values(roles: Roles, j: int) -> Sequence[Any]:
-    variables = roles.variables
-    if not variables.is_derived(j) and variables.column(j).is_tick_box:
-        return variables.column(j).ticks()
-    return variables.levels(j) if j in roles.categorical else variables.values(j)
+    return dataset_of(table, rows, X, y, target)._replace(roles=roles)
 
 
 def usable_rows(
@@ -195,13 +190,14 @@ def make_recipe(roles: Roles) -> dict[str, Any]:
     """Record how the columns in use were read."""
     variables, table, names = roles.variables, roles.variables.table, roles.variables.names
     used = roles.in_use()
-    columns = [variables.column(j) for j in used if not variables.is_derived(j)]
     derived = [f for j, f in enumerate(variables.derived, variables.file_width) if j in used]
-    parsed = [column for column in columns if column.position in variables.computed]
-    # A predictor without levels is known to hold numbers, but a column in a formula is not.
-    kinds = {column.name: column.kind for column in parsed if column.kind != "number" or derived}
-    dates = [column for column in parsed if column.kind == "date"]
-    marks = {column.decimal for column in columns} - {None}
+    described: dict[str, Description] = {}
+    for j in (j for j in used if not variables.is_derived(j)):
+        # Formulas and conditions see a categorical column or a tick box as its own kind.
+        for kind in variables.kind(j), "number":
+            if (variables.column(j), kind) in variables.descriptions:
+                described.setdefault(names[j], roles.description(j, kind))
+    marks = {description.decimal for description in described.values()} - {None}
     return Recipe(
         encoding=table.format.encoding,
         header=table.has_header,
@@ -212,10 +208,8 @@ def make_recipe(roles: Roles) -> dict[str, Any]:
         width=variables.file_width,
         target=None if roles.target is None else names[roles.target],
         group=None if roles.group is None else names[roles.group],
-        kinds=kinds,
-        units={column.name: column.unit for column in columns if column.unit},
+        columns={name: description.saved() for name, description in described.items()},
         derive=list(map(str, derived)),
         statistics=dict(variables.statistics),
-        date_orders={c.name: order for c in dates for order in c.date_readings if order},
         subheaders=table.subheaders,
     )._asdict()

@@ -193,9 +193,9 @@ def test_a_model_from_a_file_without_a_header(new, tmp_path):
     [
         {"later": 1},
         {"derive": [1]},
-        {"units": []},
+        {"columns": []},
         {"decimal": 3},
-        {"date_orders": {"x": "ddd"}},
+        {"columns": {"x": {"kind": "date", "date_order": "ddd"}}},
         {"subheaders": [["x"]]},
     ],
 )

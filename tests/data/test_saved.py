@@ -150,7 +150,7 @@ def test_damaged_files():
         (text[:200], "cut off"),
         ("", "cut off"),
         (text.replace("0.3", "0.4").replace("0.7", "0.6"), "edited"),
-        (text.replace('"version": 1', '"version": 4'), "newer"),
+        (text.replace('"version": 1', '"version": 5'), "newer"),
         ("[" * 200_000, "nested"),
         ("[1]", "not a saved"),
     ]:

@@ -1,17 +1,19 @@
-"""One record for each column of how it was read, and the table that `describe` makes of them."""
+"""What `describe` shows of each column: how it is read, and what its cells hold."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..blocks import Block
 from ..errors import DiscrimError, listing, quote, shortened
 from ..inputs.frame import MISSING, is_too_rare, median
 from ..text import WIDTH, count, printable
 from .cells import is_text
-from .columns import NOT_TICKED, Column, read_numbers
+from .column_roles import Roles
+from .columns import NOT_TICKED
+from .values import values_of
 
 SEE_DESCRIBE = "; the command describe lists every column"
 MAX_NAMED = 6  # columns in one list of a notice
@@ -38,48 +40,47 @@ def pointer(*lists: Collection[str]) -> str:
     return SEE_DESCRIBE if any(map(is_too_long, lists)) else ""
 
 
-class ColumnRecord(NamedTuple):
-    name: str
-    role: str  # "target", "predictor", "group", "time" or "left out"
-    reason: str  # why it is left out, or what else a predictor is
-    as_levels: bool  # whether any numbers in it are names
-    source: Column | Sequence[Any]  # the file's column, or the values of a derived one
+def column_summary(roles: Roles, j: int, regression: bool) -> Summary:
+    """A column's description, what its cells hold, and any question about them, as JSON values."""
+    variables, (role, reason) = roles.variables, roles.role(j)
+    summary: Summary = {"name": variables.names[j], "role": role, "reason": reason or None}
+    if variables.is_derived(j):
+        values = variables.computed.get(j, ())
+        as_levels = not regression if j == roles.target else j in roles.categorical
+        return with_values(summary, "text" if as_levels or is_text(values) else "number", values)
+    column, kind = variables.column(j), roles.kind(j, regression)
+    try:
+        if kind == "text" and role not in ("target", "predictor"):  # its spellings do not matter
+            return with_values(summary, kind, variables.levels(j, known=()))
+        description = roles.description(j, kind)
+        summary = with_values(summary, kind, values_of(column, description))
+    except DiscrimError as error:
+        cells = column.mapped({cell: cell.strip() for cell in column.counts})
+        return with_values({**summary, "question": error.message}, "unclear", cells)
+    if "min" in summary:
+        bounds = sum(map(column.counts.__getitem__, column.bounds))
+        summary.update(unit=description.unit or None, bounds=bounds)
+    return summary
 
-    def summary(self) -> Summary:
-        """The record with what the cells hold, and any question about them, as JSON values."""
-        summary: Summary = {"name": self.name, "role": self.role, "reason": self.reason or None}
-        try:
-            kind, values = self.read()
-        except DiscrimError as error:
-            assert isinstance(self.source, Column)
-            kind, values = "unclear", self.source.mapped({c: c.strip() for c in self.source.counts})
-            summary["question"] = error.message
-        if kind == "text" and self.role == "target":
-            kind = "classes"
-        counts = Counter(values)
-        missing = counts.pop(None, 0) + counts.pop(MISSING, 0)
-        summary.update(kind=kind if counts else "empty", missing=missing, distinct=len(counts))
-        if kind in ("number", "date") and counts:
-            ends = {"min": min(counts), "median": median(values), "max": max(counts)}
-            summary.update({key: iso_date(x) if kind == "date" else x for key, x in ends.items()})
-            if isinstance(self.source, Column):
-                bounds = sum(map(self.source.counts.__getitem__, self.source.bounds))
-                summary.update(unit=self.source.unit or None, bounds=bounds)
-        elif counts:
-            summary["rare"] = sum(is_too_rare(n, len(values)) for n in counts.values())
-            summary["levels"] = dict(counts.most_common())
-        return summary
 
-    def read(self) -> tuple[str, Sequence[Any]]:
-        column = self.source
-        if not isinstance(column, Column):
-            return "text" if self.as_levels or is_text(column) else "number", column
-        if column.is_tick_box and (self.as_levels or self.role != "target"):
-            return "tick box", column.ticks()
-        if self.as_levels or column.kind == "text":
-            is_used = self.role in ("target", "predictor")  # else its spellings do not matter
-            return "text", column.texts() if is_used else column.texts_as_in_training(())
-        return column.kind, column.dates() if column.kind == "date" else read_numbers(column)
+def with_values(about: Summary, kind: str, values: Sequence[Any]) -> Summary:
+    """With the number of missing cells, and the range or the levels."""
+    if kind == "text" and about["role"] == "target":
+        kind = "classes"
+    counts = Counter(values)
+    missing = counts.pop(None, 0) + counts.pop(MISSING, 0)
+    summary = dict(about, kind=kind if counts else "empty", missing=missing, distinct=len(counts))
+    if kind in ("number", "date") and counts:
+        ends = {"min": min(counts), "median": median(values), "max": max(counts)}
+        summary.update({key: iso_date(x) if kind == "date" else x for key, x in ends.items()})
+    elif counts:
+        summary["rare"] = sum(is_too_rare(n, len(values)) for n in counts.values())
+        summary["levels"] = dict(counts.most_common())
+    return summary
+
+
+def column_summaries(roles: Roles, regression: bool) -> list[Summary]:
+    return [column_summary(roles, j, regression) for j in range(len(roles.variables.names))]
 
 
 def iso_date(days: float) -> str:

@@ -54,6 +54,8 @@ def add_format(parser: ArgumentParser) -> None:
     add("--na", metavar="A,B", type=items, help="the words for a missing value (default: NA, ...)")
     add("--case", choices=["merge", "keep"], help="for values such as Dry and dry, or 0.5 and 0.50")
     add("--dates", choices=DATE_ORDERS, help="the order of day, month and year in 01/02/2024")
+    what = "the earliest two-digit year, such as born=1920 (default: found in the column)"
+    add("--years-from", metavar="[COL=]YEAR", action="append", help=what)
     parser.set_defaults(exact_numbers=False)
 
 

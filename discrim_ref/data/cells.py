@@ -9,8 +9,13 @@ import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
+
+if TYPE_CHECKING:
+    from datetime import date
+
+Day = tuple["date", bool]  # and whether its century was written; if not, it stands in the 2000s
 
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 MISSING_WORDS = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "<NA>", "\\N"}
@@ -30,6 +35,8 @@ SIGNED_AMOUNT = r"-+|[-+]?[0-9.,' $€£¥₹₩₽₺₪฿%‰]+(?:[eE][-+]?[0
 MONTHS = "january february march april may june july august september october november december"
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
+EPOCH = 719_163  # the ordinal of 1970-01-01
+POSIX_FIRST_YEAR = 1969  # of the years with two digits, where no column decides
 YEAR, MONTH, DAY = r"(?P<y>\d{4}|\d\d)", r"(?P<m>[a-z]{3,9})\.?", r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 DATE_IN_ANY_ORDER = r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)"
 DATES_IN_KNOWN_ORDER = (
@@ -180,59 +187,84 @@ def is_date(cell: str) -> bool:
     return could_be and any(parse_date(cell, order) is not None for order in DATE_ORDERS)
 
 
-def parse_date(cell: str, order: str | None = None) -> float | None:
+def parse_date(
+    cell: str, order: str | None = None, first_year: int = POSIX_FIRST_YEAR
+) -> float | None:
     """A date as days since 1970-01-01, with any time of day as their fraction.
 
-    A date such as 01/02/1970 needs its `order`, which is one of DATE_ORDERS.
+    A date such as 01/02/70 needs its `order`, which is one of DATE_ORDERS. A year of two digits
+    is one of the hundred from `first_year` on.
 
     >>> parse_date("1970-02-01"), parse_date("1970-01-02T08:00+02:00"), parse_date("1970-02-30")
     (31.0, 1.25, None)
     >>> parse_date("01/02/70", "dmy"), parse_date("01/02/70"), parse_date("Jan 2, 1970 6:00 PM")
     (31.0, None, 1.75)
     """
-    calendar, *clock = re.split(BEFORE_CLOCK, " ".join(cell.lower().split()), maxsplit=1)
-    day, time = parse_day(calendar, order), parse_clock(*clock) if clock else 0.0
+    text, time = split_date(cell)
+    day = day_number(parse_day(text, order), first_year)
     return None if day is None or time is None else day + time
 
 
-def parse_dates(cells: Collection[str], order: str | None) -> dict[str, float | None]:
-    """As `parse_date` on each cell, and several times as quick for a column of ISO timestamps."""
+def split_date(cell: str) -> tuple[str, float | None]:
+    """The text of the day, in lower case; and the time of day, which is None if it is no time."""
+    text, *clock = re.split(BEFORE_CLOCK, " ".join(cell.lower().split()), maxsplit=1)
+    return text, parse_clock(*clock) if clock else 0.0
+
+
+def split_dates(cells: Collection[str]) -> list[tuple[str, float | None]]:
+    """As `split_date` on each cell, and several times as quick for a column of ISO timestamps."""
     from datetime import datetime
 
     if all(map(re.compile(PLAIN_TIMESTAMP).fullmatch, cells)):
         with suppress(ValueError):
-            start = datetime(1970, 1, 1)
-            spans = [time - start for time in map(datetime.fromisoformat, cells)]
-            return {cell: span.days + span.seconds / 86400 for cell, span in zip(cells, spans)}
-    return {cell: parse_date(cell, order) for cell in cells}
+            times = zip(cells, map(datetime.fromisoformat, cells))
+            return [(c[:10], (t.hour * 3600 + t.minute * 60 + t.second) / 86400) for c, t in times]
+    return list(map(split_date, cells))
 
 
-@lru_cache(maxsize=4096)
-def parse_day(text: str, order: str | None) -> int | None:
+def parse_day(text: str, order: str | None) -> Day | None:
     """A date in lower case, without a time of day."""
     if text[:3] in WEEKDAYS:
         text = text.partition(" ")[2]
     if match := re.fullmatch(DATE_IN_ANY_ORDER, text):
         orders = [order] if order else ["dmy", "mdy"]
-        days = {day_number(**dict(zip(letters, match.group(1, 3, 4)))) for letters in orders}
+        days = {written_day(**dict(zip(letters, match.group(1, 3, 4)))) for letters in orders}
         days.discard(None)
         return days.pop() if len(days) == 1 else None
     for shape in DATES_IN_KNOWN_ORDER:
         if match := re.fullmatch(shape, text):
-            return day_number(**match.groupdict())
+            return written_day(**match.groupdict())
     return None
 
 
-def day_number(y: str, m: str, d: str = "1") -> int | None:
-    """A year of two digits is from 1969 to 2068, as in POSIX. The month may be a name."""
-    from datetime import date
+def written_day(y: str, m: str, d: str = "1") -> Day | None:
+    """The month may be a name."""
+    import datetime
 
-    year = int(y) if len(y) == 4 else 1969 + (int(y) - 69) % 100
     named = (i for i, name in enumerate(MONTHS.split(), 1) if name.startswith(m))
+    has_century = len(y) == 4
     try:
-        return (date(year, int(next(named, m)), int(d)) - date(1970, 1, 1)).days
+        month = int(m if m.isdigit() else next(named, m))
+        return datetime.date(int(y) + (0 if has_century else 2000), month, int(d)), has_century
     except ValueError:
         return None
+
+
+def full_year(year: int, first_year: int) -> int:
+    """The year with the same last two digits, among the hundred from `first_year` on."""
+    return first_year + (year - first_year) % 100
+
+
+def day_number(day: Day | None, first_year: int) -> int | None:
+    """The days since 1970-01-01."""
+    if day is None:
+        return None
+    written, has_century = day
+    try:
+        dated = written if has_century else written.replace(full_year(written.year, first_year))
+    except ValueError:  # 1900 had no 29 February
+        return None
+    return dated.toordinal() - EPOCH
 
 
 @lru_cache(maxsize=4096)

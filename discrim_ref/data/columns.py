@@ -16,12 +16,14 @@ from .cells import (
     CURRENCY,
     MISSING_AMONG_NUMBERS,
     MISSING_WORDS,
+    Day,
     digits_and_unit,
     has_digit,
     is_date,
-    parse_dates,
+    parse_day,
     parse_number,
     spelling_key,
+    split_dates,
     without_bound,
 )
 from .table import Table
@@ -37,7 +39,7 @@ class Column:
 
     def __init__(self, table: Table, j: int, name: str | None = None) -> None:
         self.table, self.position, self.name = table, j, name or table.names[j]
-        self._days: dict[str | None, dict[str, float | None]] = {}
+        self._days: dict[str | None, dict[str, Day | None]] = {}
 
     @cached_property
     def cells(self) -> list[str]:
@@ -177,10 +179,15 @@ class Column:
         """The value of each cell, or None if it is not among `values`."""
         return list(map(values.get, self.cells))
 
-    def days(self, order: str | None) -> dict[str, float | None]:
-        """Each cell as a date with day, month and year in this order, or None if it is none."""
+    @cached_property
+    def date_parts(self) -> list[tuple[str, float | None]]:
+        """The text of the day and the time of day, for each of `counts_as_numbers`."""
+        return split_dates(self.counts_as_numbers)
+
+    def days(self, order: str | None) -> dict[str, Day | None]:
+        """Each day that occurs, with its day, month and year in this order; None if it is none."""
         if order not in self._days:
-            self._days[order] = parse_dates(self.counts_as_numbers, order)
+            self._days[order] = {text: parse_day(text, order) for text in dict(self.date_parts)}
         return self._days[order]
 
     @cached_property

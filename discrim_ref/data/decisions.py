@@ -6,7 +6,7 @@ from ..errors import quote
 from ..inputs.frame import is_too_rare
 from .cells import spelling_key, tidy
 from .columns import NOT_TICKED, Column
-from .dates import best_orders, check_dates, order_question
+from .dates import calendars, checked_dates, date_question, given_first_year
 from .decimal_marks import column_mark
 from .recipe import Description, Recipe
 from .values import TRY_CATEGORICAL, check_numbers
@@ -21,7 +21,7 @@ def describe(column: Column, kind: str, may_be_pooled: bool) -> Description:
             description = description.decided("unit", column.usual_unit, "its numbers have it")
         return description.decided("decimal", *column_mark(column, Recipe()))
     if kind == "date":
-        return with_calendar(description, column, TRY_CATEGORICAL)
+        return with_calendar(description, column)
     levels = usual_spellings(column, may_be_pooled) | (
         {NOT_TICKED} if kind == "tick box" else set()
     )
@@ -38,16 +38,16 @@ def for_new_rows(trained: Description, column: Column, training: Recipe) -> Desc
     return with_calendar(trained, column) if trained.kind == "date" else trained
 
 
-def with_calendar(description: Description, column: Column, advice: str = "") -> Description:
-    """The order of day, month and year: as --dates says, or as in training, or as it fits."""
-    if description.date_order and not column.table.format.dates:
-        return description
-    orders = best_orders(column)
-    check_dates(column, orders[0], advice)
-    if len(orders) > 1:
-        raise order_question(column, orders)
-    reason = "--dates" if column.table.format.dates else "no other order fits every date"
-    return description.decided("date_order", orders[0], reason)
+def with_calendar(description: Description, column: Column) -> Description:
+    """With the order of day, month and year, and the century of years that have two digits."""
+    calendar, *others = calendars(column, description.date_order, description.first_year)
+    if others:
+        checked_dates(column, calendar)  # a cell that is no date is the plainer fault
+        raise date_question(column, [calendar, *others])
+    reason = "--dates" if column.table.format.dates else "no other order fits as many dates"
+    description = description.decided("date_order", calendar.order, reason)
+    reason = "--years-from" if given_first_year(column) else "its own years lie in the middle"
+    return description.decided("first_year", calendar.first_year, reason)
 
 
 def usual_spellings(column: Column, may_be_pooled: bool) -> set[str]:

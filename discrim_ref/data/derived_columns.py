@@ -12,6 +12,7 @@ from ..inputs.frame import pick
 from ..text import count
 from .cells import folded
 from .columns import Column
+from .dates import announce_years, calendar_of
 from .decimal_marks import marks_in
 from .decisions import describe, for_new_rows
 from .recipe import Description, Format, Recipe, text_list
@@ -138,6 +139,11 @@ class Variables:
             self.descriptions[column, kind] = description
         return self.descriptions[column, kind]
 
+    def announce_years(self) -> None:
+        for (column, kind), description in self.descriptions.items():
+            if kind == "date":
+                announce_years(column, calendar_of(description))
+
     def read(self, j: int, kind: str) -> Sequence[Any]:
         column, description = self.column(j), self.description(j, kind)
         values = values_of(column, description)
@@ -246,6 +252,7 @@ class Variables:
         """The rows in which every condition is true: a missing result is not true."""
         truth, hints = self.truth_of(conditions)
         self.table.notices.extend(hint for hint in hints if hint not in self.table.notices)
+        self.announce_years()
         return [i for i, holds in enumerate(truth) if holds]
 
     def take(self, rows: Sequence[int]) -> Variables:

@@ -278,7 +278,10 @@ class Evaluation:
             return values
 
         def parse(text: str) -> Any:
-            return self.operations["date"](text) if is_date_text(text) else None
+            has_century = self.is_saved or parse_date(text, None, 1900) == parse_date(
+                text, None, 2000
+            )
+            return self.operations["date"](text) if is_date_text(text) and has_century else None
 
         return Dates(
             self.parsed(values, parse, "{} is no date; write one in full, as '2024-01-31'")

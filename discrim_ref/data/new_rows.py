@@ -62,6 +62,7 @@ def read_queries(
     """
     schema = TrainingSchema.of_model(model)
     variables = open_new_table(source, schema, target, formulas(derive), format)
+    variables.table.check_years_from()
     variables = variables.where(parse_conditions("where", where))
     variables.table.total, variables.table.positions = len(variables), range(len(variables))
     kept = dict(map(variables.as_written, text_list("keep", keep)))
@@ -122,6 +123,7 @@ def read_new_rows(variables: Variables, schema: TrainingSchema, target: str | No
     names = schema.names or [variables.names[j] for j in chosen]
     columns = {name: predictor_values(variables, j, name, schema) for name, j in zip(names, chosen)}
     check_no_new_percentage(variables, set().union(*map(variables.sources, chosen)))
+    variables.announce_years()
     missing = MissingCells(columns)
     y = [] if t is None else target_as_in_training(variables, t, schema.classes)
     unusable = MissingCells({str(target): y})

@@ -11,7 +11,7 @@ from .cells import DATE_ORDERS, folded
 
 NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 KINDS = ("number", "date", "text", "tick box")
-SAVED_FIELDS = ("kind", "role", "unit", "decimal", "date_order")
+SAVED_FIELDS = ("kind", "role", "unit", "decimal", "date_order", "first_year")
 
 
 class Format(NamedTuple):
@@ -25,6 +25,7 @@ class Format(NamedTuple):
     na: Sequence[str] | None = None  # the words for a missing value, in place of the usual ones
     case: str | None = None  # "merge" or "keep" values that differ only in how they are typed
     dates: str | None = None  # the order of day, month and year in 01/02/2024: "dmy", "mdy", "ymd"
+    years_from: Any = None  # the earliest year of two digits: 1920, "born=1920", or by column
     exact_numbers: bool = False  # whether to keep the digits that floats lose, for `golden`
 
     def checked(self) -> Format:
@@ -39,6 +40,7 @@ class Format(NamedTuple):
             header=parameters.flag("header", self.header),
             skip=min(parameters.whole("skip", self.skip, least=0), 2**30),
             separator=separator,
+            years_from=None if self.years_from is None else years_by_column(self.years_from),
             na=None if words is None else [word.strip() for word in text_list("na", words)],
         )
 
@@ -52,6 +54,7 @@ class Description(NamedTuple):
     unit: str = ""
     decimal: str | None = None  # None if no number needs a mark, or each shows its own
     date_order: str | None = None  # None if it makes no difference
+    first_year: int | None = None  # a year of two digits is one of the hundred from this one on
     levels: Sequence[str] = ()
     reasons: Mapping[str, str] = {}  # by the name of the field
 
@@ -115,7 +118,26 @@ def is_valid(description: Description) -> bool:
         and isinstance(description.unit, str)
         and description.decimal in (None, ".", ",")
         and description.date_order in (None, *DATE_ORDERS)
+        and isinstance(description.first_year or 0, int)
+        and abs(description.first_year or 0) < 10_000
     )
+
+
+def years_by_column(given: Any) -> dict[str, int]:
+    """The name of the column is empty where the year is for all of them.
+
+    >>> years_by_column(["born=1920", 2000])
+    {'born': 1920, '': 2000}
+    """
+    if isinstance(given, Mapping):
+        given = [f"{name}={year}" for name, year in given.items()]
+    years = {}
+    for text in text_list("years_from", str(given) if isinstance(given, int) else given):
+        name, _, year = map(str.strip, text.rpartition("="))
+        if not (year.isdecimal() and len(year) == 4):
+            raise parameters.refusal("--years-from", "a year, as in 1920 or born=1920", text)
+        years[name] = int(year)
+    return years
 
 
 def is_separator(value: Any) -> bool:

@@ -18,6 +18,7 @@ from ..models import is_builtin, model_class
 from ..models.base import Classifier, Model
 from ..models.saved_state import expect, is_label, labels, read_fields
 from . import files
+from .cells import POSIX_FIRST_YEAR
 
 FORMAT = "discrim_ref model"
 VERSION = 4
@@ -124,6 +125,9 @@ def with_descriptions(old: dict[str, Any]) -> dict[str, Any]:
         expect(isinstance(by_column, dict), "recipe")
         for name, value in by_column.items():
             columns.setdefault(name, {"kind": "number"})[field] = value
+    for column in columns.values():
+        if column["kind"] == "date":
+            column["first_year"] = POSIX_FIRST_YEAR  # as every year of two digits was then read
     return {**recipe, "columns": columns}
 
 

@@ -10,7 +10,7 @@ from ..blocks import Block
 from ..errors import DiscrimError, listing, quote, shortened
 from ..inputs.frame import MISSING, is_too_rare, median
 from ..text import WIDTH, count, printable
-from .cells import is_text
+from .cells import EPOCH, is_text
 from .column_roles import Roles
 from .columns import NOT_TICKED
 from .values import values_of
@@ -86,7 +86,7 @@ def column_summaries(roles: Roles, regression: bool) -> list[Summary]:
 def iso_date(days: float) -> str:
     from datetime import date
 
-    ordinal = date(1970, 1, 1).toordinal() + int(days // 1)
+    ordinal = EPOCH + int(days // 1)
     return str(date.fromordinal(min(max(ordinal, 1), date.max.toordinal())))
 
 

@@ -166,6 +166,11 @@ class Table:
             raise self.error(problem, self.header_line)
         return matches[0]
 
+    def check_years_from(self) -> None:
+        """Refuse a name in --years-from that is no column."""
+        for name in filter(None, self.format.years_from or ()):
+            self.find(name)
+
     def not_found(self, name: str) -> DiscrimError:
         problem = f"there is no column {quote(name)}"
         column, equals, _ = name.partition("=")

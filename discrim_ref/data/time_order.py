@@ -11,9 +11,8 @@ from ..errors import DiscrimError, quote
 from .cells import first_present, is_date, is_text, parse_clock
 from .column_names import names_a_date
 from .columns import Column
-from .dates import best_orders, check_dates, order_question
+from .dates import announce_years, calendars, checked_dates, date_question, date_values
 from .derived_columns import Variables
-from .values import TRY_CATEGORICAL
 
 MIN_TIMES = 10  # with fewer different times, the folds cannot each have one
 MAX_MISPLACED = 0.05  # the share of rows that may be out of order, or be that far from their place
@@ -49,10 +48,13 @@ def row_times(variables: Variables, j: int | None, is_named: bool) -> Times:
         variables.table.notices.append(f"the order of the file is the time: {effect}")
         return list(variables.table.positions)
     times, *others = readings(variables, j)
-    if any(ranking(other) != ranking(times) for other in others):
-        raise order_question(variables.column(j), best_orders(variables.column(j)))
-    if is_named and not variables.is_derived(j) and variables.column(j).kind == "date":
-        check_dates(variables.column(j), best_orders(variables.column(j))[0], TRY_CATEGORICAL)
+    if not variables.is_derived(j) and (column := variables.column(j)).kind == "date":
+        ways = calendars(column)
+        if any(ranking(other) != ranking(times) for other in others):
+            raise date_question(column, ways)
+        if is_named:
+            checked_dates(column, ways[0])
+        announce_years(column, ways[0])
     name = quote(variables.names[j])
     found = f"the rows are in the order of {name}, so {effect}; --time none turns this off"
     variables.table.notices.append(f"{name} orders the rows: {effect}" if is_named else found)
@@ -66,7 +68,7 @@ def readings(variables: Variables, j: int) -> list[Times]:
     """The times, for each way in which the column can be read."""
     column = None if variables.is_derived(j) else variables.column(j)
     if column and column.kind == "date":
-        days = (column.mapped(column.days(order)) for order in best_orders(column))
+        days = (column.mapped(date_values(column, way)) for way in calendars(column))
         return [times if can_split(times) else with_clock(variables, times) for times in days]
     times = (column and clock_times(column)) or variables.values(j)
     if is_text(times):

@@ -87,6 +87,7 @@ def assign_roles(
     test_conditions = parse_conditions("test_where", test_where)
     names = names_in(derived) if target is None else [str(target), *names_in(derived)]
     everything = Variables(Table(source, Format(**options).checked(), names), derived)
+    everything.table.check_years_from()
     t = None if target is None else everything.find(str(target))
     if t is not None:
         check_header_is_not_data(everything, t)
@@ -146,6 +147,7 @@ def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
             may_be_missing[name] = columns[name]
     recipe, missing = make_recipe(roles), MissingCells(may_be_missing)
     announce_readings(roles, regression)
+    variables.announce_years()
     time = roles.time_name
     needed = {str(target): y, time: groups} if time and groups else {str(target): y}
     rows = usable_rows(table, MissingCells(needed), missing, fill)

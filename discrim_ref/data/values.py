@@ -9,7 +9,7 @@ from ..errors import DiscrimError, quote
 from ..inputs.limits import LARGEST
 from .cells import decimal_mark, is_numeric, parse_digits, spelling_key, tidy
 from .columns import NOT_TICKED, Column, na_option
-from .dates import check_dates
+from .dates import calendar_of, checked_dates
 from .recipe import Description
 
 TRY_CATEGORICAL = ", or name the column in --categorical"  # advice that is of use only in training
@@ -20,8 +20,7 @@ def values_of(column: Column, description: Description) -> Sequence[Any]:
     if description.kind == "number":
         return numbers(column, description)
     if description.kind == "date":
-        check_dates(column, description.date_order)
-        return column.mapped(column.days(description.date_order))
+        return checked_dates(column, calendar_of(description))
     return texts(column, description.levels)
 
 

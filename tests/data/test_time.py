@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discrim_ref import LinearRegression, read_csv, read_queries
-from discrim_ref.data.cells import is_date, parse_date, parse_dates
+from discrim_ref.data.cells import is_date, parse_date, split_date, split_dates
 from tests.support import refused
 
 N = 40
@@ -68,9 +68,8 @@ def test_an_impossible_time_of_day_is_refused(clock):
 @given(st.datetimes(datetime(1000, 1, 1)))
 def test_the_quick_way_for_timestamps_gives_the_same_floats(moment):
     moment = moment.replace(microsecond=0)
-    days = parse_dates([str(moment)], None)[str(moment)]
-    assert days == parse_date(str(moment))
-    assert days == pytest.approx((moment - EPOCH) / timedelta(1), abs=1e-9)
+    assert split_dates([str(moment)]) == [split_date(str(moment))]
+    assert parse_date(str(moment)) == pytest.approx((moment - EPOCH) / timedelta(1), abs=1e-9)
 
 
 MONTHLY = [f"01/{month:02}/{year}" for year in (1970, 1971) for month in range(1, 13)]

@@ -59,7 +59,7 @@ class Description(NamedTuple):
     reasons: Mapping[str, str] = {}  # by the name of the field
 
     def decided(self, field: str, value: Any, reason: str) -> Description:
-        reasons = {**self.reasons, field: reason} if value else self.reasons
+        reasons = {**self.reasons, field: reason} if value and reason else self.reasons
         return self._replace(**{field: value}, reasons=reasons)
 
     def saved(self) -> dict[str, Any]:
@@ -83,6 +83,7 @@ class Recipe(NamedTuple):
     derive: Sequence[str] = ()  # each as NAME = EXPRESSION
     statistics: Mapping[str, Sequence[float]] = {}  # the means and medians in each of those
     subheaders: Sequence[Mapping[str, str]] = ()  # each row of headings, by the names above it
+    question_names_first: bool = False  # as in version 3: a block's first column has its name
 
     @classmethod
     def of(cls, saved: Mapping[str, Any]) -> Recipe:

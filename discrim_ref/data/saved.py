@@ -128,7 +128,7 @@ def with_descriptions(old: dict[str, Any]) -> dict[str, Any]:
     for column in columns.values():
         if column["kind"] == "date":
             column["first_year"] = POSIX_FIRST_YEAR  # as every year of two digits was then read
-    return {**recipe, "columns": columns}
+    return {**recipe, "columns": columns, "question_names_first": True}
 
 
 def rebuild(document: dict[str, Any]) -> Model:

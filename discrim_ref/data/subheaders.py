@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 
 from .cells import MISSING_AMONG_NUMBERS, MISSING_WORDS, is_date, is_numeric, without_bound
 from .header import Layout, Row, filled_cells, name_key, split_rows, used_width
@@ -61,14 +62,23 @@ def is_quantity(cell: str) -> bool:
     return is_numeric(without_bound(cell)) or is_date(cell)
 
 
-def completed_names(header: Row, subheader: Row) -> list[str]:
-    """A column without a name takes its heading: after the last name, if it is not unique."""
+def completed_names(header: Row, subheader: Row, question_names_first: bool) -> list[str]:
+    """Each column of a question's block takes its own heading: after the question, if not unique.
+
+    A block is a column and those without a name to its right. If the first is headed Response, it
+    holds the answer to the question, and keeps that name.
+    """
     width = min(len(header), max(used_width(header), used_width(subheader)))
     pairs = [(a.strip(), b.strip()) for a, b in zip(header[:width], [*subheader, *[""] * width])]
+    upper = [name for name, _ in pairs]
+    questions = accumulate(upper, lambda last, name: name or last)
+    for j, ((_, heading), (next_name, next_heading)) in enumerate(zip(pairs, pairs[1:])):
+        starts_block = heading and next_heading and not next_name and not question_names_first
+        if starts_block and not heading.lower().endswith("response"):
+            pairs[j] = "", heading
     uses = Counter(name_key(name or heading) for name, heading in pairs)
-    names, question = [], ""
-    for name, heading in pairs:
-        question = name or question
+    names = []
+    for question, (name, heading) in zip(questions, pairs):
         is_repeated = heading and uses[name_key(heading)] > 1
         names.append(name or (f"{question}: {heading}" if is_repeated else heading))
     return names

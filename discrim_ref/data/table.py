@@ -97,7 +97,7 @@ class Table:
             names.insert(0, "")
         elif heading and (n := count_subheaders(heading, rows, recipe)):
             self.subheaders = [named_cells(heading, row) for row in rows[:n]]
-            names = completed_names(heading, rows[0])
+            names = completed_names(heading, rows[0], (recipe or Recipe()).question_names_first)
             where = " and ".join(f"line {line}" for line in lines[:n])
             self.notices.append(f"read {where} as part of the header, and not as data")
             rows, lines = rows[n:], lines[n:]
@@ -180,7 +180,11 @@ class Table:
         if len(parts) > 1 and all(map(self.has, parts)):
             return self.error(f"{problem}; put commas between names, as in {','.join(parts)}")
         for upper, heading in self.subheaders[0].items() if self.subheaders else ():
-            if folded(heading) == folded(name):
+            if upper == name_key(name):
+                return self.error(
+                    f"{problem}; it heads several, of which the first is {quote(heading)}"
+                )
+            if folded(heading) == folded(name) and self.has(upper):
                 column = quote(self.names[self.find(upper)])
                 return self.error(f"{problem}; that is the second heading of the column {column}")
         if any(map(is_numeric, self.header)) and not self.subheaders:

@@ -55,7 +55,8 @@ BEFORE_CLOCK = (
 )
 CLOCK = (
     r"(\d\d?)(?:[:.]?(\d\d)(?:[:.]?(\d\d(?:\.\d+)?))?)? ?(?:([ap])\.?m\.?)?"
-    r" ?(?:z|utc|[a-z]{1,3}t)?(?:([-+])([01]\d):?([0-5]\d)?)?"  # the time zone
+    r" ?(?:z|utc|[a-z]{1,3}t)?"  # the name of a time zone
+    r"(?:([-+])([01]\d|(?<=[tc].)\d):?([0-5]\d)?)?"  # its offset, of one digit only as in GMT+1
 )
 
 

@@ -72,8 +72,11 @@ def readings(variables: Variables, j: int) -> list[Times]:
         return [times if can_split(times) else with_clock(variables, times) for times in days]
     times = (column and clock_times(column)) or variables.values(j)
     if is_text(times):
-        problem = f"--time needs dates or numbers, but {quote(variables.names[j])} holds text"
-        raise DiscrimError("bad-parameter", f"{problem}, such as {quote(first_present(times))}")
+        raise DiscrimError(
+            "bad-parameter",
+            f"--time needs dates or numbers, but {quote(variables.names[j])} holds text, such as "
+            f"{quote(first_present(times))}; if the rows are in time order, use --time rows",
+        )
     return [times]
 
 

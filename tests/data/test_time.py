@@ -142,6 +142,25 @@ def test_numbers_are_times_by_their_name_or_on_request():
     refused("bad-parameter", "target", read, table(year=[1, 2] * 20), time="y")
 
 
+@pytest.mark.parametrize(("zone", "hours"), [("GMT+1", 1), ("UTC-8", -8), ("GMT+5:30", 5.5)])
+def test_an_offset_of_one_digit(zone, hours):
+    assert parse_date(f"1970/01/02 9:00:00 AM {zone}") == pytest.approx(1 + (9 - hours) / 24)
+    assert not is_date("1970/01/02 9:00-5:00")
+
+
+def test_a_word_among_the_times_gets_advice_that_works():
+    text = table(when=["[not completed]", *ISO[1:]])
+    refused("bad-value", "--na '[not completed]'", read, text, time="when")
+    assert read(text, time="when", na="[not completed]").groups[1:] == DAYS[1:]
+
+
+@pytest.mark.parametrize("spelling", ["{} Q{}", "{}Q{}", "{}-W0{}", "Q{1} {0}", "{}-Q{}"])
+@pytest.mark.parametrize("parts", [(1, 2, 3, 4), (2, 2, 2, 3)])
+def test_times_that_are_no_dates_get_the_advice_to_use_the_rows(spelling, parts):
+    times = [spelling.format(1990 + i // 4, parts[i % 4]) for i in range(N)]
+    refused("bad-parameter", "--time rows", read, table(when=times), time="when")
+
+
 def test_time_and_groups():
     patients = [str(i % 10) for i in range(N)]
     text = table(when=ISO, patient_id=patients)

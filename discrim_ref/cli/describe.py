@@ -9,7 +9,7 @@ from ..blocks import Block
 from ..data.bundled import usual_options
 from ..data.column_roles import Roles
 from ..data.summary import SEE_DESCRIBE, column_summaries, description_block
-from ..data.target import is_measurement
+from ..data.target import check_header_is_not_data, is_measurement
 from ..data.training_rows import assign_roles, training_rows
 from ..errors import DiscrimError
 from ..text import count
@@ -65,6 +65,7 @@ def run(args: Namespace) -> int:
 def first_question(roles: Roles, regression: bool, fill: bool) -> list[str]:
     """Read the rows as another command would. Returns the question that stops it, if one does."""
     try:
+        check_header_is_not_data(roles.variables, roles.target)
         training_rows(roles, regression, fill)
     except DiscrimError as error:
         return [error.message]

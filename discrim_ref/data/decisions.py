@@ -11,10 +11,20 @@ from .decimal_marks import column_mark
 from .recipe import Description, Recipe
 from .values import TRY_CATEGORICAL, check_numbers
 
+KIND_REASONS = {
+    "number": "most of its cells are numbers",
+    "date": "most of its cells are dates",
+    "text": "its cells are words or codes",
+    "tick box": "each cell is blank, or holds the same mark",
+}
+MANY_RARE_LEVELS = 20
+KEPT_APART = "with its rare spellings kept apart, unless --case merge"
+
 
 def describe(column: Column, kind: str, may_be_pooled: bool) -> Description:
     """A column of training rows, to be read as this kind. Where it is unclear, this asks."""
-    description = Description(column.name, kind)
+    reason = KIND_REASONS[kind] if kind in (column.kind, "tick box") else "its role calls for it"
+    description = Description(column.name, kind, reasons={"kind": reason})
     if kind == "number":
         if not column.floats:
             check_numbers(column, [column.usual_unit], TRY_CATEGORICAL)
@@ -22,11 +32,9 @@ def describe(column: Column, kind: str, may_be_pooled: bool) -> Description:
         return description.decided("decimal", *column_mark(column, Recipe()))
     if kind == "date":
         return with_calendar(description, column)
-    levels = usual_spellings(column, may_be_pooled) | (
-        {NOT_TICKED} if kind == "tick box" else set()
-    )
-    reason = "--case" if column.table.format.case else "as they are written"
-    return description.decided("levels", sorted(levels), reason)
+    levels, reason = usual_spellings(column, may_be_pooled)
+    blank = [NOT_TICKED] if kind == "tick box" else []
+    return description.decided("levels", sorted(levels.union(blank)), reason)
 
 
 def for_new_rows(trained: Description, column: Column, training: Recipe) -> Description:
@@ -50,25 +58,28 @@ def with_calendar(description: Description, column: Column) -> Description:
     return description.decided("first_year", calendar.first_year, reason)
 
 
-def usual_spellings(column: Column, may_be_pooled: bool) -> set[str]:
-    """The levels. Spellings such as Dry and dry are refused, unless --case says what to do."""
-    case = column.table.format.case
+def usual_spellings(column: Column, may_be_pooled: bool) -> tuple[set[str], str]:
+    """The levels and the reason for them. Dry beside dry is refused, unless --case says what to do.
+
+    If rare levels may be pooled, there is no question about a level whose spellings are all rare,
+    nor about a rare spelling in a column of many rare levels, such as names.
+    """
+    case, counts = column.table.format.case, column.counts
     if case == "keep":
-        return set(map(tidy, column.counts))
-    levels, usual = set(), dict[str, str]()
-    for cell, n in sorted(column.counts.items(), key=lambda item: (-item[1], item[0])):
-        text, key = tidy(cell), spelling_key(cell)
-        if (
-            may_be_pooled
-            and case is None
-            and key not in usual
-            and is_too_rare(n, len(column.cells))
-        ):
-            levels.add(text)  # none of its spellings has enough rows to learn from
-        elif usual.setdefault(key, text) != text and case != "merge":
-            raise column.error(
-                cell,
-                f"differs from {quote(usual[key])} only in how it is typed; "
-                "use --case merge if they are the same, or --case keep if they are not",
-            )
-    return levels.union(usual.values())
+        return set(map(tidy, counts)), "--case"
+    rows = len(column.cells)
+    rare = {cell for cell, n in counts.items() if may_be_pooled and is_too_rare(n, rows)}
+    levels, usual, reason = set(), dict[str, str](), "--case" if case else "each has one spelling"
+    for cell in sorted(counts, key=lambda cell: (-counts[cell], cell)):
+        commonest = usual.setdefault(spelling_key(cell), cell)
+        text, first = tidy(cell), tidy(commonest)
+        if text != first and case is None:
+            if cell not in rare or (commonest not in rare and len(rare) < MANY_RARE_LEVELS):
+                raise column.error(
+                    cell,
+                    f"differs from {quote(first)} only in how it is typed; "
+                    "use --case merge if they are the same, or --case keep if they are not",
+                )
+            reason = KEPT_APART
+        levels.add(first if case else text)
+    return levels, reason

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..errors import listing, quote
 from .column_roles import Roles, counts_rows
 from .columns import Column, na_option
+from .decisions import KEPT_APART
 from .missing_codes import suspected_code
 from .recipe import Description
 from .summary import pointer, some_columns
@@ -94,6 +95,8 @@ def announce_readings(roles: Roles, regression: bool) -> None:
 def conversions(column: Column, description: Description | None) -> Iterator[str]:
     if description and description.unit:
         yield f"without its {quote(description.unit)}"
+    if description and description.reasons.get("levels") == KEPT_APART:
+        yield KEPT_APART
     if column.kind == "date":
         yield "as days since 1970-01-01"
     elif column.kind == "text" and column.is_mostly_numbers:

@@ -60,7 +60,12 @@ def column_summary(roles: Roles, j: int, regression: bool) -> Summary:
     if "min" in summary:
         bounds = sum(map(column.counts.__getitem__, column.bounds))
         summary.update(unit=description.unit or None, bounds=bounds)
-    return summary
+    return {
+        **summary,
+        **description.saved(),
+        "kind": summary["kind"],
+        "reasons": description.reasons,
+    }
 
 
 def with_values(about: Summary, kind: str, values: Sequence[Any]) -> Summary:

@@ -5,25 +5,35 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from operator import lt
 from typing import Any
 
 from ..errors import DiscrimError, quote
 from ..inputs.limits import check_classes
 from .cells import is_numeric, is_text
-from .columns import Column
+from .columns import Column, as_floats
 from .derived_columns import Variables
 from .missing_codes import check_target_has_no_code
 from .values import TRY_CATEGORICAL, not_a_number
 
 
-def check_header_is_not_data(variables: Variables, t: int) -> None:
-    """Refuse a target whose name is one of its own values, beside other names that are numbers."""
+def check_header_is_not_data(variables: Variables, t: int | None) -> None:
+    """Refuse a header that has a number above every column of numbers.
+
+    That also needs a target whose name is one of its own values. Without a target, it needs numbers
+    that do not rise, as years and wavelengths do.
+    """
     table = variables.table
-    if table.has_header and not variables.is_derived(t) and table.header[t] in table.cells(t):
-        names = [n for j, n in enumerate(table.header) if j != t and variables.column(j).floats]
-        are_numbered = names == [str(i) for i in range(len(names))]  # as pandas names columns
-        if all(map(is_numeric, names)) and not are_numbered:
-            raise table.no_header("this")
+    if t is not None and (variables.is_derived(t) or table.header[t] not in table.cells(t)):
+        return
+    names = [n for j, n in enumerate(table.header) if j != t and variables.column(j).floats]
+    if t is None:
+        numbers = as_floats(names) or ()
+        is_header = not names or (len(numbers) > 1 and all(map(lt, numbers, numbers[1:])))
+    else:
+        is_header = names == [str(i) for i in range(len(names))]  # as pandas names columns
+    if table.has_header and all(map(is_numeric, names)) and not is_header:
+        raise table.no_header("this")
 
 
 def numeric_target(variables: Variables, t: int) -> Sequence[Any]:

@@ -58,6 +58,7 @@ def read_csv(
         source, target, features, where, test_where, derive, missing, **choices, **format
     )
     if target is None:
+        check_header_is_not_data(roles.variables, None)
         table = roles.variables.table
         names = listing(filter(None, table.header), max_items=20)
         problem = f"name the column to predict with --target: {names}"

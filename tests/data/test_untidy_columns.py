@@ -147,29 +147,49 @@ def test_the_spelling_of_a_rare_level_raises_no_question():
     refused("bad-value", "--case", read, table(name=["NG", *["Ng"] * 399]), missing="fill")
 
 
+def test_nor_does_a_rare_spelling_among_names():
+    def initials(rare_names, without_stop):
+        names = [f"Name {i // 2}" for i in range(2 * rare_names)] + ["C"] * without_stop
+        return table(middle=names + ["C."] * (400 - len(names)))
+
+    data = read(initials(20, 1), missing="fill")
+    assert {"C", "C."} < set(data.X.levels["middle"]) and "--case merge" in data.notices[0]
+    assert "C" not in read(initials(20, 1), missing="fill", case="merge").X.levels["middle"]
+    refused("bad-value", "--case", read, initials(10, 1), missing="fill")
+    refused("bad-value", "--case", read, initials(20, 30), missing="fill")
+
+
 ANSWERS = "".join(
     f"{900 - i},{'ab'[i % 2]},{'Tea' * (i % 3 == 0)},{'Milk' * (i % 4 == 0)},{20 + i % 9}\n"
     for i in range(N)
 )
 SURVEYS = {
     "options": "id,y,Drinks?,,Age\n,Response,Tea,Milk,Response\n",
-    "two more rows": "id,y,Drinks?,Milk,Age\nWho?,Why?,Tea?,Milk?,Age?\n{a},{b},{c},{d},{e}\n",
+    "an answer, then an option": "id,y,Tea,,Age\n,Response,Response,Milk,Response\n",
+    "two more rows": "id,y,Tea,Milk,Age\nWho?,Why?,Tea?,Milk?,Age?\n{a},{b},{c},{d},{e}\n",
 }
 
 
 @pytest.mark.parametrize("header", SURVEYS.values(), ids=SURVEYS)
 def test_a_second_header(header):
     data = read(header + ANSWERS)
-    assert (data.X.names, data.y) == (["Drinks?", "Milk", "Age"], KINDS)
+    assert (data.X.names, data.y) == (["Tea", "Milk", "Age"], KINDS)
     assert data.lines[0] == header.count("\n") + 1 and "line 2" in data.notices[0]
     assert new_rows(data, header + "1,,,Milk,30\n") == [["(not ticked)", "Milk", 30]]
-    assert new_rows(data, "Age,Drinks?,Milk\n30,Tea,\n") == [["Tea", "(not ticked)", 30]]
+    assert new_rows(data, "Age,Tea,Milk\n30,Tea,\n") == [["Tea", "(not ticked)", 30]]
 
 
 def test_a_target_that_only_the_second_header_names():
     data = read(SURVEYS["options"] + ANSWERS, "Milk")
-    assert (data.X.names, data.y[:2]) == (["y", "Drinks?", "Age"], ["Milk", "(not ticked)"])
-    refused("bad-file", "column 'Drinks?'", read, SURVEYS["options"] + ANSWERS, "Tea")
+    assert (data.X.names, data.y[:2]) == (["y", "Tea", "Age"], ["Milk", "(not ticked)"])
+    refused("bad-file", "the first is 'Tea'", read, SURVEYS["options"] + ANSWERS, "Drinks?")
+    refused("bad-file", "column 'y'", read, SURVEYS["options"] + ANSWERS, features=["Response"])
+
+
+def test_options_that_two_questions_share_are_named_after_their_questions():
+    header = "id,y,Then?,,Now?,\n,Response,Tea,Milk,Tea,Milk\n"
+    rows = "".join(f"{i},{'ab'[i % 2]},Tea,,,Milk\n{i + 50},a,,Milk,Tea,\n" for i in range(N))
+    assert read(header + rows).X.names == ["Then?: Tea", "Then?: Milk", "Now?: Tea", "Now?: Milk"]
 
 
 @pytest.mark.parametrize(
@@ -246,6 +266,24 @@ def test_describe_lists_the_questions_that_stop_other_commands(describe):
     words = ["--na '-200'", "'lost'", "--case"]
     assert [word in q for word, q in zip(words, result["questions"])] == [True] * 3
     assert [c["role"] for c in describe(text, "--json")["columns"]] == ["predictor"] * 4
+
+
+def test_describe_gives_each_decision_with_its_reason(describe):
+    text = "price;seen;y\n1,5 €;13/01/45;a\n1.200 €;01/02/46;b\n2.000,5 €;02/02/46;b\n"
+    price, seen, _ = describe(text, "--json", "--years-from", "1900")["columns"]
+    assert (price["unit"], price["decimal"], price["max"]) == ("€", ",", 2000.5)
+    assert (seen["date_order"], seen["first_year"], seen["min"]) == ("dmy", 1900, "1945-01-13")
+    assert set(price["reasons"]) == {"kind", "unit", "decimal"}
+    assert seen["reasons"]["first_year"] == "--years-from"
+
+
+def test_a_first_row_of_data_is_noticed_without_a_target(describe):
+    text = "0.5,-1.5,a\n1.5,2.5,b\n2.5,0.5,a\n"
+    assert "--no-header" in describe(text, "--json")["questions"][0]
+    refused("bad-file", "--no-header", read, text, None)
+    assert describe(text, "--json", "--no-header")["questions"] == []
+    for header in "1990,1991,kind", "0,1,kind", "size,1991,kind":
+        assert describe(f"{header}\n{text}", "--json")["questions"] == []
 
 
 def test_a_notice_that_is_cut_short_points_to_describe_which_has_every_name(describe):

@@ -51,7 +51,7 @@ class Progress:
     """
 
     def __init__(self, task: str = "working") -> None:
-        self.text, self.start, self.shown = task, monotonic(), False
+        self.text, self.start, self.width = task, monotonic(), 0
 
     def __call__(self, task: str, done: float) -> None:
         self.text = f"{task}: {done:.0%}"
@@ -59,9 +59,10 @@ class Progress:
             self.draw()
 
     def draw(self, *_: object) -> None:
-        self.shown = True
-        line = f"\r{printable(self.text)}, {monotonic() - self.start:.0f} s\x1b[K"
-        os.write(sys.stderr.fileno(), line.encode())
+        """Spaces cover the last line, since a Windows console may not know the escape codes."""
+        line = f"{printable(self.text)}, {monotonic() - self.start:.0f} s".ljust(self.width)
+        self.width = len(line)
+        os.write(sys.stderr.fileno(), f"\r{line}".encode())
 
     def __enter__(self) -> Progress:
         self.on_terminal = sys.stderr.isatty()
@@ -71,8 +72,8 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         if self.has_timer:
             self.set_timer(0.0)
-        if self.shown:
-            os.write(sys.stderr.fileno(), b"\r\x1b[K")
+        if self.width:
+            os.write(sys.stderr.fileno(), b"\r" + b" " * self.width + b"\r")
 
     def set_timer(self, delay: float) -> bool:
         import signal

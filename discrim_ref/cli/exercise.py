@@ -70,7 +70,8 @@ def write_class(args: Namespace, names: list[str]) -> None:
         file = classroom.file_stem(student) + suffix
         files[file] = text + "\n"
         key += classroom.key_lines(student, file, papers)
-    classroom.write_folder(args.output, {**files, "key.csv": "\n".join(key) + "\n"})
+    table = "\ufeff" + "\n".join(key) + "\n"  # Excel needs the byte-order mark to read UTF-8
+    classroom.write_folder(args.output, {**files, "key.csv": table})
     sheets = count(len(files), "sheet")
     show(f"Wrote {sheets} and key.csv in {printable(args.output)}. Do not hand out key.csv.")
     if args.secret is None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
 
 from .cells import MISSING_AMONG_NUMBERS, MISSING_WORDS, is_date, is_numeric, without_bound
 from .header import Layout, Row, filled_cells, name_key, split_rows, used_width
@@ -70,15 +69,15 @@ def completed_names(header: Row, subheader: Row, question_names_first: bool) -> 
     """
     width = min(len(header), max(used_width(header), used_width(subheader)))
     pairs = [(a.strip(), b.strip()) for a, b in zip(header[:width], [*subheader, *[""] * width])]
-    upper = [name for name, _ in pairs]
-    questions = accumulate(upper, lambda last, name: name or last)
+    kept = [name for name, _ in pairs]
     for j, ((_, heading), (next_name, next_heading)) in enumerate(zip(pairs, pairs[1:])):
         starts_block = heading and next_heading and not next_name and not question_names_first
         if starts_block and not heading.lower().endswith("response"):
-            pairs[j] = "", heading
-    uses = Counter(name_key(name or heading) for name, heading in pairs)
-    names = []
-    for question, (name, heading) in zip(questions, pairs):
+            kept[j] = ""
+    uses = Counter(name_key(name or heading) for name, (_, heading) in zip(kept, pairs))
+    names, question = [], ""
+    for name, (upper, heading) in zip(kept, pairs):
+        question = upper or question
         is_repeated = heading and uses[name_key(heading)] > 1
         names.append(name or (f"{question}: {heading}" if is_repeated else heading))
     return names

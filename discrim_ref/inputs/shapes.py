@@ -73,6 +73,7 @@ def raw_columns(
         X = list(X)
     if len(getattr(X, "shape", ())) == 2:
         check_size(*X.shape)
+        X = X.toarray() if hasattr(X, "toarray") else X  # a sparse matrix
     rows = as_list(X, "X")
     if not rows:
         raise DiscrimError("bad-shape", "X has no rows")

@@ -25,7 +25,7 @@ def set_class(run):
 
 
 def contents(folder="out"):
-    return {path.name: path.read_text("utf-8") for path in Path(folder).iterdir()}
+    return {path.name: path.read_text("utf-8-sig") for path in Path(folder).iterdir()}
 
 
 def key_rows(folder="out"):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ...errors import DiscrimError
+from ...errors import DiscrimError, listing
 from ...fast.collinearity.redundant_columns import Groups
 from ...fast.collinearity.rounding import Storage, storage
 from ...fast.gaussian.fit import Refined, Settings, TooFewRows, examine
@@ -107,10 +107,11 @@ class Fitting(ScoringClassifier):
             remedy = "raise the pooling" if error.group is not None else "add a column that varies"
         return refusals.singular(self, self.labels_, error, remedy)
 
-    def partial_fit(self: D, X: Any, y: Any) -> D:
+    def partial_fit(self: D, X: Any, y: Any, classes: Any = None) -> D:
         """Add rows to those already seen, keeping only their summaries.
 
-        If the rows so far cannot be fitted (one class, say), predicting says why.
+        If the rows so far cannot be fitted (one class, say), predicting says why. `classes`
+        is never needed; if it is given, as in scikit-learn, it must hold every label in y.
         """
         from ...fast.gaussian import streaming
 
@@ -123,6 +124,11 @@ class Fitting(ScoringClassifier):
             frame, fitted._fitted_to_array_ = fitted.coded(frame), shapes.is_array(X)
         checks.check_squarable(frame)
         groups = checks.columns_by_class(frame, self.checked_targets(y, len(frame)))
+        if classes is not None and (
+            others := set(groups) - set(shapes.as_list(classes, "classes"))
+        ):
+            problem = f"y has {listing(checks.sorted_labels(list(others)))}, which `classes` lacks"
+            raise DiscrimError("bad-value", problem)
         seen = streaming.of_rows(summarised(groups), groups, list(map(storage, frame.columns)))
         if self._unfitted_:
             seen = streaming.joined(self._unfitted_[0], seen)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..errors import quote
-from ..inputs.frame import is_too_rare
+from ..inputs.frame import MANY_RARE_LEVELS, is_too_rare
 from .cells import spelling_key, tidy
 from .columns import NOT_TICKED, Column
 from .dates import calendars, checked_dates, date_question, given_first_year
@@ -17,7 +17,6 @@ KIND_REASONS = {
     "text": "its cells are words or codes",
     "tick box": "each cell is blank, or holds the same mark",
 }
-MANY_RARE_LEVELS = 20
 KEPT_APART = "with its rare spellings kept apart, unless --case merge"
 
 

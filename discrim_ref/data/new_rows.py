@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import listing, quote
-from ..inputs.frame import MISSING, Frame, Levels
+from ..inputs.frame import MISSING, RARE, Frame, Levels, with_new_levels_pooled
 from ..models.base import Classifier, Model
 from ..text import count
 from .cells import folded, is_numeric
@@ -179,7 +179,7 @@ def check_no_new_percentage(variables: Variables, used: Container[int]) -> None:
 def predictor_values(
     variables: Variables, j: int, name: str, schema: TrainingSchema
 ) -> Sequence[Any]:
-    """One predictor. A level that training did not have counts as missing."""
+    """One predictor. A level that training did not have counts as missing, or else as rare."""
     if name not in schema.levels:
         trained = variables.trained.get(folded(name))
         if variables.is_derived(j) or (trained and trained.kind != "number"):
@@ -199,10 +199,14 @@ def predictor_values(
     if unseen:
         first = next(i for i, value in enumerate(values) if value in unseen)
         shown, line = listing(sorted(map(str, unseen)), max_items=4), variables.table.lines[first]
-        variables.table.notices.append(
-            f"{shown} in {quote(name)}: not seen in training, so counted as missing "
-            f"(the first on line {line})"
-        )
+        outcome = "not seen in training, so counted as missing"
+        if RARE in known:
+            outcome, values = (
+                f"rare or new, so pooled as {RARE}",
+                with_new_levels_pooled(values, known),
+            )
+        notice = f"{shown} in {quote(name)}: {outcome} (the first on line {line})"
+        variables.table.notices.append(notice)
     if schema.fills == {}:  # no model is fitted yet, and each will fill the unseen levels itself
         return values
     levels = set(known)

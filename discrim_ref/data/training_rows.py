@@ -158,9 +158,9 @@ def training_rows(roles: Roles, regression: bool, fill: bool) -> Dataset:
             if name in missing:  # without `fill`, those rows are not among `rows`
                 columns[name] = [MISSING if value is None else value for value in values]
             levels[name] = sorted(set(subset(columns[name], rows)))
-    X = Frame(
-        [*columns.values()], [*columns], levels, fill=fill, recipe=recipe, groups=groups, time=time
-    )
+    named = {variables.names[j] for j in roles.requested}
+    X = Frame([*columns.values()], [*columns], levels, fill=fill, recipe=recipe, named=named)
+    X = X.replace(groups=groups, time=time)
     return dataset_of(table, rows, X, y, target)._replace(roles=roles)
 
 

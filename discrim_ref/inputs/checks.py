@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import DiscrimError, listing, quote, suggestion
 from ..maths.arithmetic import Label
-from .frame import Frame, Levels, column_name, pick
+from .frame import Frame, Levels, column_name, pick, with_new_levels_pooled
 from .limits import LARGEST, check_classes
 from .shapes import as_list, categorical_columns, raw_columns
 
@@ -100,6 +100,8 @@ def query_frame(
     checked = []
     for j, column in enumerate(columns):
         where = column_name(given_names or names, j)
+        if names and names[j] in levels:
+            column = with_new_levels_pooled(column, levels[names[j]])
         if names and fills:
             column = filled(column, fills[names[j]], levels.get(names[j]))
         if names and names[j] in levels:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
 from typing import Any
@@ -13,8 +13,10 @@ from .limits import check_size
 
 Levels = Mapping[str, Sequence[str]]  # the sorted values of each text column, by its name
 MISSING = "(missing)"  # the level of a text column's missing cells, where they are filled
+RARE = "(rare)"  # the level into which `compare` pools rare ones; any new level joins it
 ENOUGH_ROWS_FOR_LEVEL = 20
-FIELDS = ("columns", "names", "levels", "fill", "recipe", "groups", "time", "sources")
+MANY_RARE_LEVELS = 20  # in one column; to pool fewer would save little time
+FIELDS = ("columns", "names", "levels", "fill", "recipe", "groups", "time", "sources", "named")
 
 
 def pick(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
@@ -44,6 +46,7 @@ class Frame(Sequence[Any]):
         groups: Sequence[Any] | None = None,
         time: str | None = None,
         sources: Sequence[str] | None = None,
+        named: Container[str] = (),
     ) -> None:
         self.columns = columns
         self.names = names
@@ -53,6 +56,7 @@ class Frame(Sequence[Any]):
         self.groups = groups  # for each row; rows of one group stay on one side of every split
         self.time = time  # if the groups are times, whose order the splits follow: their name
         self.sources = sources  # after coding: for each column, the user's column that it is from
+        self.named = named  # the columns that the user asked for, whose levels are never pooled
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -138,9 +142,9 @@ class Frame(Sequence[Any]):
 
 
 def is_too_rare(count: int, rows: int) -> bool:
-    """Whether a level with `count` of a table's rows has too few of them to learn from.
+    """Whether a level with `count` of a table's rows is rare.
 
-    A small table keeps a level with 1 row in 100, and a large one needs 1 in 1,000.
+    That is under 1 row in 100 of a small table, and under 1 in 1,000 of a large one.
     """
     return count < max(min(rows / 100, ENOUGH_ROWS_FOR_LEVEL), rows / 1000)
 
@@ -155,6 +159,14 @@ def fill_level(column: Sequence[str]) -> str:
     """The level that stands for missing cells if the column has it, and else the commonest."""
     counts = Counter(column)
     return MISSING if MISSING in counts else max(sorted(counts), key=counts.__getitem__)
+
+
+def with_new_levels_pooled(column: Sequence[Any], levels: Sequence[str]) -> Sequence[Any]:
+    """If rare levels were pooled in training, any text that is not among `levels` joins them."""
+    if RARE not in levels:
+        return column
+    known = {MISSING, *levels}
+    return [RARE if isinstance(cell, str) and cell not in known else cell for cell in column]
 
 
 def coded_levels(levels: Sequence[str], every_level: bool) -> Sequence[str]:

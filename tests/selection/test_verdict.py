@@ -221,9 +221,9 @@ def test_levels_too_rare_to_learn_from_count_as_missing():
     names = [["Li", "Okoye"][i % 2] if i < 200 else f"name {i // 2}" for i in range(400)]
     X = Frame([[row[0] for row in X], names], ["x", "name"], {"name": sorted(set(names))})
     result = compare(X, y, models="lda")
-    assert "100 levels of 'name'" in result.notices[0]
+    assert "100 rare levels of 'name'" in result.notices[0]
     for model in result.model, result.refit(X, y):
-        assert model.levels_ == {"name": ["(missing)", "Li", "Okoye"]}
+        assert model.levels_ == {"name": ["(rare)", "Li", "Okoye"]}
         rare, unseen = model.predict_proba([[1.5, "name 100"], [1.5, "new"]])
         assert rare == unseen
 

@@ -44,14 +44,14 @@ _HOMES = {
     "teach.explain": "explain explain_cv explain_tune",
     "teach.exercises": "exercise",
     "teach.report": "report",
-    "conformance.checker": "check",
+    "checker.check": "check",
     "conformance.golden": "golden",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)
 
 if TYPE_CHECKING:
-    from .conformance.checker import check as check
+    from .checker.check import check as check
     from .conformance.golden import golden as golden
     from .data.bundled import load_dataset as load_dataset
     from .data.new_rows import read_queries as read_queries

@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 from functools import cache
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
@@ -25,6 +26,8 @@ LAYERS = [
     "data",
     "teach",
     "conformance",
+    "mistakes",
+    "checker",
     "cli",
     "__main__",
 ]
@@ -59,6 +62,16 @@ def test_imports_point_one_way():
             ours = [name for name in imports(path) if name.startswith("discrim_ref.")]
             upward += [(path, n) for n in ours if n.split(".")[1] not in [*allowed, "__version__"]]
     assert upward == []
+
+
+def test_the_checkers_files_import_each_other_in_no_circle():
+    parts = "conformance", "mistakes", "checker"
+    files = {".".join(p.with_suffix("").parts): p for p in SOURCES if p.parts[1] in parts}
+    graph = {
+        module: {*imports(path), *(name.rpartition(".")[0] for name in imports(path))} & {*files}
+        for module, path in files.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(files)
 
 
 @pytest.mark.parametrize("name", discrim_ref.__all__)

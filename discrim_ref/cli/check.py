@@ -17,18 +17,17 @@ from itertools import takewhile
 from pathlib import Path
 from time import monotonic
 
+from ..checker.check import CheckOptions, Report, all_cases, examine, names
+from ..checker.python.class_names import model_named
+from ..checker.writers import junit, records
 from ..conformance.cases import suite
 from ..conformance.cases.from_table import TableCases
-from ..conformance.checker import CheckOptions, all_cases, examine, names
 from ..conformance.implementations import builtin, results_file
-from ..conformance.implementations.class_names import model_named
-from ..conformance.mistakes.catalogue import allowed_mistakes
 from ..conformance.protocol import LEVELS, Ask, unknown
-from ..conformance.report import junit, records
-from ..conformance.report.report import Report
 from ..data.cells import csv_line
 from ..data.files import check_output, chunks, write_atomically
 from ..errors import DiscrimError, quote
+from ..mistakes.allowances import allowed_mistakes
 from ..text import printable
 from . import reading
 from .console import Progress, notice, show
@@ -114,7 +113,7 @@ def run(args: Namespace) -> int:
     with guard, Progress("checking") as progress:
         for i, (name, ask) in enumerate(implementations(args, command, options)):
             progress("checking", i / max(1, len(args.python)))
-            start, report = monotonic(), Report(examine(ask, options))
+            start, report = monotonic(), examine(ask, options)
             outcomes.append((name, report, monotonic() - start))
             if texts:
                 text = f"Feedback from discrim-ref on {printable(name)}\n\n{report.feedback()}\n"
@@ -240,7 +239,7 @@ def implementations(
 ) -> Iterator[tuple[str, Ask]]:
     """Each with its file's name, if it has one. The imports are late: Pyodide has no processes."""
     if args.python:
-        from ..conformance.implementations import homework
+        from ..checker.python import homework
 
         other_names = list(map(model_and_class, args.classes))
         notice(RUNS_CODE)
@@ -289,6 +288,6 @@ def print_report(args: Namespace, report: Report) -> None:
     elif args.list_failures:
         for line in records.as_list(report):
             print(line)
-        notice(*filter(None, [report.run.stopped, *report.run.unchecked]))
+        notice(*filter(None, [report.transcript.stopped, *report.unchecked]))
     else:
-        print(report if args.show is None or report.run.stopped else report.show(args.show))
+        print(report if args.show is None or report.transcript.stopped else report.show(args.show))

@@ -26,6 +26,7 @@ from .protocol import (
 )
 
 MAX_DIGITS = 16.0
+FLOAT32_DIGITS = 4  # Right code in single precision passes the core cases to so many digits.
 
 
 class Finding(NamedTuple):

@@ -76,6 +76,7 @@ class Answer:
     outputs: Json = field(default_factory=dict)
     message: str = ""  # any further explanation
     labels: Sequence[Any] = ()  # what the code was given for the sorted classes, if not their names
+    is_beyond_limit: bool = False  # whether it was declined for a limit that the mark forgives
 
     @classmethod
     def from_json(cls, fields: Json) -> Answer:

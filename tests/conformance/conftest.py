@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from discrim_ref.checker.python import homework as runner
+from discrim_ref.checker.python.class_names import find_classes
+from discrim_ref.checker.python.classes import UserClasses
 from discrim_ref.cli.main import main
-from discrim_ref.conformance.implementations import homework as runner
-from discrim_ref.conformance.implementations.class_names import find_classes
-from discrim_ref.conformance.implementations.classes import UserClasses
 from tests.needs import sweep
 
 

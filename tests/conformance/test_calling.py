@@ -11,7 +11,7 @@ from types import ModuleType
 
 import pytest
 
-from discrim_ref.conformance.checker import check as check_code
+from discrim_ref.checker.check import check as check_code
 from tests.needs import need
 from tests.support import ROOT
 
@@ -272,7 +272,7 @@ def module(monkeypatch):
 
 
 def answered(report):
-    return {v.case.op for v in report.run.verdicts if v.was_answered}
+    return {v.case.op for v in report.verdicts if v.was_answered}
 
 
 @pytest.mark.parametrize("form", RIGHT)
@@ -299,7 +299,7 @@ def test_another_method_beside_ours_costs_nothing(module):
 def test_a_model_that_cannot_be_called_keeps_the_others_from_passing(module):
     report = check_code(module(RIGHT["one row"][1] + a_class("MyQDA", "1 / 0", "X")), level="core")
     assert answered(report) == {"knn"} and not report.failures
-    assert not report.ok and "MyQDA: ZeroDivisionError" in report.run.unchecked[0]
+    assert not report.ok and "MyQDA: ZeroDivisionError" in report.unchecked[0]
 
 
 def test_a_name_has_wrong_code_judged(module):
@@ -320,7 +320,7 @@ def test_a_name_has_wrong_code_judged(module):
 def test_the_library_takes_functions_and_says_how_it_called_them(module):
     code = module(RIGHT["two functions"][1])
     report = check_code(code.lda_learn, code.lda_test, level="core")
-    assert report.ok and "lda_learn(X, y) and lda_test(" in report.run.notes[0]
+    assert report.ok and "lda_learn(X, y) and lda_test(" in report.notes[0]
 
 
 def test_k_is_not_taken_for_the_number_of_classes(module):
@@ -343,7 +343,7 @@ def test_a_crash_on_some_input_reaches_the_judge(module):
 
 def test_the_error_shown_is_from_the_attempt_that_got_furthest(module):
     source = a_class("QDA", "self.p = X.shape[1]; self.c = numpy.unique(y)", "X")
-    stopped = check_code(module(source), level="core").run.stopped
+    stopped = check_code(module(source), level="core").transcript.stopped
     assert "NameError: name 'numpy' is not defined (line 4)" in stopped
 
 

@@ -59,7 +59,6 @@ def test_choosing_cases(report, arguments, chosen):
         (["--level", "cor"], "'core'"),
         (["--only", "refusals", "--level", "core"], "none of the chosen cases"),
         (["--allow", "divide-by-m"], "'divide-by-n'"),
-        (["--allow", "one-pass-variance"], "no exact answers"),
         (["--timeout", "nan"], "--timeout must be above 0"),
         (["--results", "absent.jsonl"], "cannot read absent.jsonl"),
         (["--results", "absent.jsonl", "--", "true"], "not both"),
@@ -113,8 +112,8 @@ def test_an_adapters_words_stay_text(check, results, tmp_path):
     shown = r'</failure>&"\x00\x1b[2J\ud800\nPASS'
     assert shown in text
     root = ElementTree.parse(xml).getroot()
-    assert [root.get(count) for count in ("tests", "failures", "skipped")] == ["2", "1", "1"]
-    assert [case[0].get("message").endswith(shown) for case in root] == [True, True]
+    assert [root.get(count) for count in ("tests", "failures", "skipped")] == ["1", "1", "0"]
+    assert [case[0].get("message").endswith(shown) for case in root] == [True]
 
 
 def test_junit_fails_a_run_that_checked_nothing(check, results, tmp_path):

@@ -4,18 +4,19 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
+from math import dist
 from random import Random
 
 import pytest
 
+from discrim_ref.checker.check import CheckOptions, examine
 from discrim_ref.conformance.cases import suite
 from discrim_ref.conformance.exact import answers as exact
 from discrim_ref.conformance.judge import judge
-from discrim_ref.conformance.mistakes.catalogue import MISTAKES, mistaken_answer
-from discrim_ref.conformance.mistakes.mistake import replaced
 from discrim_ref.conformance.protocol import Answer, Transcript
-from discrim_ref.conformance.report.report import Report
 from discrim_ref.maths import estimates
+from discrim_ref.mistakes.catalogue import MISTAKES, mistaken_answer
+from discrim_ref.mistakes.mistake import replaced
 from discrim_ref.models import MODELS
 from tests.conformance.generator.samples import blobs
 from tests.needs import sweep
@@ -27,7 +28,6 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 CASES = suite.load()
 CORE = [case for case in CASES if case.level == "core"]
-PLAIN = "uncentred-scores"  # The student's LDA is the textbook's formula, so it always has this.
 IN_MODELS = [
     (name, op)
     for name, mistake in MISTAKES.items()
@@ -55,8 +55,8 @@ def of(*ops, cases=CASES):
     return [case for case in cases if case.op in ops]
 
 
-def hand_in(cases, *made, outputs=None, single=False, allow=()):
-    """The run of a student who makes these mistakes. Single precision is judged at 4 digits."""
+def hand_in(cases, *made, outputs=None, single=False):
+    """The verdicts on a student who makes these mistakes. Single precision gets 4 digits."""
     student, answers = Student(*made, dtype=np.float32 if single else np.float64), {}
     if single:
         cases = [replace(case, tolerance={"relative": 1e-4, "absolute": 1e-4}) for case in cases]
@@ -65,28 +65,34 @@ def hand_in(cases, *made, outputs=None, single=False, allow=()):
         for name in set(answer.get("output", ())) - set(outputs or case.want):
             answer["output"][name] = "unsupported"
         answers[case.id] = Answer.from_json(answer)
-    return judge(cases, Transcript(answers), frozenset(allow))
+    return judge(cases, Transcript(answers))
 
 
-def diagnose(run):
-    return Report(run).diagnoses
+def report_on(verdicts, *allow):
+    transcript = Transcript({verdict.case.id: verdict.answer for verdict in verdicts})
+    options = CheckOptions([verdict.case for verdict in verdicts], allowed=frozenset(allow))
+    return examine(lambda _: transcript, options)
 
 
-def named(run):
-    return set(diagnose(run)) - {PLAIN}
+def diagnose(verdicts, *allow):
+    return report_on(verdicts, *allow).diagnoses
 
 
-def failed(run):
-    return {verdict.case.id for verdict in run.having("failed")}
+def named(verdicts):
+    return set(diagnose(verdicts))
+
+
+def failed(verdicts):
+    return {verdict.case.id for verdict in verdicts if verdict.status == "failed"}
 
 
 @pytest.mark.parametrize("single", sample([False, True], 2))
 def test_right_code_passes_core_and_is_accused_of_nothing(single):
     run = hand_in(CORE, single=single)
-    assert not failed(run) and not run.unchecked and len(run.having("passed")) > 170
+    assert report_on(run).ok and report_on(run).total.passed > 170
     everything = hand_in(CASES, single=single)
     assert failed(everything)  # It refuses nothing, so there are failures to misread.
-    assert set(diagnose(everything)) == (set() if single else {PLAIN})
+    assert diagnose(everything) == {}
 
 
 def test_float32_at_full_precision_is_no_mistake():
@@ -109,7 +115,7 @@ def test_probabilities_and_predictions_are_enough_to_name(name, op):
 def test_every_other_mistake_is_named(name):
     cases = [case for case in CASES if MISTAKES[name].applies_to(case)]
     cases = [case for case in cases if case.input.get("model", "knn") in ("knn", "lda", "linear")]
-    assert set(diagnose(hand_in(cases, name))) in ({name}, {name, PLAIN})
+    assert named(hand_in(cases, name)) == {name}
 
 
 @pytest.mark.parametrize(
@@ -141,9 +147,11 @@ def test_a_few_labels_support_no_pair():
     assert failed(run) and diagnose(run) == {}
 
 
-def test_without_priors_to_give_a_prior_left_out_is_equal_priors():
+def test_two_mistakes_that_give_the_same_answers_are_both_named():
     cases = [case for case in of("lda") if not case.input["params"]]
-    assert named(hand_in(cases, "prior-left-out", outputs=["proba"])) == {"equal-priors"}
+    report = report_on(hand_in(cases, "prior-left-out", outputs=["proba"]))
+    assert list(report.diagnoses) == ["equal-priors", "prior-left-out"]
+    assert "or prior-left-out, with the same answers" in str(report)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +160,6 @@ def test_without_priors_to_give_a_prior_left_out_is_equal_priors():
         [
             "lda divide-by-n equal-priors",
             "lda divide-by-n prior-weighted-pooling",
-            "lda divide-by-n one-pass-variance",
             "lda no-half prior-not-logged",
             "qda hidden-ridge no-log-determinant",
             "knn manhattan-distance k-plus-one",
@@ -178,8 +185,9 @@ def test_a_mistake_that_is_not_in_the_catalogue_gets_no_name(op, name):
 
 def test_answers_of_the_wrong_shape_get_no_name():
     run = hand_in(of("knn", cases=CORE), "k-plus-one", outputs=["predict"])
-    for verdict in run.having("failed"):
-        verdict.answer.outputs["predict"].pop()
+    for verdict in run:
+        if verdict.status == "failed":
+            verdict.answer.outputs["predict"].pop()
     assert diagnose(run) == {}
 
 
@@ -189,9 +197,9 @@ def test_a_known_mistake_beside_an_unknown_one_gets_no_name():
 
 def test_one_pass_that_the_mistake_would_have_failed_clears_it():
     wrong, right = (hand_in(of("lda", cases=CORE), *made) for made in (["divide-by-n"], []))
-    pairs = zip(wrong.verdicts, right.verdicts)
+    pairs = zip(wrong, right)
     mixed = [b if a.case.id == "lda-five-classes" else a for a, b in pairs]
-    assert diagnose(replace(wrong, verdicts=mixed)) == {}
+    assert diagnose(mixed) == {}
 
 
 def test_one_lucky_vote_is_not_a_diagnosis():
@@ -199,9 +207,28 @@ def test_one_lucky_vote_is_not_a_diagnosis():
     assert failed(run) and diagnose(run) == {}
 
 
+@pytest.mark.parametrize("seed", sample(range(40), 10))
+def test_ties_that_are_settled_at_random_get_no_name(seed):
+    """The mean of some tied rows has many digits, but there are only a few such means."""
+    random, answers = Random(seed), {}
+    cases = [c for c in of("knn-regression") if c.level == "convention" and "output" in c.expect]
+    cases = [c for c in cases if list(c.input["params"]) == ["k"] and "predict" in c.want]
+    for case in cases:
+        rows, k = list(zip(case.input["X"], case.input["y"])), case.input["params"]["k"]
+        random.shuffle(rows)
+        nearest = [
+            sorted(rows, key=lambda r, x=x: dist(r[0], x))[:k] for x in case.input["queries"]
+        ]
+        outputs = dict.fromkeys(case.want, "unsupported")
+        outputs["predict"] = [sum(y for _, y in voters) / k for voters in nearest]
+        answers[case.id] = Answer("output", outputs=outputs)
+    run = judge(cases, Transcript(answers))
+    assert failed(run) and diagnose(run) == {}
+
+
 def test_each_model_is_diagnosed_by_itself():
     lda, qda = hand_in(of("lda"), "no-half"), hand_in(of("qda"))
-    assert named(replace(lda, verdicts=lda.verdicts + qda.verdicts)) == {"no-half"}
+    assert named(lda + qda) == {"no-half"}
 
 
 @cache
@@ -237,43 +264,43 @@ def test_one_case_of_the_users_own_is_enough(op, name):
 def test_an_allowed_mistake_passes_and_so_does_right_code(name):
     cases = [case for case in CORE if MISTAKES[name].applies_to(case)]
     cases = [case for case in cases if case.op != "tune" and case.input.get("model") != "logistic"]
-    assert Report(hand_in(cases, name, allow=[name])).ok
-    assert Report(hand_in(cases, allow=[name])).ok
+    assert report_on(hand_in(cases, name), name).ok
+    assert report_on(hand_in(cases), name).ok
 
 
 def test_allowing_one_mistake_hides_no_other():
-    run = hand_in(of("qda", cases=CORE), "divide-by-n", "no-half", allow=["divide-by-n"])
-    assert list(diagnose(run)) == ["no-half"]
+    run = hand_in(of("qda", cases=CORE), "divide-by-n", "no-half")
+    assert list(diagnose(run, "divide-by-n")) == ["no-half"]
 
 
 def test_allowing_what_is_not_done_hides_nothing_and_invents_nothing():
-    run = hand_in(of("lda", cases=CORE), "no-half", outputs=["predict"], allow=["divide-by-n"])
-    assert list(diagnose(run)) == ["no-half"]
+    run = hand_in(of("lda", cases=CORE), "no-half", outputs=["predict"])
+    assert list(diagnose(run, "divide-by-n")) == ["no-half"]
 
 
 def test_an_allowed_mistake_must_be_made_throughout():
     cases = of("lda", cases=CORE)
-    wrong, right = (hand_in(cases, *made).verdicts for made in (["divide-by-n"], []))
+    wrong, right = (hand_in(cases, *made) for made in (["divide-by-n"], []))
     mixed = {
         a.case.id: (b if len(a.case.input["y"]) > 20 else a).answer for a, b in zip(wrong, right)
     }
-    assert not Report(judge(cases, Transcript(mixed), frozenset(["divide-by-n"]))).ok
+    assert not report_on(judge(cases, Transcript(mixed)), "divide-by-n").ok
 
 
 @pytest.mark.parametrize("label", "abz")
 def test_a_row_on_which_the_allowed_form_ties_accepts_either_class(label):
     """Without an intercept, the odds at x = 0 are even."""
     cases = suite.select(CORE, ["logistic-two-by-two", "logistic-map"], [])
-    answers = {v.case.id: v.answer for v in hand_in(cases, "no-intercept").verdicts}
+    answers = {v.case.id: v.answer for v in hand_in(cases, "no-intercept")}
     answers["logistic-two-by-two"].outputs["predict"][0] = label
-    run = judge(cases, Transcript(answers), frozenset(["no-intercept"]))
-    assert Report(run).ok == (label != "z")
+    run = judge(cases, Transcript(answers))
+    assert report_on(run, "no-intercept").ok == (label != "z")
 
 
 def test_a_rule_for_ties_is_not_blamed_for_the_ties_that_a_mistake_makes():
     made = "nearest-row-skipped", "vote-tie-to-first-class"
     run = hand_in(of("knn", cases=CORE), *made, outputs=["predict"])
-    assert diagnose(run) == {made[0]: [v.case.id for v in run.having("failed")]}
+    assert diagnose(run) == {made[0]: [v.case.id for v in run if v.status == "failed"]}
 
 
 def test_no_core_case_depends_on_a_convention():

@@ -24,7 +24,7 @@ from discrim_ref import (
 )
 from discrim_ref.cli.main import main
 from discrim_ref.conformance.golden import golden
-from discrim_ref.conformance.mistakes import mistake
+from discrim_ref.mistakes import mistake
 from discrim_ref.models import MODELS, model_class
 from discrim_ref.models.base import Classifier
 from tests.conformance.generator.operations import answer as oracle_answer

@@ -13,10 +13,10 @@ from xml.etree import ElementTree
 import pytest
 
 from discrim_ref import DiscrimError
+from discrim_ref.checker.check import check as check_classes
+from discrim_ref.checker.python.class_names import likely_models
+from discrim_ref.checker.python.loading import load
 from discrim_ref.cli.main import main
-from discrim_ref.conformance.checker import check as check_classes
-from discrim_ref.conformance.implementations.class_names import likely_models
-from discrim_ref.conformance.implementations.loading import load
 from tests.needs import need, sweep
 from tests.support import ROOT
 

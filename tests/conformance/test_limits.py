@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import pytest
 
+from discrim_ref.checker.check import CheckOptions, examine
 from discrim_ref.conformance.cases import suite
 from discrim_ref.conformance.cases.from_table import TableCases
-from discrim_ref.conformance.checker import CheckOptions, examine
 from discrim_ref.conformance.protocol import Answer, Transcript
-from discrim_ref.conformance.report.report import Report
 from tests.conformance.generator.samples import iris
 from tests.needs import sweep
 
@@ -43,7 +42,7 @@ def checked(code, op, outputs="predict", allow="", **more):
     options = CheckOptions(
         CASES, only=[op], levels=["core"], allowed=frozenset(allow.split()), **more
     )
-    return Report(examine(lambda cases: Transcript({c.id: answer(c) for c in cases}), options))
+    return examine(lambda cases: Transcript({c.id: answer(c) for c in cases}), options)
 
 
 def student(op, *mistakes):
@@ -133,7 +132,7 @@ def test_descent_may_lack_an_intercept_too(op, outputs):
 def test_a_wrong_descent_is_not_forgiven(op, fault, rate):
     start = "ones" if fault == "frozen-intercept" else "zeros"
     report = checked(Descent(op, rate, start=start, how=fault), op, allow="not-converged")
-    assert not report.ok and not report.forgiven
+    assert not report.ok and not report.total.unverified
 
 
 def test_a_direct_solver_with_an_unknown_ridge_is_not_called_descent():
@@ -170,13 +169,16 @@ def test_limits_are_named_alone_and_together():
 
 
 def test_two_mistakes_are_not_taken_for_one_that_moves_the_boundary_about_as_far():
-    """Together they weight the prior by (n − 2) / 2n, and base 10 weights it by 0.434."""
+    """Together they weight the prior by (n − 2) / 2n, and base 10 weights it by 0.434.
+
+    Doubling the rest of the score (`no-half`) gives the same labels as halving the prior's term.
+    """
 
     def code(X, y, Q):
         return Student("divide-by-n", "no-half", form=1).fit("lda", X, y, Q, {})
 
     names = set(checked(two_classes(code), "lda").diagnoses)
-    assert names == {"divide-by-n", "no-half", "two-classes-only"}
+    assert names == {"divide-by-n", "no-half", "prior-miscounted", "two-classes-only"}
 
 
 def test_a_limit_is_named_on_the_users_own_table_too():
@@ -189,7 +191,7 @@ def test_allowing_a_limit_hides_no_wrong_formula():
     report = checked(two_classes(student("lda", "no-half")), "lda", allow="two-classes-only")
     assert list(report.diagnoses) == ["no-half"] and "formulas wrong" in repr(report)
     unknown = checked(two_classes(student("lda", "a-third")), "lda", allow="two-classes-only")
-    assert unknown.diagnoses == {} and not unknown.forgiven
+    assert unknown.diagnoses == {} and not unknown.total.unverified
 
 
 @pytest.mark.parametrize("outputs", ["predict", "proba"])
@@ -213,10 +215,9 @@ def test_a_tiny_constant_in_the_densities_is_no_wrong_formula():
 
 
 def test_the_mark_is_the_same_from_labels_from_probabilities_and_from_both():
-    code = student("lda", "divide-by-n")
-    (mark,) = {
-        checked(code, "lda", shown).marks["lda"] for shown in ("predict", "proba", "proba predict")
-    }
+    code = student("lda", "divide-by-n", "no-half")
+    shown = "predict", "proba", "proba predict"
+    (mark,) = {checked(code, "lda", outputs).outcomes["lda"].mark for outputs in shown}
     assert 0 < mark.passed < mark.cases
 
 

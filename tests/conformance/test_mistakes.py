@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from discrim_ref.conformance.cases import suite
-from discrim_ref.conformance.mistakes.catalogue import MISTAKES, mistaken_answer
-from discrim_ref.conformance.mistakes.evidence import Clue
 from discrim_ref.conformance.protocol import Answer, encode
+from discrim_ref.mistakes.catalogue import MISTAKES, mistaken_answer
+from discrim_ref.mistakes.evidence import Clue
 from tests.needs import sweep
 
 pytest.importorskip("numpy")

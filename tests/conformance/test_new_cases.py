@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from discrim_ref.conformance.cases import shrinking, suite
+from discrim_ref.checker import shrinking
+from discrim_ref.conformance.cases import suite
 from discrim_ref.conformance.cases.fairness import features
 from discrim_ref.conformance.cases.random_cases import random_cases
 from discrim_ref.conformance.compare import compare

@@ -15,7 +15,7 @@ from discrim_ref.conformance.exact import answers
 from discrim_ref.conformance.implementations import builtin
 from discrim_ref.conformance.implementations.builtin import OPERATIONS
 from discrim_ref.conformance.judge import judge
-from discrim_ref.conformance.mistakes.catalogue import MISTAKES
+from discrim_ref.mistakes.catalogue import MISTAKES
 from discrim_ref.models import MODELS, model_class
 from discrim_ref.models.base import Classifier
 from tests.conformance.generator.files import generate
@@ -30,7 +30,7 @@ SECTIONS = set(re.findall(r"^##+ ([\d.]+) ", SPEC, flags=re.MULTILINE))
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 def test_the_package_gives_every_output_of(case):
-    (verdict,) = judge([case], builtin.answer_all([case])).verdicts
+    (verdict,) = judge([case], builtin.answer_all([case]))
     assert (verdict.status, verdict.finding.fault, verdict.declined) == ("passed", None, [])
 
 

@@ -5,10 +5,9 @@ import struct
 
 import pytest
 
+from discrim_ref.checker.check import CheckOptions, examine
 from discrim_ref.conformance.cases import suite
-from discrim_ref.conformance.checker import CheckOptions, examine
 from discrim_ref.conformance.protocol import LEVELS, Answer, Transcript
-from discrim_ref.conformance.report.report import Report
 from tests.needs import sweep
 
 CASES = suite.load()
@@ -24,7 +23,7 @@ def answers(change, cases=LDA):
 
 def outcome(change, **options):
     transcript = Transcript({answer["id"]: Answer.from_json(answer) for answer in answers(change)})
-    return Report(examine(lambda _: transcript, CheckOptions(CASES, only=["lda"], **options)))
+    return examine(lambda _: transcript, CheckOptions(CASES, only=["lda"], **options))
 
 
 def each_float(function):
@@ -54,7 +53,7 @@ def last_line(report):
         ([], ["formulas right", "keeps its digits", "same conventions"]),
         (["numerical"], ["formulas right", "loses digits at hard scales", "same conventions"]),
         (["convention"], ["formulas right", "keeps its digits", "other conventions"]),
-        (LEVELS, ["formulas wrong", "hard scales not judged", "conventions not judged"]),
+        (LEVELS, ["formulas differ", "hard scales not judged", "conventions not judged"]),
     ],
 )
 def test_the_last_line_has_a_verdict_for_each_level(levels, phrases):
@@ -136,7 +135,7 @@ def test_an_expected_value_from_a_variant_says_so(report, results):
 def test_a_failure_shows_the_labels_that_the_code_was_given():
     answer = Answer("output", outputs={"proba": "unsupported", "predict": ["SUV"]}, labels=[-1, 1])
     transcript = Transcript({"slide-cars-posterior": answer})
-    report = Report(examine(lambda _: transcript, CheckOptions(CASES, only=[*transcript.answers])))
+    report = examine(lambda _: transcript, CheckOptions(CASES, only=[*transcript.answers]))
     assert "predict[0]: expected -1, got 1" in repr(report) and "SUV" not in report.feedback()
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from discrim_ref.conformance.mistakes.catalogue import MISTAKES
-from discrim_ref.conformance.mistakes.estimates import pooled_for_each
-from discrim_ref.conformance.mistakes.mistake import replaced
 from discrim_ref.maths.arithmetic import exp
 from discrim_ref.maths.exact import long_decimals
+from discrim_ref.mistakes.catalogue import MISTAKES
+from discrim_ref.mistakes.estimates import pooled_for_each
+from discrim_ref.mistakes.mistake import replaced
 from discrim_ref.teach.exercises.kinds import KINDS, drawn
 from discrim_ref.teach.exercises.paper import Paper
 from discrim_ref.teach.sheet.steps import Sheet

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import compress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...maths import estimates, linalg
 from ...maths.arithmetic import Matrix
 from ...models import model_class
 from ...models.base import Model
 from ..implementations.builtin import engine_outputs
-from ..protocol import UNSUPPORTED, Json, numbers_in
-
-if TYPE_CHECKING:
-    from ..judge import Verdict
+from ..protocol import Case, Json, numbers_in
 
 Subject = tuple[str, str]  # an operation, and the model that it fits (or the operation again)
 Support = dict[Subject, frozenset[str]]
@@ -37,13 +34,12 @@ def features(model: str, given: Json) -> frozenset[str]:
     return frozenset(named)
 
 
-def support(verdicts: Sequence[Verdict]) -> Support:
+def support(answered: Iterable[Case]) -> Support:
     """The features of the cases that were answered, rightly or not."""
     found: Support = {}
-    for case, _, status, *_ in verdicts:
-        if status != UNSUPPORTED:
-            subject = case.op, case.subject
-            found[subject] = features(case.subject, case.input).union(found.get(subject, ()))
+    for case in answered:
+        subject = case.op, case.subject
+        found[subject] = features(case.subject, case.input).union(found.get(subject, ()))
     return found
 
 

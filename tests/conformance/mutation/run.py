@@ -35,7 +35,7 @@ def first_failure(cases):
             answer = exact.exact_answer(case.op, case.input, case.want, kind)
             if compare.differ(case, answer, case.expect):
                 return False
-        return judge.judge([case], builtin.answer_all([case])).verdicts[0].status == "passed"
+        return judge.judge([case], builtin.answer_all([case]))[0].status == "passed"
 
     return next((case.id for case in cases if not passes(case)), "")
 

@@ -1,0 +1,106 @@
+"""Running a Python file or a notebook for the sake of what it defines."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from time import monotonic
+from types import ModuleType
+
+from ...conformance.protocol import Json
+from .watch import Watch, describe_error, place
+
+MODULE = "homework"
+IMPORTS = (ast.Import, ast.ImportFrom)
+DEFINITIONS = (*IMPORTS, ast.FunctionDef, ast.ClassDef)
+SCRIPT_SECONDS = 2.0  # for all the statements that are not definitions
+ASSIGNMENT_SECONDS = 0.5  # for each assignment, once those are used up
+MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[a-zA-Z]|![^=]|\?|\w+ *= *[%!]|[\w.]+\?+$).*", re.MULTILINE)
+
+
+def load(path: str, watch: Watch | None = None) -> tuple[Json, list[str]]:
+    """The names that a file defines, and what went wrong on the way.
+
+    Homework is often a script too, which reads a missing file, asks for input, exits or runs a
+    long experiment. Once a statement has failed, only definitions and assignments are run.
+    """
+    file, watch = Path(path).absolute(), watch or Watch()
+    module = sys.modules[MODULE] = ModuleType(MODULE)
+    module.__file__, sys.argv = str(file), [str(file)]
+    vars(module)["print"] = lambda *values, **options: None  # Formatting arrays is slow.
+    try:
+        sources = _sources(file)
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        return vars(module), [f"it cannot be read: {getattr(error, 'strerror', error)}"]
+    os.chdir(file.parent)
+    sys.path.append(str(file.parent))  # last, so that a classmate's random.py hides nothing
+    problems: list[str] = []
+    has_failed, flags, seconds_left = False, 0, SCRIPT_SECONDS
+    for name, statement in _statements(sources, problems):
+        defines = any(isinstance(node, DEFINITIONS) for node in _unrepeated(statement))
+        if has_failed and not (defines or isinstance(statement, (ast.Assign, ast.AnnAssign))):
+            continue
+        where, start = place(name, statement.lineno), monotonic()
+        seconds = watch.seconds if defines else max(seconds_left, ASSIGNMENT_SECONDS)
+        try:
+            code = compile(ast.Module([statement], []), name, "exec", flags, True)
+            flags = code.co_flags & __future__.annotations.compiler_flag
+            with watch.step(f"{where}, column {statement.col_offset}", MODULE, seconds):
+                exec(code, vars(module))
+        except BaseException as error:
+            if not has_failed:
+                problems.append(f"the file's own script stopped: {describe_error(error)}")
+            elif isinstance(statement, DEFINITIONS):
+                problems.append(f"a definition failed: {describe_error(error)}")
+            has_failed = True
+        if not defines:
+            seconds_left -= monotonic() - start
+    return vars(module), problems[:3]
+
+
+def _sources(file: Path) -> dict[str, str | bytes]:
+    """The file's text, or that of each of a notebook's code cells, under a name for tracebacks."""
+    if file.suffix.lower() != ".ipynb":
+        return {f"<{MODULE}>": file.read_bytes()}
+    cells = [cell for cell in json.loads(file.read_bytes())["cells"] if cell["cell_type"] == "code"]
+    return {f"<{MODULE}, cell {i}>": "".join(cell["source"]) for i, cell in enumerate(cells, 1)}
+
+
+def _statements(
+    sources: dict[str, str | bytes], problems: list[str]
+) -> Iterator[tuple[str, ast.stmt]]:
+    """Each with its source's name. A source that is not Python is added to the problems."""
+    for name, source in sources.items():
+        try:
+            body = _parsed(source).body
+        except (SyntaxError, ValueError) as error:
+            where = place(name, getattr(error, "lineno", None) or 1)
+            problems.append(f"SyntaxError: {getattr(error, 'msg', error)} ({where})")
+            continue
+        for statement in body:
+            if isinstance(statement, ast.Import):  # One missing module must not cost the others.
+                for one in statement.names:
+                    yield name, ast.copy_location(ast.Import([one]), statement)
+            else:
+                yield name, statement
+
+
+def _parsed(source: str | bytes) -> ast.Module:
+    """IPython's magics and shell commands are passed over, also in a notebook saved as a script."""
+    try:
+        return ast.parse(source)
+    except SyntaxError:
+        text = source if isinstance(source, str) else source.decode("utf-8-sig", "replace")
+        return ast.parse(MAGIC.sub(r"\1pass", text))
+
+
+def _unrepeated(statement: ast.AST) -> list[ast.AST]:
+    """The statement, and for `try: import x` and the like, those directly inside it."""
+    is_conditional = isinstance(statement, (ast.Try, ast.If))
+    return list(ast.iter_child_nodes(statement)) if is_conditional else [statement]

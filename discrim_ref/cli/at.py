@@ -106,7 +106,7 @@ def value_of(text: str, name: str, data: Dataset, args: Namespace) -> Any:
     value = parse_number(text, args.decimal or ".")
     described = data.X.recipe.get("columns", {}).get(name, {})
     if value is None and described.get("kind") == "date":
-        value = cells.parse_date(text, described.get("date_order"), described["first_year"])
+        value = cells.parse_date(text, described.get("date_order"), described.get("first_year", 0))
         value = exact_numbers().of_days(value) if args.exact_numbers else value
     if not is_number(value):
         problem = f"--at: {quote(text)} for {quote(name)} is not a number from -1e100 to 1e100"

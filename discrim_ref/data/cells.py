@@ -212,15 +212,17 @@ def split_date(cell: str) -> tuple[str, float | None]:
     return text, parse_clock(*clock) if clock else 0.0
 
 
-def split_dates(cells: Collection[str]) -> list[tuple[str, float | None]]:
-    """As `split_date` on each cell, and several times as quick for a column of ISO timestamps."""
+def split_dates(cells: Collection[str]) -> tuple[list[str], list[float | None]]:
+    """The two parts of `split_date` for all the cells; several times as quick on ISO timestamps."""
     from datetime import datetime
 
     if all(map(re.compile(PLAIN_TIMESTAMP).fullmatch, cells)):
         with suppress(ValueError):
-            times = zip(cells, map(datetime.fromisoformat, cells))
-            return [(c[:10], (t.hour * 3600 + t.minute * 60 + t.second) / 86400) for c, t in times]
-    return list(map(split_date, cells))
+            moments = map(datetime.fromisoformat, cells)
+            times: list[Any] = [(t.hour * 3600 + t.minute * 60 + t.second) / 86400 for t in moments]
+            return [cell[:10] for cell in cells], times
+    parts = list(map(split_date, cells))
+    return [text for text, _ in parts], [time for _, time in parts]
 
 
 def parse_day(text: str, order: str | None) -> Day | None:

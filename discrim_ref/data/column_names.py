@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import takewhile
 
 from .cells import folded
@@ -34,6 +35,7 @@ def words_of(name: str) -> list[str]:
     return spaced.casefold().split() or [""]
 
 
+@lru_cache(maxsize=4096)
 def name_kind(name: str) -> str | None:
     """Whether a column's name says that it numbers the "rows", or is an "id" of something.
 

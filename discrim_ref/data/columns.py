@@ -17,6 +17,7 @@ from .cells import (
     MISSING_AMONG_NUMBERS,
     MISSING_WORDS,
     Day,
+    day_number,
     digits_and_unit,
     has_digit,
     is_date,
@@ -40,6 +41,7 @@ class Column:
     def __init__(self, table: Table, j: int, name: str | None = None) -> None:
         self.table, self.position, self.name = table, j, name or table.names[j]
         self._days: dict[str | None, dict[str, Day | None]] = {}
+        self._dates: dict[tuple[str | None, int], dict[str, float | None]] = {}
 
     @cached_property
     def cells(self) -> list[str]:
@@ -180,15 +182,25 @@ class Column:
         return list(map(values.get, self.cells))
 
     @cached_property
-    def date_parts(self) -> list[tuple[str, float | None]]:
-        """The text of the day and the time of day, for each of `counts_as_numbers`."""
+    def date_parts(self) -> tuple[Sequence[str], Sequence[float | None]]:
+        """The texts of the days, and the times of day, for the cells in `counts_as_numbers`."""
         return split_dates(self.counts_as_numbers)
 
     def days(self, order: str | None) -> dict[str, Day | None]:
         """Each day that occurs, with its day, month and year in this order; None if it is none."""
         if order not in self._days:
-            self._days[order] = {text: parse_day(text, order) for text in dict(self.date_parts)}
+            self._days[order] = {text: parse_day(text, order) for text in set(self.date_parts[0])}
         return self._days[order]
+
+    def dates(self, order: str | None, first_year: int) -> dict[str, float | None]:
+        """Each cell as days since 1970-01-01, or None if it is no date."""
+        if (order, first_year) not in self._dates:
+            days = {text: day_number(day, first_year) for text, day in self.days(order).items()}
+            self._dates[order, first_year] = {
+                cell: None if (day := days[text]) is None or time is None else day + time
+                for cell, text, time in zip(self.counts_as_numbers, *self.date_parts)
+            }
+        return self._dates[order, first_year]
 
     @cached_property
     def whole_column(self) -> Column:

@@ -5,45 +5,29 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from time import localtime
-from typing import NamedTuple
 
 from ..errors import DiscrimError, quote
-from .cells import (
-    DATE_IN_ANY_ORDER,
-    DATE_ORDERS,
-    POSIX_FIRST_YEAR,
-    day_number,
-    folded,
-    full_year,
-    is_date,
-)
+from .cells import DATE_IN_ANY_ORDER, DATE_ORDERS, folded, full_year, is_date
 from .columns import Column, na_option
 from .recipe import Description
 
-LONGEST_SPAN = 80  # of the years with four digits that count; it leaves ten years for new rows
+# Of a longer span of four-digit years, the last 80 set the century of new rows with two digits.
+LONGEST_SPAN = 80
 
 
-class Calendar(NamedTuple):
-    """One way to read the dates."""
-
-    order: str | None
-    first_year: int  # a year of two digits is one of the hundred from this one on
-
-
-def calendar_of(description: Description) -> Calendar:
-    return Calendar(description.date_order, description.first_year or POSIX_FIRST_YEAR)
-
-
-def calendars(
-    column: Column, order: str | None = None, first_year: int | None = None
-) -> list[Calendar]:
-    """The ways that fit. The options come first, then what is given here, and then the cells."""
-    orders = [order] if order and not column.table.format.dates else best_orders(column)
-    first_year = given_first_year(column) or first_year
+def ways_to_read(column: Column, given: Description | None = None) -> list[Description]:
+    """A description for each way that fits. Options come first, then `given`, then the cells."""
+    given, format = given or Description(column.name, "date"), column.table.format
+    orders = [given.date_order] if given.date_order and not format.dates else best_orders(column)
+    years_from = {folded(name): year for name, year in (format.years_from or {}).items()}
+    option = years_from.get(folded(column.name)) or years_from.get("")
+    known = option or given.first_year
+    order_reason = "--dates" if format.dates else "no other order fits as many dates"
+    year_reason = "--years-from" if option else "the column's years lie in the middle"
     return [
-        Calendar(order, year)
+        given.decided("date_order", order, order_reason).decided("first_year", year, year_reason)
         for order in orders
-        for year in ([first_year] if first_year else first_years(column.whole_column, order))
+        for year in ([known] if known else first_years(column.whole_column, order))
     ]
 
 
@@ -61,17 +45,12 @@ def possible_orders(column: Column) -> Sequence[str | None]:
         return [column.table.format.dates]
     if column.table.whole_table:  # the rows that were not chosen may decide
         return best_orders(column.whole_column)
-    fields = re.findall(rf" {DATE_IN_ANY_ORDER}", " ".join(["", *column.counts_as_numbers]))
+    fields = re.findall(rf" {DATE_IN_ANY_ORDER}", " ".join(["", *set(column.date_parts[0])]))
     if not fields:
         return [None]
     # In 24-01-31 the year may come first, if that field has fewer values than the last one.
     firsts, _, _, lasts = map(set, zip(*fields))
     return DATE_ORDERS if len(firsts) < len(lasts) else DATE_ORDERS[:2]
-
-
-def given_first_year(column: Column) -> int | None:
-    years = {folded(name): year for name, year in (column.table.format.years_from or {}).items()}
-    return years.get(folded(column.name)) or years.get("")
 
 
 def first_years(column: Column, order: str | None) -> list[int]:
@@ -91,11 +70,12 @@ def first_years(column: Column, order: str | None) -> list[int]:
         years = [*full, *(full_year(year, first) for year in short)]
         return max(years) - min(years)
 
-    past, *others = sorted(short)
+    past, *others = sorted(short)  # each reading starts at one of the years, in 1900 or later
     past_span, others = span(past), others + [year - 100 for year in others if year >= 2000]
     rivals = [first for first in others if span(first) <= past_span]
     if span(past - 100) < past_span:  # only years of four digits can show this
         rivals.append(past - 100)
+    # The likeliest come first: those closest together, and then those that end nearest to today.
     rivals.sort(key=lambda first: (span(first), abs(first + span(first) - this_year)))
     return [*rivals[:2], past] if rivals else [centred(past, max(short))]
 
@@ -105,49 +85,43 @@ def centred(earliest: int, latest: int) -> int:
     return (earliest + latest) // 2 - 49
 
 
-def date_values(column: Column, calendar: Calendar) -> dict[str, float | None]:
-    """Each cell as days since 1970-01-01, or None if it is no date."""
-    order, first_year = calendar
-    days = {text: day_number(day, first_year) for text, day in column.days(order).items()}
-    return {
-        cell: None if (day := days[text]) is None or time is None else day + time
-        for cell, (text, time) in zip(column.counts_as_numbers, column.date_parts)
-    }
-
-
-def checked_dates(column: Column, calendar: Calendar) -> list[float | None]:
-    """Each row's date. Refuses a cell that is no date in this calendar."""
-    days = date_values(column, calendar)
+def checked_dates(column: Column, way: Description) -> list[float | None]:
+    """Each row's date. Refuses a cell that is no date when it is read in this way."""
+    days = column.dates(way.date_order, way.first_year)
     for cell in (cell for cell, day in days.items() if day is None):
         if is_date(cell):
-            problem = f"is not in the order {calendar.order}; correct it, or use --dates"
+            problem = f"is not in the order {way.date_order}; correct it, or use --dates"
             raise column.error(cell, problem)
         advice = f"correct it, or use {na_option(column.table, [cell.strip()])} if it is missing"
         raise column.error(cell, f"is not a date, such as 2024-01-31; {advice}")
     return column.mapped(days)
 
 
-def date_question(column: Column, ways: Sequence[Calendar]) -> DiscrimError:
+def date_question(column: Column, ways: Sequence[Description]) -> DiscrimError:
     """About the order if the ways differ in that, and else about the century."""
-    orders = list(dict.fromkeys(way.order for way in ways))
+    orders = list(dict.fromkeys(way.date_order for way in ways))
     if len(orders) > 1:
-        ways = [ways[0]._replace(order=order) for order in orders]
+        ways = [ways[0]._replace(date_order=order) for order in orders]
         advice = "give its order with " + " or ".join(f"--dates {order}" for order in orders)
     else:
-        options = [f"--years-from {quote(f'{column.name}={year}')}" for _, year in ways]
-        advice = f"give the column's earliest year, as in {' or '.join(options)}"
-    first, second = (date_values(column, way) for way in ways[:2])
+        options = " or ".join(years_option(column, way.first_year) for way in ways)
+        advice = f"give the column's earliest year, as in {options}"
+    first, second = (column.dates(way.date_order, way.first_year) for way in ways[:2])
     cell = next((cell for cell in first if first[cell] != second[cell]), next(iter(first)))
     return column.error(cell, f"can be read in several ways; {advice}")
 
 
-def announce_years(column: Column, calendar: Calendar) -> None:
+def years_option(column: Column, year: object) -> str:
+    return f"--years-from {f'{column.name}={year}'!r}"
+
+
+def announce_years(column: Column, way: Description) -> None:
     """Say once which years were read, if any has only two digits."""
-    days = filter(None, column.days(calendar.order).values())
-    years = {full_year(day.year, calendar.first_year) for day, is_full in days if not is_full}
+    days = filter(None, column.days(way.date_order).values())
+    years = {full_year(day.year, way.first_year) for day, has_century in days if not has_century}
     if years:
         span = " to ".join(map(str, sorted({min(years), max(years)})))
-        advice = f"if that is wrong, use --years-from {quote(f'{column.name}=YEAR')}"
+        advice = f"if that is wrong, use {years_option(column, 'YEAR')}"
         notice = f"read the two-digit years in {quote(column.name)} as {span}; {advice}"
         if notice not in column.table.notices:
             column.table.notices.append(notice)

@@ -6,7 +6,7 @@ from ..errors import quote
 from ..inputs.frame import MANY_RARE_LEVELS, is_too_rare
 from .cells import spelling_key, tidy
 from .columns import NOT_TICKED, Column
-from .dates import calendars, checked_dates, date_question, given_first_year
+from .dates import checked_dates, date_question, ways_to_read
 from .decimal_marks import column_mark
 from .recipe import Description, Recipe
 from .values import TRY_CATEGORICAL, check_numbers
@@ -17,7 +17,7 @@ KIND_REASONS = {
     "text": "its cells are words or codes",
     "tick box": "each cell is blank, or holds the same mark",
 }
-KEPT_APART = "with its rare spellings kept apart, unless --case merge"
+KEPT_APART = "with rare spellings kept apart, unless --case merge"
 
 
 def describe(column: Column, kind: str, may_be_pooled: bool) -> Description:
@@ -47,14 +47,11 @@ def for_new_rows(trained: Description, column: Column, training: Recipe) -> Desc
 
 def with_calendar(description: Description, column: Column) -> Description:
     """With the order of day, month and year, and the century of years that have two digits."""
-    calendar, *others = calendars(column, description.date_order, description.first_year)
-    if others:
-        checked_dates(column, calendar)  # a cell that is no date is the plainer fault
-        raise date_question(column, [calendar, *others])
-    reason = "--dates" if column.table.format.dates else "no other order fits as many dates"
-    description = description.decided("date_order", calendar.order, reason)
-    reason = "--years-from" if given_first_year(column) else "its own years lie in the middle"
-    return description.decided("first_year", calendar.first_year, reason)
+    ways = ways_to_read(column, description)
+    if len(ways) > 1:
+        checked_dates(column, ways[0])  # a cell that is no date is the plainer fault
+        raise date_question(column, ways)
+    return ways[0]
 
 
 def usual_spellings(column: Column, may_be_pooled: bool) -> tuple[set[str], str]:

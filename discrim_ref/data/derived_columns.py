@@ -12,7 +12,7 @@ from ..inputs.frame import pick
 from ..text import count
 from .cells import folded
 from .columns import Column
-from .dates import announce_years, calendar_of
+from .dates import announce_years
 from .decimal_marks import marks_in
 from .decisions import describe, for_new_rows
 from .recipe import Description, Format, Recipe, text_list
@@ -142,7 +142,7 @@ class Variables:
     def announce_years(self) -> None:
         for (column, kind), description in self.descriptions.items():
             if kind == "date":
-                announce_years(column, calendar_of(description))
+                announce_years(column, description)
 
     def read(self, j: int, kind: str) -> Sequence[Any]:
         column, description = self.column(j), self.description(j, kind)

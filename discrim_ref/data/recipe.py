@@ -54,11 +54,12 @@ class Description(NamedTuple):
     unit: str = ""
     decimal: str | None = None  # None if no number needs a mark, or each shows its own
     date_order: str | None = None  # None if it makes no difference
-    first_year: int | None = None  # a year of two digits is one of the hundred from this one on
+    first_year: int = 0  # a year of two digits is one of the hundred from this one on
     levels: Sequence[str] = ()
     reasons: Mapping[str, str] = {}  # by the name of the field
 
     def decided(self, field: str, value: Any, reason: str) -> Description:
+        """A copy with this decision. One that has no value needs no reason."""
         reasons = {**self.reasons, field: reason} if value and reason else self.reasons
         return self._replace(**{field: value}, reasons=reasons)
 
@@ -119,8 +120,8 @@ def is_valid(description: Description) -> bool:
         and isinstance(description.unit, str)
         and description.decimal in (None, ".", ",")
         and description.date_order in (None, *DATE_ORDERS)
-        and isinstance(description.first_year or 0, int)
-        and abs(description.first_year or 0) < 10_000
+        and isinstance(description.first_year, int)
+        and abs(description.first_year) < 10_000
     )
 
 

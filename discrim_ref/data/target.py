@@ -20,8 +20,8 @@ from .values import TRY_CATEGORICAL, not_a_number
 def check_header_is_not_data(variables: Variables, t: int | None) -> None:
     """Refuse a header that has a number above every column of numbers.
 
-    That also needs a target whose name is one of its own values. Without a target, it needs numbers
-    that do not rise, as years and wavelengths do.
+    With a target, only if its name is also one of its own values. Without one, numbers that rise
+    are taken for names, such as years or wavelengths.
     """
     table = variables.table
     if t is not None and (variables.is_derived(t) or table.header[t] not in table.cells(t)):

@@ -11,7 +11,7 @@ from ..errors import DiscrimError, quote
 from .cells import first_present, is_date, is_text, parse_clock
 from .column_names import names_a_date
 from .columns import Column
-from .dates import announce_years, calendars, checked_dates, date_question, date_values
+from .dates import announce_years, checked_dates, date_question, ways_to_read
 from .derived_columns import Variables
 
 MIN_TIMES = 10  # with fewer different times, the folds cannot each have one
@@ -49,7 +49,7 @@ def row_times(variables: Variables, j: int | None, is_named: bool) -> Times:
         return list(variables.table.positions)
     times, *others = readings(variables, j)
     if not variables.is_derived(j) and (column := variables.column(j)).kind == "date":
-        ways = calendars(column)
+        ways = ways_to_read(column)
         if any(ranking(other) != ranking(times) for other in others):
             raise date_question(column, ways)
         if is_named:
@@ -68,7 +68,9 @@ def readings(variables: Variables, j: int) -> list[Times]:
     """The times, for each way in which the column can be read."""
     column = None if variables.is_derived(j) else variables.column(j)
     if column and column.kind == "date":
-        days = (column.mapped(date_values(column, way)) for way in calendars(column))
+        days = (
+            column.mapped(column.dates(w.date_order, w.first_year)) for w in ways_to_read(column)
+        )
         return [times if can_split(times) else with_clock(variables, times) for times in days]
     times = (column and clock_times(column)) or variables.values(j)
     if is_text(times):

@@ -9,7 +9,7 @@ from ..errors import DiscrimError, quote
 from ..inputs.limits import LARGEST
 from .cells import decimal_mark, is_numeric, parse_digits, spelling_key, tidy
 from .columns import NOT_TICKED, Column, na_option
-from .dates import calendar_of, checked_dates
+from .dates import checked_dates
 from .recipe import Description
 
 TRY_CATEGORICAL = ", or name the column in --categorical"  # advice that is of use only in training
@@ -20,15 +20,16 @@ def values_of(column: Column, description: Description) -> Sequence[Any]:
     if description.kind == "number":
         return numbers(column, description)
     if description.kind == "date":
-        return checked_dates(column, calendar_of(description))
+        return checked_dates(column, description)
     return texts(column, description.levels)
 
 
 def texts(column: Column, levels: Sequence[str]) -> list[str | None]:
     """Other spellings of a level become that level, unless --case keep."""
     known = set(levels)
-    tidied = {cell: tidy(cell) for cell in set(column.cells)}
-    values = {cell: text for cell, text in tidied.items() if cell in column.counts or text in known}
+    values = {cell: tidy(cell) for cell in column.counts}
+    if not known.issubset(values.values()):  # a word such as NA may have been a level in training
+        values.update({cell: tidy(cell) for cell in set(column.cells) if tidy(cell) in known})
     if known and not known.issuperset(values.values()) and column.table.format.case != "keep":
         usual = {spelling_key(level): level for level in sorted(known)}
         for cell, text in values.items():

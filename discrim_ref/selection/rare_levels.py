@@ -40,18 +40,15 @@ class Pooling(NamedTuple):
 
     @property
     def notices(self) -> list[str]:
-        reasons = {
-            "since they tell little about the target; a column in --features is kept whole": [
-                name for name in self.rare if name not in self.too_many
-            ],
-            "since they are too many to fit, though they tell about the target": self.too_many,
-        }
-        return [
-            f"pooled {count(sum(len(self.rare[name]) for name in names), 'rare level')} "
-            f"of {listing(names, max_items=4)} as {RARE}, {reason}"
-            for reason, names in reasons.items()
-            if names
-        ]
+        if not self.rare:
+            return []
+        levels = count(sum(map(len, self.rare.values())), "rare level")
+        reason = "they tell little about the target; a column in --features is kept whole"
+        if self.too_many:
+            reason = (
+                f"those of {listing(self.too_many)} tell about the target, but are too many to fit"
+            )
+        return [f"pooled {levels} of {listing(self.rare, max_items=4)} as {RARE}: {reason}"]
 
 
 def choose_pooling(

@@ -30,7 +30,7 @@ PARAMS = {
     "linear": {"ridge": 0.5},
 }
 FILES = [(name, 1) for name in list(PARAMS)[:7]]
-FILES += [(name, v) for name in PARAMS for v in (2, 3)]
+FILES += [(name, v) for name in PARAMS for v in (2, 3, 4)]
 FOR_NUMBERS = ("knn-regression", "linear")
 
 
@@ -75,6 +75,21 @@ def test_a_version_3_recipe_still_applies():
     new = "seen,lead,signs,,y\nDate,Response,Cough,Rash,Response\n01/02/1970,<5,,Rash,\n"
     rows = read_queries(io.StringIO(new), model)
     assert (list(rows.X), model.predict(rows.X)) == ([[31, 5, "(not ticked)", "Rash"]], ["b"])
+
+
+def test_a_version_3_model_reads_two_digit_years_as_it_did():
+    """Least squares with y = the days since 1970-01-01, on which 27-Jan-45 was in 2045."""
+    model = load(KEPT / "years.v3.json")
+    assert_close(model.predict(read_queries(io.StringIO("born\n27-Jan-45\n"), model).X), [27420])
+
+
+def test_a_version_4_recipe_still_applies():
+    """1-nearest neighbour on survey.csv, with its first tick box now named by its own heading."""
+    model = load(KEPT / "survey.v4.json")
+    new = "seen,lead,signs,,y\nDate,Response,Cough,Rash,Response\n01/02/69,<5,,Rash,\n"
+    rows = read_queries(io.StringIO(new), model)
+    assert (rows.X.names[2], list(rows.X)) == ("Cough", [[-334, 5, "(not ticked)", "Rash"]])
+    assert model.predict(rows.X) == ["a"]  # the class of the earliest rows
 
 
 def test_a_version_1_cut_off_still_applies():

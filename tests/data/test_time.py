@@ -68,7 +68,7 @@ def test_an_impossible_time_of_day_is_refused(clock):
 @given(st.datetimes(datetime(1000, 1, 1)))
 def test_the_quick_way_for_timestamps_gives_the_same_floats(moment):
     moment = moment.replace(microsecond=0)
-    assert split_dates([str(moment)]) == [split_date(str(moment))]
+    assert list(zip(*split_dates([str(moment)]))) == [split_date(str(moment))]
     assert parse_date(str(moment)) == pytest.approx((moment - EPOCH) / timedelta(1), abs=1e-9)
 
 

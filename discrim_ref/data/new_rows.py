@@ -179,7 +179,7 @@ def check_no_new_percentage(variables: Variables, used: Container[int]) -> None:
 def predictor_values(
     variables: Variables, j: int, name: str, schema: TrainingSchema
 ) -> Sequence[Any]:
-    """One predictor. A level that training did not have counts as missing, or else as rare."""
+    """One predictor. A level that training did not have is pooled if others were, or else missing."""
     if name not in schema.levels:
         trained = variables.trained.get(folded(name))
         if variables.is_derived(j) or (trained and trained.kind != "number"):
@@ -201,10 +201,8 @@ def predictor_values(
         shown, line = listing(sorted(map(str, unseen)), max_items=4), variables.table.lines[first]
         outcome = "not seen in training, so counted as missing"
         if RARE in known:
-            outcome, values = (
-                f"rare or new, so pooled as {RARE}",
-                with_new_levels_pooled(values, known),
-            )
+            outcome = f"rare or new, so pooled as {RARE}"
+            values = with_new_levels_pooled(values, known)
         notice = f"{shown} in {quote(name)}: {outcome} (the first on line {line})"
         variables.table.notices.append(notice)
     if schema.fills == {}:  # no model is fitted yet, and each will fill the unseen levels itself

@@ -60,12 +60,8 @@ def column_summary(roles: Roles, j: int, regression: bool) -> Summary:
     if "min" in summary:
         bounds = sum(map(column.counts.__getitem__, column.bounds))
         summary.update(unit=description.unit or None, bounds=bounds)
-    return {
-        **summary,
-        **description.saved(),
-        "kind": summary["kind"],
-        "reasons": description.reasons,
-    }
+    decided = {field: value for field, value in description.saved().items() if field not in summary}
+    return {**summary, **decided, "reasons": description.reasons}
 
 
 def with_values(about: Summary, kind: str, values: Sequence[Any]) -> Summary:

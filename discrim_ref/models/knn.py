@@ -148,7 +148,8 @@ class KNN(Model):
 
     @classmethod
     def contenders(cls, X: Frame, y: Sequence[Any]) -> list[Contender]:
-        return [Contender(cls(standardize=s), {"k": cls.k.usual}) for s in (False, True)]
+        grid = {"k": [*cls.k.usual, 45, 60]}
+        return [Contender(cls(standardize=s), grid) for s in (False, True)]
 
     @classmethod
     def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:

@@ -18,7 +18,7 @@ from .baseline import baseline_entry, beats_baseline, score_on_test
 from .cross_validate import CrossValidation
 from .evaluate import Evaluation, evaluate
 from .groups import Grouping, checked_groups, grouping
-from .lines import Entry, Line, Settings, best_entry, widened
+from .lines import Entry, Line, Settings, best_entry
 from .plan import Plan, Progress, Scoring, given_folds
 from .rare_levels import Pooling, choose_pooling
 from .splits import split_rows
@@ -192,8 +192,8 @@ def assess(
         chance = baseline_entry(fair)
         rescored = [] if chance.result.error else [line.entry(fair) for line in fair_lines]
         if rescored and beats_baseline(best_entry(rescored).result, chance.result):
-            lines, entries, baseline = fair_lines, rescored, chance
-    return widened(lines, entries), baseline
+            entries, baseline = rescored, chance
+    return entries, baseline
 
 
 def choose_and_test(

@@ -9,18 +9,17 @@ from xml.etree import ElementTree
 import pytest
 
 from discrim_ref import (
-    LDA,
+    RDA,
     KNNClassifier,
+    LogisticRegression,
     compare,
-    cross_validate,
     evaluate,
     load,
     load_dataset,
     report,
 )
 from discrim_ref.inputs.frame import Frame
-from discrim_ref.selection.cross_validate import CrossValidation
-from discrim_ref.selection.lines import until_clearly_worse
+from discrim_ref.models.base import Contender
 from tests.needs import sweep
 from tests.support import refused
 
@@ -43,29 +42,6 @@ def write(path, X, y):
 
 
 RARE = shifted(1200, {"fraud": 0.04, "honest": 0.96}, -1.5)
-
-
-def result_with(scores):
-    """An accuracy with these scores in its folds."""
-    real = cross_validate(LDA(), IRIS.X, IRIS.y, len(scores))
-    return CrossValidation(real.scoring, LDA(), None, (None, None), [scores])
-
-
-def test_a_lead_is_judged_fold_by_fold():
-    """The differences 0.02, 0.03, 0.04 have the standard error 0.0058, and 0, 0, 0.09 have 0.03."""
-    behind = result_with([0.5, 0.7, 0.9])
-    assert result_with([0.52, 0.73, 0.94]).clearly_beats(behind)
-    assert not result_with([0.5, 0.7, 0.99]).clearly_beats(behind)
-    assert not behind.clearly_beats(behind)
-
-
-def test_a_grid_is_left_after_two_values_that_are_clearly_worse():
-    def tried(*means):
-        results = [result_with([mean] * 3) for mean in means]
-        return len(list(until_clearly_worse(enumerate(results))))
-
-    assert tried(0.5, 0.9, 0.8, 0.8, 0.95, 0.95) == 4
-    assert tried(0.9, 0.8, 0.9, 0.8, 0.9, 0.8) == 6
 
 
 @pytest.mark.parametrize("seed", sweep([0], range(4)))
@@ -184,21 +160,34 @@ def test_several_rare_classes_get_balanced_accuracy():
     assert min(rate["sensitivity"] for rate in rates.values()) > 0.45
 
 
-def test_a_grid_is_widened_if_its_best_value_is_at_the_end():
-    def largest_k(**options):
+def test_k_runs_to_60_unless_it_is_given():
+    def tried(**options):
         result = compare(*RARE, models="knn", metric="auc", **options)
-        return max(params["k"] for params, _ in result.entries[0].tuning.results)
+        return [params["k"] for params, _ in result.entries[0].tuning.results]
 
-    assert largest_k(k=range(1, 31)) == 30 and largest_k() >= 120
+    assert tried() == [*range(1, 31), 45, 60] and tried(k=[3, 9]) == [3, 9]
 
 
-def test_smaller_ridges_are_tried_while_the_score_still_climbs():
-    """The class is the sign of a small difference, which only large coefficients can find."""
-    rng = random.Random(0)
-    y = [rng.choice("ab") for _ in range(200)]
-    X = [[x := rng.gauss(0, 1), x + rng.uniform(0.002, 0.02) * (c == "a")] for c in y]
-    chosen = compare(X, y, models="logistic", metric="log_loss").chosen
-    assert chosen.model.ridge < 0.01
+@pytest.mark.parametrize(
+    ("rows", "smallest_class", "ridges"),
+    [(1000, 500, [1, 0.1, 0.01]), (1001, 60, None), (1001, 59, [1])],
+)
+def test_the_ridge_is_tuned_unless_many_rows_determine_the_coefficients(
+    rows, smallest_class, ridges
+):
+    X = Frame([[0.0] * rows] * 2)
+    y = ["a"] * smallest_class + ["b"] * (rows - smallest_class)
+    [(model, grid)] = LogisticRegression.contenders(X, y)
+    assert grid.get("ridge") == ridges and model.ridge == (0 if ridges else 1)
+
+
+@pytest.mark.parametrize("grid", [{"weights": ["equal", "distance"]}, {"pooling": [0.1, 0.5]}])
+def test_a_grid_may_hold_words_or_shares(monkeypatch, grid):
+    kind = KNNClassifier if "weights" in grid else RDA
+    monkeypatch.setattr(kind, "contenders", lambda X, y: [Contender(kind(), grid)])
+    [(name, values)] = grid.items()
+    tuning = compare(IRIS.X, IRIS.y, models=kind.name).chosen.tuning
+    assert [params[name] for params, _ in tuning.results] == values
 
 
 def test_only_the_models_that_are_named(run):

@@ -37,10 +37,8 @@ from .base import (
 if TYPE_CHECKING:
     from ..folds import Folds, Part
 
+MANY_ROWS = 1_000  # with more, no ridge below 1 is worth trying
 AMPLE_ROWS = 20  # in the smallest class, for each coefficient; then a ridge seldom helps
-# Rows × coefficients. Beyond this, a trial fit to rule out separation is slow. A ridge of 1 rules
-# it out too, and is faint beside so many rows.
-MAX_TRIAL_CELLS = 500_000
 
 
 class Fit(NamedTuple):
@@ -237,17 +235,15 @@ class LogisticRegression(Regression, ScoringClassifier):
 
     @classmethod
     def contenders(cls, X: Frame, y: Sequence[Label]) -> list[Contender]:
-        """A tuned ridge, unless every coefficient is so well determined that none could help."""
-        size, counts = 1 + X.coded_width(), Counter(y).values()
-        is_ample = min(counts) >= AMPLE_ROWS * size
-        if is_ample and len(X) * size * (len(counts) - 1) > MAX_TRIAL_CELLS:
-            return [Contender(cls(ridge=1.0, standardize=True), {})]
-        if is_ample and not has_rare_value(X, y):
-            with suppress(DiscrimError):
-                if cls().fit(X, y).deviance_ > AMPLE_ROWS * size:  # else it is nearly separated
-                    return [Contender(cls(), {})]
+        """A tuned ridge; or a ridge of 1, where many rows determine every coefficient well.
+
+        Beside so many rows that ridge is faint, but it rules out separation in any fold.
+        """
         ridges = likely_ridges(X, 0.005, 2)
-        ridges = [r for r in ridges if r >= 1 or len(X) < 1000]  # with many rows, 1 is weak
+        if len(X) > MANY_ROWS:
+            if min(Counter(y).values()) >= AMPLE_ROWS * (1 + X.coded_width()):
+                return [Contender(cls(ridge=1.0, standardize=True), {})]
+            ridges = [ridge for ridge in ridges if ridge >= 1]
         return [Contender(cls(standardize=True), {"ridge": ridges})]
 
     @classmethod
@@ -306,19 +302,3 @@ def unwrapped(by_class: list[Any]) -> Any:
 
 def p_values(z_values: Sequence[float | None]) -> list[float | None]:
     return [None if z is None else normal_tails(z) for z in z_values]
-
-
-def has_rare_value(X: Frame, y: Sequence[Label]) -> bool:
-    """Whether some class has so few rows of a level, or off a column's commonest value, that
-    leaving out a fold could separate the classes.
-    """
-    classes = set(y)
-    for column in X.columns:
-        values = Counter(column)
-        if len(values) > 2 and not isinstance(column[0], str):
-            ((commonest, _),) = values.most_common(1)
-            column, values = [x != commonest for x in column], Counter([True])
-        counts = Counter(zip(column, y))
-        if any(counts[value, label] < 5 for value in values for label in classes):
-            return True
-    return False

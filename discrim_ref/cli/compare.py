@@ -8,8 +8,9 @@ from typing import Any
 from ..data.dataset import Dataset, all_rows, is_regression
 from ..errors import DiscrimError
 from ..selection.compare import Comparison, compare
+from ..selection.comparison_tables import cut_offs
 from ..selection.lines import Entry
-from ..selection.verdict import cut_offs, fails_the_test
+from ..selection.verdict import fails_the_test
 from . import options, printouts, reading
 from .console import Progress, notice, show_blocks, show_json
 
@@ -35,7 +36,7 @@ def add_comparison(parser: ArgumentParser) -> None:
     add("--regression", action="store_true", default=None, help="the target is a number")
     options.add_test(parser, "the test part (default 0.25, or less of a large table)")
     add("--models", metavar="A,B", help="only these models, such as lda,knn")
-    add("--k", help="the values of k to try (default 1..30)")
+    add("--k", help="the values of k to try (default 1..30,45,60)")
     add("--priors", metavar="A=P,...", help="for the models that take them, such as Yes=0.2,No=0.8")
     options.add_folds(parser)
     options.add_rule(parser)
@@ -76,8 +77,10 @@ def run(args: Namespace) -> int:
             with Progress("refitting"):
                 model = comparison.refit(X, y)
             remark = f", refitted on all {len(y):,} rows"
-            if fails_the_test(comparison) or not comparison.beats_baseline:
+            if fails_the_test(comparison) or not comparison.finding.passed:
                 remark += "; but it is not clearly better than ignoring the predictors"
+            elif not comparison.beats_baseline:
+                remark += "; but it is of clear use only for the same subjects or period"
             options.save_model(model, args.save, remark)
     finally:  # the results are printed even if the model cannot be saved
         if args.json:
@@ -97,6 +100,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
     return {
         "verdict": comparison.verdict,
         "beats_baseline": comparison.beats_baseline,
+        "blocked": comparison.blocked,
         "rows": len(comparison.train_rows) + len(comparison.test_rows),
         "metric": best.metric,
         "threshold": best.threshold,

@@ -36,6 +36,7 @@ def run(args: Namespace) -> int:
     if result.classes:
         rows.update(printouts.evaluation_json(result.pooled))
         rows.update(classes=result.classes, probabilities=result.probabilities)
+    rows["blocked"] = result.blocked
     more = {"telling": dict(result.telling), **printouts.notices_json(data, result.notices)}
     show_json({**about, **printouts.validation_json(result), **rows, **more})
     return 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from ..blocks import Block
 from ..data.dataset import Dataset
 from ..errors import listing
 from ..inputs.frame import Frame, pick
@@ -64,7 +65,7 @@ def run(args: Namespace) -> int:
     held = f"; {evaluations['test'].rows:,} held out ({which})" if args.holdout else ""
     show_blocks(
         *model.blocks(printouts.data_title(data) + held),
-        leak_warning(telling),
+        Block(leak_warning(telling)),
         *evaluation_blocks(evaluations),
     )
     return 0

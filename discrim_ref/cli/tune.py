@@ -42,6 +42,7 @@ def run(args: Namespace) -> int:
     results = [{"params": p, **printouts.validation_json(r)} for p, r in tuning.results]
     about = {"model": model.name, "metric": best.metric, "rule": args.rule, "rows": len(data.y)}
     choice = {"best_params": tuning.best_params, **printouts.validation_json(best)}
+    choice["blocked"] = best.blocked
     more = {"ties": tuning.ties, "results": results, **printouts.notices_json(data, best.notices)}
     show_json({**about, "positive": best.positive, **choice, **more})
     return 0

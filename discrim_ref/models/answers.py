@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain
 from math import inf, isfinite, isnan
@@ -84,6 +84,12 @@ class Answers:
             lambda: [widened(row, 0.0) for row in self.probabilities],
             lambda: widened(self.log_columns(), [-inf] * len(self.predictions)),
         )
+
+    def weighted(self, weights: Mapping[Label, float]) -> Answers:
+        """Predict the class with the largest probability × weight. The probabilities stay."""
+        shifts = [log(weights.get(label, 1.0)) for label in self.classes]
+        scores = [[v + shift for v in logs] for logs, shift in zip(self.log_columns(), shifts)]
+        return self._with(list(pick(self.classes, by_columns.choices(scores))), self.log_columns)
 
     def cut_off(self, threshold: float, positive: int) -> Answers:
         """Predict the positive class where its probability exceeds the threshold (SPEC 4.3).

@@ -22,7 +22,7 @@ from ..maths.metrics import accuracy
 from . import scikit_learn
 from .answers import Answers, ChunkedAnswers, ScoredAnswers, finite_scores, needs_chunks
 from .saved_state import Field, Sizes, State, read_fields
-from .titles import heading, threshold_line
+from .titles import decision_line, heading
 
 if TYPE_CHECKING:
     from .folds import Folds, Part
@@ -77,6 +77,7 @@ class Model(scikit_learn.Estimator):
     recipe_: Mapping[str, Any]  # how the training table was read, for reading others alike
     sources_: Sequence[str] | None  # if X came already coded: the user's column behind each
     fit_: Any  # the record of what was learned
+    class_weights_: Mapping[Label, float] | None = None  # from `compare`; see `Answers.weighted`
     _fitted_to_array_ = False
 
     def __init_subclass__(cls) -> None:
@@ -384,6 +385,8 @@ class Classifier(Model):
             answers = self._answers(rows)
         threshold, positive = self.decision(threshold, positive)
         k = self.positive_index(positive)
+        if self.class_weights_:
+            answers = answers.weighted(self.class_weights_)
         return answers if threshold is None else answers.cut_off(threshold, k)
 
     def predict_proba(self, X: Any) -> list[list[float]]:
@@ -401,7 +404,7 @@ class Classifier(Model):
         return accuracy(actual, predictions)
 
     def blocks(self, table: str = "") -> list[Block]:
-        return [*super().blocks(table), Block(threshold_line(self.threshold_, self.positive_))]
+        return [*super().blocks(table), Block(decision_line(self))]
 
     def positive_index(self, positive: Label = None) -> int:
         """The position of the positive class: the one named, else the model's own or the last."""

@@ -60,6 +60,7 @@ class Folds:
     """Fold f is assessed on `rows[f]`, by a model fitted on all the other rows.
 
     If only some folds are named as `assessed`, the rest are `spare_rows`, which only train.
+    `forward` folds are in time order, and each is fitted on the earlier folds alone.
     """
 
     numbered = False  # whether the folds' names are our own numbers from 0, and not the user's
@@ -71,8 +72,10 @@ class Folds:
         classes: list[Label],
         fold_of: Sequence[Any],
         assessed: Sequence[Any] = (),
+        forward: bool = False,
     ) -> None:
         self.given, self.y, self.classes, self.fold_of = given, y, classes, fold_of
+        self.forward = forward
         rows = checks.rows_by_label(fold_of)
         self.names = assessed or checks.sorted_labels(list(rows))
         self.rows = [rows.pop(name) for name in self.names]
@@ -85,24 +88,33 @@ class Folds:
     def offers(self, shortcuts: Shortcuts, candidates: Sequence[Model]) -> Iterable[Iterable[Part]]:
         """For each candidate in turn, the parts that a model's shortcuts offer.
 
-        A shortcut never sees a missing cell. Folds that fill those with the same medians have the
-        same table, so each such set of folds is put to it as a cross-validation of its own.
+        A shortcut never sees a missing cell, or a row that a fold must not learn from. So each
+        forward fold is put to it as a cross-validation of its own, without the later rows. So is
+        each set of folds that fill the missing cells with the same medians.
         """
+        if self.forward:
+            folds = (OneFold(self, self.analysis_rows(f), rows) for f, rows in enumerate(self.rows))
+            return self._collected(fold.offers_in_whole(shortcuts, candidates) for fold in folds)
         if not self.given.gaps:
             return shortcuts(candidates, self)
         alike = checks.rows_by_label(self.medians).values()
         if len(alike) == 1:
             return shortcuts(candidates, self.shared("filled", lambda: FilledFolds(self, *alike)))
-        found: list[list[Part]] = [[] for _ in candidates]
+        return self._collected(shortcuts(candidates, FilledFolds(self, folds)) for folds in alike)
+
+    def _collected(self, offers: Iterable[Iterable[Iterable[Part]]]) -> Iterable[list[Part]]:
+        """Several sets of folds' offers, by candidate. Only one set's table is held at a time."""
+        found: dict[int, list[Part]] = {}
         refused: set[int] = set()
-        for done, folds in enumerate(alike, 1):  # one set at a time, to hold one table at a time
-            for c, parts in enumerate(shortcuts(candidates, FilledFolds(self, folds))):
+        for by_candidate in offers:
+            for c, parts in enumerate(by_candidate):
                 try:
-                    found[c] += () if c in refused else parts
+                    found.setdefault(c, []).extend(() if c in refused else parts)
                 except DiscrimError:
                     refused.add(c)
-            self.progress(done / len(alike) * len(candidates))
-        return found
+            done = max(sum(len(part.rows) for part in parts) for parts in found.values())
+            self.progress(done / len(self.assessed_rows) * len(found))
+        return found.values()
 
     def held_out(self, model: Model, shortcut: Iterable[Part] = ()) -> HeldOut | DiscrimError:
         """Take the parts that the shortcut offers, and refit the other folds.
@@ -165,22 +177,29 @@ class Folds:
     @cached_property
     def fewest_rows(self) -> int:
         """The size of the smallest analysis set."""
-        return len(self.y) - max(map(len, self.rows))
+        return len(self.spare_rows) if self.forward else len(self.y) - max(map(len, self.rows))
 
     def analysis_rows(self, f: int) -> list[int]:
+        if self.forward:
+            return [i for i, fold in enumerate(self.fold_of) if fold < self.names[f]]
         return split(self.fold_of, self.names[f])[0]
 
     # Classes that an analysis set lacks.
 
     @cached_property
     def absent(self) -> dict[int, list[Label]]:
-        """For each fold that holds every row of some classes: those classes."""
+        """For each fold whose analysis set lacks some classes: those classes."""
         if not self.classes:
             return {}
-        present = [set(labels) for labels in self.actual]
-        folds_with = Counter(chain(*present, set(pick(self.y, self.spare_rows))))
-        lone = {label for label in self.classes if folds_with[label] == 1}
-        return {f: sorted(labels & lone) for f, labels in enumerate(present) if labels & lone}
+        in_fold, in_spare = list(map(set, self.actual)), set(pick(self.y, self.spare_rows))
+        rest, folds_with, lacking = set(self.classes) - in_spare, Counter(chain(*in_fold)), []
+        for own in in_fold:
+            if self.forward:
+                lacking.append(rest)
+                rest = rest - own
+            else:
+                lacking.append({label for label in rest if folds_with[label] == (label in own)})
+        return {f: sorted(labels) for f, labels in enumerate(lacking) if labels}
 
     def with_every_class(self) -> Iterator[int]:
         """The folds whose analysis sets lack no class. A shortcut need offer no others."""
@@ -224,8 +243,11 @@ class Folds:
     @cached_property
     def medians(self) -> list[tuple[float, ...]]:
         """For each fold, those of its analysis set in the columns that have missing cells."""
-        by_column = []
-        for column in self.given.select(self.given.gaps).columns:
+        columns, by_column = self.given.select(self.given.gaps).columns, []
+        if self.forward:
+            earlier = map(self.analysis_rows, range(len(self.rows)))
+            return [tuple(median(pick(column, rows)) for column in columns) for rows in earlier]
+        for column in columns:
             ordered = sorted([x for x in column if x is not None])
             by_column.append([median_without(ordered, pick(column, rows)) for rows in self.rows])
         return list(zip(*by_column))
@@ -272,6 +294,27 @@ class FilledFolds(Folds):
             return self.given
         key = "coded", model.every_level
         return self.shared(key, lambda: self.whole.coded(model).filled(self.fills))
+
+
+class OneFold(Folds):
+    """Some `rows` of a table, assessed by a fit to its `analysis` rows alone."""
+
+    def __init__(self, whole: Folds, analysis: Sequence[int], rows: Sequence[int]) -> None:
+        self.whole, self.kept, own = whole, sorted([*analysis, *rows]), set(rows)
+        X, y = whole.given.take(self.kept), pick(whole.y, self.kept)
+        super().__init__(X, y, whole.classes, [i in own for i in self.kept], assessed=[True])
+
+    def coded(self, model: Model) -> Frame:
+        """Text is coded only once, for the whole table."""
+        key = "coded", model.takes_text, model.every_level
+        return self.shared(key, lambda: self.whole.coded(model).take(self.kept))
+
+    def offers_in_whole(
+        self, shortcuts: Shortcuts, candidates: Sequence[Model]
+    ) -> Iterator[Iterator[Part]]:
+        """`offers`, with the rows numbered as in the whole table."""
+        for parts in self.offers(shortcuts, candidates):
+            yield (part._replace(rows=pick(self.kept, part.rows)) for part in parts)
 
 
 def median_without(ordered: list[float], cells: Sequence[float | None]) -> float:

@@ -43,6 +43,17 @@ def threshold_line(threshold: float | None, positive: Any) -> str:
     return f"Predicting {printable(positive)} where its probability exceeds {threshold:g}."
 
 
+def decision_line(model: Model) -> str:
+    """How a fitted classifier predicts, if not simply the likeliest class."""
+    threshold, positive = model.decision(None, None)
+    if model.class_weights_ and threshold is None:
+        return (
+            "Predicting as with equal priors: the class whose probability is the largest "
+            "multiple of its share of the training rows."
+        )
+    return threshold_line(threshold, positive)
+
+
 def heading(model: Model, table: str = "", tuned: Collection[str] = ()) -> Block:
     """The first line of a printout. `table` describes the data that the model was given."""
     return Block(model_title(model, tuned) + (table and f" on {table}"))

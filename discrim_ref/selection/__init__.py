@@ -1,15 +1,24 @@
 """Judging models and choosing among them. Each result's printed tables stand beside it.
 
+For every command:
+
 splits, groups       which rows go where, and which must stay together
 metrics, evaluate    the table of metrics; all of them for one fitted model
 plan                 one cross-validation's folds, and how its answers are scored
-cross_validate, tune, compare
-lines, baseline      the lines of a comparison, and the last one, which ignores the predictors
-rare_class           what `compare` does where accuracy misleads
-rare_levels          the levels that it counts as missing
-large_tables         and where ten folds would be too many
-verdict              what it prints
+cross_validate, tune
+file_order, blocked  whether rows resemble their neighbours; the score that allows for that
+predictor_strength   how much each predictor explains alone
 exact                cross-validation by `maths`, for `explain` and the checker
 user_models          any object with `fit` and `predict`, as a model
-predictor_strength   how much each predictor explains alone
+
+For `compare`, in the order of its steps:
+
+compare              the whole process
+rare_levels          the levels that it counts as missing
+large_tables         what it does where ten folds would be too many
+lines, baseline      a line for each model, and the guesses that ignore the predictors
+rare_class           what it does where accuracy misleads
+unseen_rows          the winner's answers for the rows that it had not seen
+significance         the one test of whether those are any use
+verdict, comparison_tables   what it prints
 """

@@ -1,94 +1,59 @@
-"""What a model must beat: the best that can be done without a look at the predictors."""
+"""What a model must beat: guesses that take no look at the predictors."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from math import fsum
-from random import Random
-from typing import Any
+from collections.abc import Sequence
+from math import fsum, inf
+from typing import Any, NamedTuple
 
-from ..fast.summaries import standard_deviation
-from ..inputs import checks
-from ..maths.probability import bayes_classifier
+from ..inputs.frame import median
+from ..maths.arithmetic import Label
 from ..models.answers import Answers
-from ..models.base import Model
-from ..models.folds import Folds, Part
-from .cross_validate import CrossValidation, at_thresholds
-from .lines import Entry
+from ..text import printable
 from .plan import Scoring
-from .tune import loss
-
-PERMUTATIONS = 40
-BEYOND_LUCK = 3.5  # standard deviations of the permuted scores
 
 
-class Baseline(Model):
-    name, title = "baseline", "Baseline"
+class Guess(NamedTuple):
+    """One answer for every row."""
+
+    name: str  # such as "the mean"
+    value: Any
+    shares: dict[Label, float]  # its probability for each class; empty in regression
+
+    def answers(self, rows: int, classes: Sequence[Label]) -> Answers:
+        probabilities = [self.shares.get(label, 0.0) for label in classes]
+        return Answers([self.value] * rows, classes, ([probabilities] * rows).copy)
 
 
-def baseline_entry(scoring: Scoring) -> Entry:
-    """The mean or the commonest class; or the positive class, if a rate such as F1 favours that."""
-    model, plan = Baseline(), scoring.plan
-    held_out = [folds.held_out(model, guesses(folds)) for folds in plan.repeats]
-    cut_offs = [None, 0.0] if scoring.metric.of_one_class else [None]
-    results = list(at_thresholds(model, held_out, scoring, cut_offs))
-    best = min([result for result in results if not result.error], key=loss, default=results[0])
-    guess = "the commonest class" if plan.classes else "the mean"
-    return Entry(f"Always {guess if best.threshold is None else scoring.positive}", model, best)
+def usual_guess(y: Sequence[Any], regression: bool) -> Guess:
+    """The mean, or the commonest class.
 
-
-def beats_baseline(best: CrossValidation, baseline: CrossValidation) -> bool:
-    """Whether the best of many results is better by more than luck.
-
-    On noise, one table in eight has a winner that leads clearly in the folds, since ten scores
-    give only a rough standard error. So it must also pass a permutation test: its answers must fit
-    their own rows far better than they fit other rows.
+    >>> usual_guess("abbb", regression=False)
+    Guess(name='the commonest class', value='b', shares={'a': 0.25, 'b': 0.75})
     """
-    if not best.clearly_beats(baseline):
-        return False
-    actual, answers = list(best.plan.scored[0].y), best.decided_answers()
-    own = best.measure.compute(actual, answers, best.positive)
-    Random(0).shuffle(actual)
-    turns = range(0, len(actual), max(len(actual) // PERMUTATIONS, 1))
-    by_luck = [best.measure.compute(actual[i:] + actual[:i], answers, best.positive) for i in turns]
-    if not all(map(checks.is_number, [own, *by_luck])):  # undefined or infinite
-        return True
-    mean = fsum(by_luck) / len(by_luck)
-    return bool(abs(own - mean) > BEYOND_LUCK * standard_deviation(by_luck))
+    if regression:
+        return Guess("the mean", fsum(y) / len(y), {})
+    shares = {label: n / len(y) for label, n in sorted(Counter(y).items())}
+    return Guess("the commonest class", max(shares, key=shares.__getitem__), shares)
 
 
-def score_on_test(baseline: CrossValidation, y_test: Sequence[Any]) -> float | None:
-    """The score of the same guess, made from all the training rows."""
-    plan, scoring = baseline.plan, baseline.scoring
-    y, is_test = [*plan.y, *y_test], [False] * len(plan.y) + [True] * len(y_test)
-    classes = checks.classes_of(y) if plan.classes else []
-    [part] = guesses(Folds(plan.given, y, classes, is_test, assessed=[True]))
-    answers = part.answers
-    if baseline.threshold is not None:
-        answers = answers.cut_off(baseline.threshold, classes.index(scoring.positive))
-    score: float | None = scoring.metric.compute(y_test, answers, scoring.positive)
-    return score
+def best_guess(y: Sequence[Any], classes: Sequence[Label], scoring: Scoring) -> Guess:
+    """The constant that scores best on these rows.
 
+    That is the usual one, unless the metric favours another. The MAE favours the median, F1 the
+    positive class, and specificity any other class.
+    """
+    usual, positive = usual_guess(y, regression=not classes), scoring.positive
+    if not classes:
+        return Guess("the median", median(y), {}) if scoring.metric.name == "mae" else usual
+    if not scoring.metric.of_one_class:
+        return usual
 
-def guesses(folds: Folds) -> Iterator[Part]:
-    return commonest_classes(folds) if folds.classes else means(folds)
+    def loss(guess: Guess) -> float:
+        score = scoring.metric.compute(y, guess.answers(len(y), classes), positive)
+        return inf if score is None else scoring.loss(score)
 
-
-def commonest_classes(folds: Folds) -> Iterator[Part]:
-    overall = Counter(folds.y)
-    for rows, held in zip(folds.rows, folds.actual):
-        counts = overall - Counter(held)
-        shares = [counts[label] / (len(folds.y) - len(held)) for label in folds.classes]
-        commonest = folds.classes[bayes_classifier(shares)]
-        yield Part(
-            rows, Answers([commonest] * len(rows), folds.classes, ([shares] * len(rows)).copy)
-        )
-
-
-def means(folds: Folds) -> Iterator[Part]:
-    total = fsum(folds.y)
-    rounded_off = fsum([*folds.y, -total])  # which matters once an outlier is subtracted again
-    for rows, held in zip(folds.rows, folds.actual):
-        rest = fsum([total, rounded_off, *[-value for value in held]])
-        yield Part(rows, Answers([rest / (len(folds.y) - len(rows))] * len(rows)))
+    negative = next(label for label in classes if label != positive)
+    others = [Guess(printable(label), label, usual.shares) for label in (positive, negative)]
+    return min([usual, *others], key=loss)

@@ -14,15 +14,20 @@ from ..models import MODELS, model_class
 from ..models.base import Classifier, Model
 from ..text import figure
 from . import large_tables, rare_class, verdict
-from .baseline import baseline_entry, beats_baseline, score_on_test
+from .baseline import best_guess
+from .comparison_tables import comparison_blocks
 from .cross_validate import CrossValidation
-from .evaluate import Evaluation, evaluate
+from .evaluate import Answered, Evaluation, answered, evaluation_of
 from .groups import Grouping, checked_groups, grouping
-from .lines import Entry, Line, Settings, best_entry
+from .lines import Entry, Line, Settings, baseline_entry, best_entry
 from .plan import Plan, Progress, Scoring, given_folds
+from .predictor_strength import blanks_notices
+from .rare_class import RareClass
 from .rare_levels import Pooling, choose_pooling
+from .significance import Finding, judge
 from .splits import split_rows
 from .tune import RULES, refitted, value_lists
+from .unseen_rows import in_folds_and_test, passes_in_folds
 
 TEST_SHARE = 0.25
 
@@ -39,10 +44,21 @@ class Comparison(NamedTuple):
     train_rows: list[int]
     test_rows: list[int]  # empty if the test rows were given apart
     notices: list[str]
-    baseline_on_test: float | None
-    beats_baseline: bool  # whether the choice is clearly better than it, on the same folds
-    for_rare_class: bool  # whether accuracy could not choose, and gave way to another metric
     pooling: Pooling
+    rare_class: RareClass | None  # why accuracy gave way to another metric, if it did
+    baseline_on_test: float | None
+    finding: Finding  # of the test of the winner, on all the rows that it had not seen
+    blocked_finding: Finding | None  # the same in stretches of the file, if neighbours are alike
+
+    @property
+    def beats_baseline(self) -> bool:
+        """Whether the winner is clearly better than ignoring the predictors."""
+        return all(found.passed for found in (self.finding, self.blocked_finding) if found)
+
+    @property
+    def blocked(self) -> float | None:
+        """Its score with whole stretches of the file held out, if neighbouring rows are alike."""
+        return self.blocked_finding.score if self.blocked_finding else None
 
     @property
     def verdict(self) -> str:
@@ -55,7 +71,7 @@ class Comparison(NamedTuple):
         return refitted(self.chosen.result, self.pooling.applied(X), y)
 
     def blocks(self, table: str = "") -> list[Block]:
-        return verdict.comparison_blocks(self, table)
+        return comparison_blocks(self, table)
 
     def __repr__(self) -> str:
         metric, mean = self.chosen.result.metric, self.chosen.result.mean
@@ -129,19 +145,34 @@ def compare(
     settings = Settings(rule, ks, priors, cut_offs, progress)
     contenders = [line for kind in kinds for line in kind.contenders(X_train, y_train)]
     lines = [Line(contender, plan, settings) for contender in contenders]
-    entries, baseline = assess(lines, scoring, metric, positive)
+    entries, rare = assess(lines, scoring, settings, positive, may_switch=metric is None)
     plan.finish()
 
-    chosen, model, tested = choose_and_test(entries, test, metric)
-    notices = [*together.notices, *pooling.notices, *chosen.result.notices]
-    on_test = score_on_test(baseline.result, checker.checked_targets(test[1], tested.rows))
-    parts = entries, baseline, chosen, model, tested, train_rows, test_rows, notices
+    chosen, model, on_test = choose_and_test(entries, test)
+    best = chosen.result
+    test_groups = together.take(test_rows).labels
+    guess = best_guess(y_train, plan.classes, best.scoring)
     return Comparison(
-        *parts,
-        baseline_on_test=on_test,
-        beats_baseline=beats_baseline(chosen.result, baseline.result),
-        for_rare_class=chosen.result.scoring is not scoring,
+        entries=entries,
+        baseline=baseline_entry(best.scoring),
+        chosen=chosen,
+        model=model,
+        test=evaluation_of(on_test, metric),
+        train_rows=train_rows,
+        test_rows=test_rows,
+        notices=[
+            *together.notices,
+            *pooling.notices,
+            *best.fit_notices,
+            *blanks_notices(X_train, y_train, regression),
+        ],
         pooling=pooling,
+        rare_class=rare,
+        baseline_on_test=best.scoring.score(
+            on_test.y, guess.answers(len(on_test.y), on_test.answers.classes)
+        ),
+        finding=judge(in_folds_and_test(best, test[0], on_test, test_groups), best.scoring),
+        blocked_finding=best.blocked_test(frame, y),
     )
 
 
@@ -178,36 +209,35 @@ def training_plan(
         held = large_tables.validation_rows(y, regression, seed, together)
         if held:
             return large_tables.ValidationPlan(X, y, regression, held, seed, together)
-    folds = min(folds, groups) if isinstance(folds, int) else folds
+    folds = min(folds, max(groups - together.in_time, 2)) if isinstance(folds, int) else folds
     return Plan(model, X, y, folds, seed, together, repeats)
 
 
 def assess(
-    lines: Sequence[Line], scoring: Scoring, metric: Any, positive: Label
-) -> tuple[list[Entry], Entry]:
-    """The entries and the baseline. If the default metric cannot choose, another may."""
-    entries, baseline = [line.entry(scoring) for line in lines], baseline_entry(scoring)
-    if metric is None and rare_class.defeats_accuracy(best_entry(entries).result, baseline.result):
-        fair_lines, fair = rare_class.fair_contest(lines, scoring, positive)
-        chance = baseline_entry(fair)
-        rescored = [] if chance.result.error else [line.entry(fair) for line in fair_lines]
-        if rescored and beats_baseline(best_entry(rescored).result, chance.result):
-            entries, baseline = rescored, chance
-    return entries, baseline
+    lines: Sequence[Line], scoring: Scoring, settings: Settings, positive: Label, may_switch: bool
+) -> tuple[list[Entry], RareClass | None]:
+    """The entries. Where a rare class defeats accuracy, another metric scores them if it can."""
+    entries = [line.entry(scoring) for line in lines]
+    best, baseline = best_entry(entries).result, baseline_entry(scoring).result
+    if may_switch and (rare := rare_class.defeating_accuracy(best, baseline)):
+        fair = rare_class.fair_scoring(scoring, settings, positive)
+        if not baseline_entry(fair).result.error:
+            rescored = [line.entry(fair) for line in lines]
+            if passes_in_folds(best_entry(rescored).result):
+                return rescored, rare
+    return entries, None
 
 
-def choose_and_test(
-    entries: list[Entry], test: tuple[Any, Any], metric: Any
-) -> tuple[Entry, Model, Evaluation]:
-    """The best entry, its model fitted on all the training rows, and that model's test scores."""
+def choose_and_test(entries: list[Entry], test: tuple[Any, Any]) -> tuple[Entry, Model, Answered]:
+    """The best entry, its model fitted on all the training rows, and its answers to the test."""
     chosen = best_entry(entries)
     model = refitted(chosen.result, chosen.result.plan.given, chosen.result.plan.y)
     try:
-        return chosen, model, evaluate(model, *test, metric=metric)
+        return chosen, model, answered(model, *test)
     except DiscrimError as error:
         if error.code != "unseen-value":
             raise
         # Counting has no answer for a row that it has not seen, so it is of no use here.
         failed = CrossValidation(chosen.result.scoring, chosen.model, None, error)
         entries[entries.index(chosen)] = chosen._replace(result=failed)
-        return choose_and_test(entries, test, metric)
+        return choose_and_test(entries, test)

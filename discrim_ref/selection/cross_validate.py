@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from math import fsum, inf, sqrt
-from operator import sub
-from typing import Any
+from math import fsum, inf
+from typing import TYPE_CHECKING, Any
 
 from ..blocks import CHOSEN, Block, shows_itself
 from ..errors import DiscrimError, listing
 from ..fast.metrics import mean_and_standard_error
+from ..inputs.frame import Frame
 from ..maths.arithmetic import Label
 from ..maths.metrics import confusion_matrix
 from ..models.answers import Answers
@@ -20,10 +20,13 @@ from ..models.base import Model
 from ..models.folds import HeldOut
 from ..models.titles import heading, threshold_line
 from .evaluate import Evaluation, class_blocks
+from .file_order import resembles_neighbours
 from .plan import ByRepeat, Plan, Progress, Scoring
 from .predictor_strength import leak_warning
 
-CLEAR_LEAD = 3  # standard errors; the best of many models often leads by two through luck
+if TYPE_CHECKING:
+    from .significance import Finding
+
 MAX_FOLDS_SHOWN = 20  # more folds than this are not listed one by one
 NOTHING = HeldOut(Answers([]), Counter())
 
@@ -50,7 +53,7 @@ class CrossValidation:
         self.scoring, self.model, self.threshold = scoring, model, threshold
         self.plan, self.positive = scoring.plan, scoring.positive
         self.measure, self.metric = scoring.metric, scoring.metric.name
-        self.classes, self.folds = list(self.plan.classes), self.plan.scored[0].fold_of
+        self.classes = list(self.plan.classes)
         self.error = held_out.with_traceback(None) if isinstance(held_out, DiscrimError) else None
         self._answers, self._dropped = NOTHING if isinstance(held_out, DiscrimError) else held_out
         self.scores = [score for scores in by_repeat for score in scores]
@@ -61,10 +64,15 @@ class CrossValidation:
             means, errors = zip(*map(mean_and_standard_error, by_repeat))
             self.mean, self.standard_error = fsum(means) / len(means), fsum(errors) / len(errors)
 
+    @property
+    def folds(self) -> list[Any]:
+        """Each row's fold. In time order, the earliest rows only train, and have None."""
+        return self.plan.by_row(self.plan.scored[0].fold_of)
+
     @cached_property
     def predictions(self) -> list[Any]:
         """For each row, the prediction of the model that did not see it."""
-        return [] if self.error else self.decided_answers().predictions
+        return [] if self.error else self.plan.by_row(self.decided_answers().predictions)
 
     def decided_answers(self) -> Answers:
         return self.scoring.decided(self._answers.cached(), self.threshold)
@@ -72,7 +80,7 @@ class CrossValidation:
     @property
     def probabilities(self) -> list[list[float]] | None:
         """Likewise, the probability of each of `classes`; None for regression."""
-        return self._answers.probabilities if self.classes else None
+        return self.plan.by_row(self._answers.probabilities) if self.classes else None
 
     @property
     def pooled(self) -> Evaluation:
@@ -89,9 +97,36 @@ class CrossValidation:
         """The few predictors that explain most of the target's variation alone, with the share."""
         return self.plan.telling
 
+    def blocked_test(self, X: Frame, y: Sequence[Any]) -> Finding | None:
+        """The model's test in stretches of these rows, or None if their order calls for none."""
+        if self.error or not self.plan.grouping.is_assumed:
+            return None
+        if not resembles_neighbours(X, y, regression=not self.classes):
+            return None
+        from .blocked import blocked_test  # most commands start without it
+
+        return blocked_test(self, X, y)
+
+    @cached_property
+    def _blocked(self) -> Finding | None:
+        return self.blocked_test(self.plan.given, self.plan.y)
+
+    @property
+    def blocked(self) -> float | None:
+        """The score with whole stretches of the file held out, if neighbouring rows are alike."""
+        return self._blocked.score if self._blocked else None
+
     @property
     def notices(self) -> list[str]:
-        """What the user should be told about the folds and the fits."""
+        """What the user should be told about the folds, the fits and the order of the rows."""
+        if not self._blocked:
+            return self.fit_notices
+        from .blocked import blocked_notice
+
+        return [*self.fit_notices, blocked_notice(self, self._blocked)]
+
+    @property
+    def fit_notices(self) -> list[str]:
         times = self._dropped
         if not times:
             return list(self.plan.notices)
@@ -110,23 +145,9 @@ class CrossValidation:
         """Such as '0.9800 ± 0.0115'."""
         return f"{self.measure.text(self.mean)} ± {self.measure.text(self.standard_error, 3)}"
 
-    def clearly_beats(self, other: CrossValidation) -> bool:
-        """Whether this is better than another result on the same folds, by more than luck.
-
-        A hard fold is hard for both, so the standard error is that of their differences.
-        """
-        if self.error or other.error:
-            return False
-        loss = self.scoring.loss
-        if inf in (self.standard_error, other.standard_error):
-            return loss(self.mean) < loss(other.mean)
-        gap, error = mean_and_standard_error(list(map(sub, self.scores, other.scores)))
-        error *= sqrt(len(self.plan.repeats))  # repeats bring no new rows
-        return bool(-loss(gap) > CLEAR_LEAD * error + 1e-9 * abs(other.mean))
-
     def __getstate__(self) -> dict[str, Any]:
         """For pickle, the answers are computed in full, so that they no longer need the fits."""
-        plain = Answers(self.predictions, self.classes)
+        plain = Answers(self._answers.predictions, self.classes)
         with suppress(DiscrimError):  # a model of the user's may have none
             plain.probabilities = self._answers.probabilities
         return {**vars(self), "_answers": plain}
@@ -170,7 +191,7 @@ def cross_validate(
     model = as_model(model, X, y, metric)
     threshold, positive = model.decision(threshold, positive)
     plan = Plan(model, X, y, folds, seed, groups, repeats)
-    scoring = Scoring(plan, metric, positive, threshold)
+    scoring = Scoring(plan, metric, positive, threshold, model.class_weights_)
     [(model, held_out)] = plan.held_out_by_repeat([model.copy()], model.title, progress)
     [result] = at_thresholds(model, held_out, scoring, [scoring.threshold])
     plan.finish()
@@ -218,7 +239,7 @@ def validation_blocks(result: CrossValidation, table: str = "") -> list[Block]:
         Block(threshold_line(result.threshold, result.positive)),
         Block("", fold_rows(result), left=0),
         *class_blocks(f"Confusion matrix of the held-out predictions{first}", result.pooled),
-        leak_warning(result.telling),
+        Block(leak_warning(result.telling)),
         Block(f"{metric} {result.mean_and_error}: {summary}"),
     ]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..blocks import Block, shows_itself
@@ -82,22 +82,41 @@ def evaluate(
     """
     if not isinstance(model, Model):
         raise parameters.refusal("model", "one of this package's, such as LDA()", model)
+    return evaluation_of(answered(model, X, y, threshold, positive), metric)
+
+
+class Answered(NamedTuple):
+    """Some rows' targets, and a model's answers over all the classes that occur in either."""
+
+    y: Sequence[Any]
+    answers: Answers
+    positive: Label
+
+
+def answered(
+    model: Model, X: Any, y: Any, threshold: Any = None, positive: Label = None
+) -> Answered:
     model.require_fit()
     threshold, positive = model.decision(threshold, positive)
     X = as_table(X)
     y = model.checked_targets(y, len(X))
-    if isinstance(model, Classifier):
-        classes = checks.classes_of([*model.labels_, *y])
-        positive = model.labels_[model.positive_index(positive)]
-        answers = model.answers(X, threshold, positive)
-        logs = answers.log_columns()  # first, since a pass over chunks also gives the predictions
-        answers = Answers(answers.predictions, model.labels_, log_columns=lambda: logs).over(
-            classes
-        )
-        confusion = maths.confusion_matrix(y, answers.predictions, classes)
-    else:
-        answers, confusion, positive = model.answers(X), {}, None
-    metrics = {m.name: m for m in [*metrics_for(not confusion), find_metric(metric, not confusion)]}
+    if not isinstance(model, Classifier):
+        return Answered(y, model.answers(X), None)
+    classes = checks.classes_of([*model.labels_, *y])
+    positive = model.labels_[model.positive_index(positive)]
+    answers = model.answers(X, threshold, positive)
+    logs = answers.log_columns()  # first, since a pass over chunks also gives the predictions
+    answers = Answers(answers.predictions, model.labels_, log_columns=lambda: logs)
+    return Answered(y, answers.over(classes), positive)
+
+
+def evaluation_of(rows: Answered, metric: Any) -> Evaluation:
+    y, answers, positive = rows
+    regression = not answers.classes
+    confusion = (
+        {} if regression else maths.confusion_matrix(y, answers.predictions, answers.classes)
+    )
+    metrics = {m.name: m for m in [*metrics_for(regression), find_metric(metric, regression)]}
     scores = {name: m.compute(y, answers, positive) for name, m in metrics.items()}
     return Evaluation(len(y), scores, confusion, positive)
 

@@ -18,7 +18,7 @@ from itertools import count
 from math import inf, isfinite
 from typing import Any
 
-from ..inputs.frame import Frame
+from ..inputs.frame import Frame, pick
 from ..inputs.parameters import refusal
 from ..maths import cross_validation, metrics
 from ..maths.arithmetic import Label, Labels, Number, Vector, log
@@ -56,7 +56,8 @@ class ExactCrossValidation:
         with long_decimals():
             runs = [self.validate(folds) for folds in scoring.plan.repeats]
             self.scores, self.outputs = [scores for scores, _ in runs], runs[0][1]
-            self.predictions = self.decided(self.outputs)
+            plan = scoring.plan
+            self.predictions = plan.by_row(self.decided(pick(self.outputs, plan.assessed_rows)))
             self.by_repeat = list(map(mean_and_standard_error, self.scores))
             self.mean, self.standard_error = over_repeats(self.by_repeat)
 
@@ -72,10 +73,17 @@ class ExactCrossValidation:
 
         numbers: Any = range(len(folds.y))
         look_up: Any = dict.get
-        scores = cross_validation.cross_validate(
-            fit, look_up, numbers, folds.y, folds.fold_of, self.score
-        )
-        return scores, [outputs[i] for i in numbers]
+        if folds.forward:  # `maths` has only the loop in which all the other folds train
+            scores: Any = []
+            for f, rows in enumerate(folds.rows):
+                earlier = folds.analysis_rows(f)
+                fit(earlier, pick(folds.y, earlier))
+                scores.append(self.score(folds.actual[f], [outputs[i] for i in rows]))
+        else:
+            scores = cross_validation.cross_validate(
+                fit, look_up, numbers, folds.y, folds.fold_of, self.score
+            )
+        return scores, [outputs.get(i, {}) for i in numbers]
 
     def held_out(self, folds: Folds, f: int, rows: Sequence[int], y: Labels) -> list[Outputs]:
         """The outputs for fold f's rows, from a fit to these other rows and their targets."""

@@ -21,10 +21,11 @@ class Grouping(NamedTuple):
     labels: Sequence[Any] | None  # for each row; None if every row stands alone
     notices: Sequence[str] = ()
     in_time: bool = False  # whether the labels are times, whose order the splits must follow
+    is_assumed: bool = False  # whether nothing was said or known of how the rows belong together
 
     def take(self, rows: Sequence[int]) -> Grouping:
         """The grouping of these rows, about which there is nothing more to say."""
-        return Grouping(self.labels and pick(self.labels, rows), (), self.in_time)
+        return self._replace(labels=self.labels and pick(self.labels, rows), notices=())
 
     def size(self, rows: int) -> int:
         """The number of groups in the table, which has so many rows."""
@@ -43,13 +44,13 @@ def grouping(X: Any, y: Sequence[Any], groups: Any) -> Grouping:
         return Grouping(checked_groups(groups, len(y)))
     labels = copies(X, y)
     if labels is None:
-        return Grouping(None)
+        return Grouping(None, is_assumed=True)
     notice = (
         f"{len(y) - len(set(labels)):,} of {len(y):,} rows are copies of others, far more than "
         "chance would give, so copies stay on one side of every split; "
         '--group none, or groups="none", lets them part'
     )
-    return Grouping(labels, [notice])
+    return Grouping(labels, [notice], is_assumed=True)
 
 
 def checked_groups(groups: Any, n: int) -> Sequence[Any] | None:

@@ -14,6 +14,7 @@ from typing import Any
 from ..inputs import checks
 from ..inputs.frame import Frame, pick
 from ..models.folds import Folds
+from ..models.stretches import stretches
 from .groups import Grouping
 from .plan import Plan
 from .splits import DEFAULT_FOLDS, assign_folds, split_rows
@@ -62,8 +63,12 @@ class ValidationPlan(Plan):
     ) -> None:
         classes, is_held = [] if regression else checks.classes_of(y), set(held)
         Folds.__init__(self, X, y, classes, [i in is_held for i in range(len(y))], [True])
-        parts = assign_folds(pick(y, held), None, seed, not regression, together.take(held))
-        self.scored, self.repeats = [Folds(X.take(held), pick(y, held), classes, parts)], [self]
+        own = together.take(held)
+        if own.labels and own.in_time:
+            parts = stretches(own.labels, DEFAULT_FOLDS)
+        else:
+            parts = assign_folds(pick(y, held), None, seed, not regression, own)
+        self.scored, self.repeats = [self.among(held, dict(zip(held, parts)))], [self]
         self.seed, self.grouping = seed, together
         self.numbered = self.scored[0].numbered = True
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..errors import DiscrimError
 from ..models.base import Contender, Model
+from ..models.folds import HeldOut
 from ..models.titles import model_notes, params_text
-from .cross_validate import CrossValidation
+from .baseline import best_guess
+from .cross_validate import CrossValidation, at_thresholds
 from .plan import Plan, Progress, Scoring
 from .tune import GridSearch, Tuning, loss, tie_tolerance, value_lists
 
@@ -41,7 +44,7 @@ class Line:
     """A contender's candidates, which can be scored by one metric and then by another."""
 
     def __init__(self, contender: Contender, plan: Plan, settings: Settings) -> None:
-        self.contender, self.plan, self.settings = contender, plan, settings
+        self.rule = settings.rule
         model, grid = contender.model, dict(contender.grid)
         for name, parameter in model.parameters.items():
             if parameter.per_class and settings.priors is not None:
@@ -57,18 +60,29 @@ class Line:
         lists = value_lists(grid) if grid else {}
         self.search = GridSearch(model, lists, plan, self.name, settings.progress)
 
-    def with_priors(self, priors: Sequence[float]) -> Line:
-        """A line with these, or this same line if its model takes none."""
-        if not any(parameter.per_class for parameter in self.model.parameters.values()):
-            return self
-        return Line(self.contender, self.plan, self.settings._replace(priors=priors))
-
     def entry(self, scoring: Scoring) -> Entry:
         found = [result for _, result in self.search.results(scoring)]
         if not self.grid or all(result.error for _, result in found):
             return Entry(self.name, self.model, found[0][1])
-        tuning = Tuning(found, self.settings.rule)
+        tuning = Tuning(found, self.rule)
         return Entry(self.name, tuning.best.model, tuning.best, tuning)
+
+
+class Baseline(Model):
+    name, title = "baseline", "Baseline"
+
+
+def baseline_entry(scoring: Scoring) -> Entry:
+    """The last line: the best constant, which is one guess for all the folds.
+
+    A guess made afresh in each fold would score too low, since whatever a fold has more of, its
+    training rows have less of.
+    """
+    model, plan, y = Baseline(), scoring.plan, scoring.plan.scored[0].y
+    guess = best_guess(y, plan.classes, scoring)
+    held_out = HeldOut(guess.answers(len(y), plan.classes), Counter())
+    [result] = at_thresholds(model, [held_out] * len(plan.repeats), scoring, [None])
+    return Entry(f"Always {guess.name}", model, result)
 
 
 def best_entry(entries: Sequence[Entry]) -> Entry:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
 from ..errors import DiscrimError, listing, quote
 from ..inputs import checks, parameters, shapes
+from ..inputs.frame import pick
 from ..inputs.limits import check_answer_size, check_cells
 from ..maths.arithmetic import Label
 from ..models import is_builtin
 from ..models.answers import Answers
 from ..models.base import Classifier, Model
-from ..models.folds import Folds, HeldOut
+from ..models.folds import Folds, HeldOut, Shortcuts
 from ..text import count
 from .groups import Grouping, grouping
 from .metrics import TABLE, find_metric
@@ -62,11 +64,23 @@ class Plan(Folds):
                 repeats, self.grouping = 1, together._replace(notices=[notice])
             seeds = range(self.seed, self.seed + repeats)
             partitions = [assign_folds(y, folds, s, bool(classes), together) for s in seeds]
-        super().__init__(given, y, classes, list(partitions[0]))
+        in_time = self.grouping.in_time
+        assessed = range(max(partitions[0]) + 1) if in_time else ()
+        super().__init__(given, y, classes, list(partitions[0]), assessed, forward=in_time)
         self.repeats = [self, *[Folds(given, y, classes, other) for other in partitions[1:]]]
-        self.scored = self.repeats
-        for repeat in self.repeats:
+        self.scored = [self.among(self.assessed_rows, self.fold_of)] if in_time else self.repeats
+        for repeat in *self.repeats, *self.scored:
             repeat.numbered = self.numbered
+
+    def among(self, rows: Sequence[int], part_of: Any) -> Folds:
+        """Some of the rows, in parts that each get a score."""
+        return Folds(self.given, pick(self.y, rows), self.classes, [part_of[i] for i in rows])
+
+    def by_row(self, values: Sequence[Any]) -> list[Any]:
+        """The values of the assessed rows, with None for the earliest rows in time order."""
+        if not (self.forward and values):
+            return list(values)
+        return list(map(dict(zip(self.assessed_rows, values)).get, range(len(self.y))))
 
     def held_out_by_repeat(
         self, candidates: Sequence[Model], task: str, progress: Progress | None
@@ -85,10 +99,9 @@ class Plan(Folds):
             for r, repeat in enumerate(self.repeats):
                 repeat.listener = partial(report, r)
 
-        # A user's subclass may fit in a way of its own, which our shortcuts would bypass.
-        kind = type(candidates[0]) if is_builtin(candidates[0]) else Model
         listen(0)
-        shortcuts = [repeat.offers(kind.fold_shortcuts, candidates) for repeat in self.repeats]
+        quicker = shortcuts_of(candidates[0])
+        shortcuts = [repeat.offers(quicker, candidates) for repeat in self.repeats]
         for finished, (model, *offered) in enumerate(zip(candidates, *shortcuts)):
             listen(finished)
             yield (
@@ -99,10 +112,10 @@ class Plan(Folds):
     @property
     def title(self) -> str:
         """Such as '10-fold cross-validation (seed 0)'."""
+        if self.forward:
+            return f"forward cross-validation over {len(self.rows):,} stretches of time"
         if self.leaves_one_out:
             return "leave-one-out cross-validation"
-        if self.grouping.in_time:
-            return f"cross-validation over {len(self.rows):,} stretches of time"
         if len(self.rows) == self.grouping.size(len(self.y)):
             return "leave-one-group-out cross-validation"
         notes = ["given folds" if self.seed is None else f"seed {self.seed}"]
@@ -125,16 +138,23 @@ class Plan(Folds):
     @cached_property
     def notices(self) -> list[str]:
         """What the user should be told about the folds, whichever the model."""
-        lone = [label for labels in self.absent.values() for label in labels]
+        lone = dict.fromkeys(label for labels in self.absent.values() for label in labels)
         if not lone:
             return list(self.grouping.notices)
         where = listing(map(self.label, self.absent))
         absent = f"fold {where} holds every row of class {listing(lone)}"
+        if self.forward:
+            absent = f"no row before fold {where} is of class {listing(lone)}"
         return [*self.grouping.notices, f"{absent}, which therefore has probability 0 there"]
 
     @cached_property
     def telling(self) -> list[tuple[str, float]]:
         return most_telling(self.given, self.y, regression=not self.classes)
+
+
+def shortcuts_of(model: Model) -> Shortcuts:
+    """A user's subclass may fit in a way of its own, which our shortcuts would bypass."""
+    return (type(model) if is_builtin(model) else Model).fold_shortcuts
 
 
 def given_folds(
@@ -161,12 +181,25 @@ def given_folds(
     return fold_of, []
 
 
+def equalising_weights(y: Sequence[Label]) -> dict[Label, float]:
+    """The class weights with which a model predicts as if the classes had equal priors."""
+    return {label: len(y) / n for label, n in Counter(y).items()}
+
+
 class Scoring:
     """How the answers on a plan's folds are judged."""
 
     skips_undefined = False  # whether a fold in which the metric is undefined is passed over
 
-    def __init__(self, plan: Plan, metric: Any, positive: Label, threshold: float | None) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        metric: Any,
+        positive: Label,
+        threshold: float | None,
+        class_weights: Mapping[Label, float] | None = None,
+    ) -> None:
+        self.class_weights = class_weights  # see `Answers.weighted`
         self.plan, self.metric = plan, find_metric(metric, regression=not plan.classes)
         self.positive = None
         if plan.classes:
@@ -196,10 +229,16 @@ class Scoring:
         """The score, signed so that lower is better."""
         return score if self.lower_is_better else -score
 
+    def score(self, actual: Sequence[Any], answers: Answers) -> float | None:
+        score: float | None = self.metric.compute(actual, answers, self.positive)
+        return score
+
     def decided(self, answers: Answers, threshold: float | None) -> Answers:
+        if self.class_weights:
+            answers = answers.weighted(self.class_weights)
         if threshold is None:
             return answers
-        return answers.cut_off(threshold, self.plan.classes.index(self.positive))
+        return answers.cut_off(threshold, answers.classes.index(self.positive))
 
     def fold_scores(self, folds: Folds, answers: Answers) -> list[float]:
         metric = self.metric
@@ -208,7 +247,7 @@ class Scoring:
             return [by_row[i] for [i] in folds.rows]
         scores, undefined = [], []
         for f, (actual, rows) in enumerate(zip(folds.actual, folds.rows)):
-            score = metric.compute(actual, answers.take(rows), self.positive)
+            score = self.score(actual, answers.take(rows))
             if score is not None:
                 scores.append(score)
             else:

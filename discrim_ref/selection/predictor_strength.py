@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import fsum, isqrt
 from random import Random
 from typing import Any
 
 from ..blocks import Block
-from ..errors import listing
+from ..errors import listing, quote
 from ..fast.summaries import spread
 from ..inputs import checks
 from ..inputs.frame import Frame, pick
@@ -20,6 +20,7 @@ MIN_ROWS = 15  # with fewer, any column may seem to explain everything
 SAMPLE_ROWS = 2_000  # a sample of this many gives a share to within a few hundredths
 MAX_BINS = 30
 LEAK = 0.93  # a predictor that explains this share alone is too good to go unremarked
+TELLING_BLANKS = 0.1  # the share that a column's blanks must explain to be worth a column
 
 
 def most_telling(X: Frame, y: Sequence[Any], regression: bool) -> list[tuple[str, float]]:
@@ -34,29 +35,64 @@ def most_telling(X: Frame, y: Sequence[Any], regression: bool) -> list[tuple[str
     """
     if len(X.columns) < 2 or len(y) < MIN_ROWS:
         return []
-    if len(y) > SAMPLE_ROWS:
-        random = Random(0).random
-        rows = [i for i in range(len(y)) if random() * len(y) < SAMPLE_ROWS]
-        X, y = X.take(rows), pick(y, rows)
-    within = squares_within if regression else impurity_within
-    n, total = len(y), within([0] * len(y), y)
-    shares = []
-    for j, column in enumerate(X.columns if total > 0 else ()):
-        bins = binned(column)
-        df = n - len(set(bins))
-        unexplained = within(bins, y) / total * (n - 1) / df if df else 1.0
-        shares.append((X.names[j] if X.names else f"x{j + 1}", max(1 - unexplained, 0.0)))
+    X, y = sample(X, y)
+    names = X.names or [f"x{j + 1}" for j in range(len(X.columns))]
+    shares = zip(names, shares_explained(map(binned, X.columns), y, regression))
     return sorted(shares, key=lambda named: -named[1])[:MAX_NAMED]
 
 
+def sample(X: Frame, y: Sequence[Any]) -> tuple[Frame, Sequence[Any]]:
+    if len(y) <= SAMPLE_ROWS:
+        return X, y
+    random = Random(0).random
+    rows = [i for i in range(len(y)) if random() * len(y) < SAMPLE_ROWS]
+    return X.take(rows), pick(y, rows)
+
+
+def shares_explained(
+    columns: Iterable[Sequence[Any]], y: Sequence[Any], regression: bool
+) -> Iterator[float]:
+    """Each binned column's share. A blank explains nothing, since models see only its filling."""
+    within = squares_within if regression else impurity_within
+    n, total = len(y), within([0] * len(y), y)
+    for bins in columns if total > 0 else ():
+        unexplained = within(bins, y)
+        if None in bins:  # what lies between the blank rows and the others stays unexplained
+            unexplained += total - within([b is None for b in bins], y)
+        df = n - len(set(bins))
+        yield max(1 - unexplained / total * (n - 1) / df, 0.0) if df else 0.0
+
+
+def blanks_notices(X: Frame, y: Sequence[Any], regression: bool) -> list[str]:
+    """If being blank in some column of numbers tells much, say how to let the models see it."""
+    if not X.gaps or len(y) < MIN_ROWS:
+        return []
+    X, y = sample(X, y)
+    named = dict(zip(X.names or (), map(list, X.columns)))
+    blanks = {name: [float(cell is None) for cell in named[name]] for name in X.gaps}
+    blanks = {name: column for name, column in blanks.items() if column not in named.values()}
+    share, name = max(
+        zip(shares_explained(blanks.values(), y, regression), blanks), default=(0, "")
+    )
+    if share < TELLING_BLANKS:
+        return []
+    import shlex
+
+    formula = f"blank = missing({name if name.isidentifier() else f'`{name}`'})"
+    return [
+        f"whether {quote(name)} is blank explains {share:.0%} of the target's variation, but the "
+        f"models cannot see that once it is filled; --derive {shlex.quote(formula)} lets them"
+    ]
+
+
 def binned(column: Sequence[Any]) -> Sequence[Any]:
-    """Text and a few distinct numbers stay as they are. Missing cells have a bin of their own."""
+    """Text and a few distinct numbers stay as they are. Missing cells stay None."""
     values, count = set(column), min(MAX_BINS, max(isqrt(len(column)), 2))
     if len(values) <= count or not set(map(type, values)) <= {float, type(None)}:
         return column
     ranked = sorted([x for x in column if x is not None])
     edges = [ranked[b * len(ranked) // count - 1] for b in range(1, count)]
-    return [-1 if x is None else bisect_left(edges, x) for x in column]
+    return [None if x is None else bisect_left(edges, x) for x in column]
 
 
 def squares_within(bins: Sequence[Any], y: Sequence[float]) -> float:
@@ -76,11 +112,14 @@ def telling_block(shares: Sequence[tuple[str, float]]) -> Block:
     return Block(title, rows, header=False) if rows else Block("")
 
 
-def leak_warning(shares: Sequence[tuple[str, float]]) -> Block:
+def leak_warning(shares: Sequence[tuple[str, float]], is_series: bool = False) -> str:
     suspects = [name for name, share in shares if share >= LEAK]
     if not suspects:
-        return Block("")
-    return Block(
-        f"Possible leak: {listing(suspects)} can explain up to {shares[0][1]:.0%} of the target's "
-        "variation alone. Leave out any column that will not be known when a prediction is needed."
+        return ""
+    trend = ", unless both just follow a trend" if is_series else ""
+    others = f" So may {listing(suspects[1:])}." if suspects[1:] else ""
+    return (
+        f"Possible leak: {quote(suspects[0])} alone explains {shares[0][1]:.0%} of the target's "
+        f"variation, so it probably gives the answer away{trend}.{others} Use --ignore for any "
+        "column that will not be known when a prediction is needed."
     )

@@ -1,53 +1,68 @@
 """With a rare class, a model that never finds it can have the best accuracy. Then `compare` judges
-the models by how well they rank the rows, and has the winner give the rare class its due.
+the models by another metric, and has each of them predict as if the classes were equally common.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from ..maths.arithmetic import Label
-from .baseline import beats_baseline
 from .cross_validate import CrossValidation
-from .lines import Line
-from .plan import Scoring
+from .lines import Settings
+from .plan import Scoring, equalising_weights
+from .unseen_rows import passes_in_folds
 
 MAX_RARE_RATIO = 2 / 3  # of the smallest class to the largest; above it, accuracy is fair to all
 MIN_ERRORS_REMOVED = 0.1  # of the baseline's, for a model's accuracy to be worth choosing by
 
 
-def defeats_accuracy(best: CrossValidation, baseline: CrossValidation) -> bool:
-    """Whether some class is rare, and the best accuracy is not clearly above the baseline's."""
+class RareClass(NamedTuple):
+    """Why accuracy cannot choose the model."""
+
+    label: Label
+    share: float  # of the training rows
+    reason: Literal["small gain", "could be luck"]
+    accuracy: float  # the best
+    guessed: float  # that of the baseline
+
+    @property
+    def errors_removed(self) -> float:
+        """The share of the baseline's errors that the best model does not make."""
+        return round((self.accuracy - self.guessed) / (1 - self.guessed or 1), 12)
+
+
+def defeating_accuracy(best: CrossValidation, baseline: CrossValidation) -> RareClass | None:
+    """The rarest class, if it is rare enough to matter and the best accuracy is little use."""
     if not best.classes:
-        return False
-    sizes = Counter(best.plan.y).values()
-    if min(sizes) >= MAX_RARE_RATIO * max(sizes):
-        return False
-    gain_matters = best.mean - baseline.mean >= MIN_ERRORS_REMOVED * (1 - baseline.mean)
-    return not (gain_matters and beats_baseline(best, baseline))
+        return None
+    (_, largest), *_, (label, smallest) = Counter(best.plan.y).most_common()
+    if smallest >= MAX_RARE_RATIO * largest:
+        return None
+    rare = RareClass(label, smallest / len(best.plan.y), "small gain", best.mean, baseline.mean)
+    if rare.errors_removed < MIN_ERRORS_REMOVED:
+        return rare
+    return None if passes_in_folds(best) else rare._replace(reason="could be luck")
 
 
-def fair_contest(
-    lines: Sequence[Line], scoring: Scoring, positive: Label
-) -> tuple[Sequence[Line], Scoring]:
-    """Two classes get the AUC, and a cut-off at the rare one's share. That predicts whichever class
-    has the higher likelihood, as equal priors do; so more classes get those, and balanced accuracy.
+def fair_scoring(scoring: Scoring, settings: Settings, positive: Label) -> Scoring:
+    """Two classes get the AUC, and a cut-off at the rare one's share. More get balanced accuracy,
+    and each probability is divided by its class's share. Either predicts as equal priors would.
 
     The user's own priors or thresholds stay. Thresholds to tune need a metric that they change.
     """
-    plan, settings, threshold = scoring.plan, lines[0].settings, scoring.threshold
+    plan, threshold, weights = scoring.plan, scoring.threshold, None
     sizes, K = Counter(plan.y), len(plan.classes)
     if threshold is None and not settings.thresholds and settings.priors is None:
         if K > 2:
-            lines = [line.with_priors([1 / K] * K) for line in lines]
+            weights = equalising_weights(plan.y)
         else:
             positive = min(plan.classes, key=sizes.__getitem__) if positive is None else positive
             threshold = cut_off(sizes[positive] / len(plan.y))
     by_ranking = K == 2 and threshold is not None
-    fair = Scoring(plan, "auc" if by_ranking else "balanced_accuracy", positive, threshold)
+    fair = Scoring(plan, "auc" if by_ranking else "balanced_accuracy", positive, threshold, weights)
     fair.skips_undefined = True  # since a fold may have no row of the rare class
-    return lines, fair
+    return fair
 
 
 def cut_off(probability: float) -> float:

@@ -11,9 +11,12 @@ from ..errors import DiscrimError
 from ..inputs import checks, parameters, shapes
 from ..inputs.frame import Frame, pick
 from ..maths import cross_validation as maths
+from ..models.stretches import stretches
 from .groups import Grouping, checked_groups, grouping
 
 DEFAULT_FOLDS = 10
+HISTORY_SHARE = 0.4  # in time order, these earliest rows only train, so that no fit has too few
+HISTORY = -1  # their fold
 
 
 def kfold(
@@ -35,39 +38,47 @@ def assign_folds(
     y: Sequence[Any], folds: Any, seed: int, stratify: bool, together: Grouping
 ) -> list[int]:
     groups, most = together.labels, together.size(len(y))
-    unit = "rows" if groups is None else "different times" if together.in_time else "groups"
+    if groups and together.in_time:
+        return forward_folds(groups, folds)
+    unit = "rows" if groups is None else "groups"
     if most < 2:
         raise DiscrimError("bad-parameter", f"folds need two {unit} or more, and there is one")
-    if isinstance(folds, str):
-        if folds != "loo":
-            raise parameters.refusal("folds", 'a count or "loo"', folds)
+    count = fold_count(folds, most)
+    if folds == "loo":
         number: dict[Any, int] = {}
         return [number.setdefault(g, len(number)) for g in groups or range(len(y))]
-    count = min(DEFAULT_FOLDS, most) if folds is None else parameters.whole("folds", folds, least=2)
     if count > most:
         problem = f"{most} {unit} cannot make {count} folds; use {most} or fewer"
         raise DiscrimError("bad-parameter", problem)
     if groups is None:
         return maths.deal(maths.shuffled(*strata_and_seed(y, stratify, seed)), count)
-    if together.in_time:
-        return stretches(groups, count)
     return deal_groups(shuffled_groups(groups, *strata_and_seed(y, stratify, seed)), count)
 
 
-def stretches(times: Sequence[float], count: int) -> list[int]:
-    """Folds of about equal size, from the earliest rows to the latest. Equal times stay together.
+def fold_count(folds: Any, units: int) -> int:
+    """The number of folds that is asked for, of so many rows, groups or times."""
+    if not isinstance(folds, str):
+        return min(DEFAULT_FOLDS, units) if folds is None else parameters.whole("folds", folds, 2)
+    if folds != "loo":
+        raise parameters.refusal("folds", 'a count or "loo"', folds)
+    return units
 
-    >>> stretches([9, 8, 8, 8, 3, 1], 3)
-    [2, 1, 1, 1, 0, 0]
+
+def forward_folds(times: Sequence[float], folds: Any) -> list[int]:
+    """The earliest rows are the `HISTORY`, and the rest are cut into stretches of time.
+
+    >>> forward_folds([1, 2, 3, 4, 5, 6, 7, 8, 9, 10], folds=3)
+    [-1, -1, -1, -1, 0, 0, 1, 1, 2, 2]
     """
-    sizes = sorted(Counter(times).items())
-    fold_at, fold, earlier = {}, -1, 0
-    for i, (time, size) in enumerate(sizes):
-        of_middle_row = int(count * (earlier + size / 2) / len(times))
-        least = count - (len(sizes) - i)  # so that a time is left for each later fold
-        fold_at[time] = fold = max(min(of_middle_row, fold + 1), least)
-        earlier += size
-    return [fold_at[time] for time in times]
+    distinct, start = sorted(set(times)), sorted(times)[int(HISTORY_SHARE * len(times))]
+    count = fold_count(folds, max(len(distinct) - max(distinct.index(start), 1), 2))
+    if count >= len(distinct):
+        problem = f"{count} folds in time order need {count + 1} different times, to start from one"
+        advice = "use fewer folds" if len(distinct) > 2 else "use --group in place of --time"
+        raise DiscrimError("bad-parameter", f"{problem}, and there are {len(distinct)}; {advice}")
+    start = min(max(start, distinct[1]), distinct[-count])
+    later = iter(stretches([time for time in times if time >= start], count))
+    return [next(later) if time >= start else HISTORY for time in times]
 
 
 def strata_and_seed(y: Sequence[Any], stratify: bool, seed: int) -> tuple[Sequence[Any], int]:

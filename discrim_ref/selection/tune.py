@@ -11,13 +11,14 @@ from typing import Any
 from ..blocks import Block, shows_itself
 from ..errors import DiscrimError
 from ..inputs import checks, parameters, shapes
+from ..inputs.frame import Frame
 from ..maths.arithmetic import Label
 from ..maths.cross_validation import smoothest_within
 from ..models.base import Classifier, Model
 from ..models.titles import heading, params_text, threshold_line, value_text
 from ..text import count
 from .cross_validate import CrossValidation, as_model, at_thresholds, ranking
-from .plan import Plan, Progress, Scoring
+from .plan import Plan, Progress, Scoring, equalising_weights
 
 Params = dict[str, Any]
 Result = tuple[Params, CrossValidation]
@@ -42,6 +43,10 @@ class Tuning:
     @property
     def notices(self) -> list[str]:
         return self.best.notices
+
+    @property
+    def blocked(self) -> float | None:
+        return self.best.blocked
 
     @property
     def ties(self) -> list[Params]:
@@ -90,7 +95,7 @@ def tune(
     own_threshold, positive = model.decision(threshold, positive)
     threshold = threshold if "threshold" in lists else own_threshold
     plan = Plan(model, X, y, folds, seed, groups, repeats)
-    scoring = Scoring(plan, metric, positive, threshold)
+    scoring = Scoring(plan, metric, positive, threshold, model.class_weights_)
     found = dict(GridSearch(model, lists, plan, model.title, progress).results(scoring))
     plan.finish()
     tuning = Tuning([found[place] for place in sorted(found)], rule)
@@ -159,11 +164,13 @@ def checked_thresholds(values: Sequence[Any], scoring: Scoring) -> list[float | 
     return list(map(scoring.checked_threshold, values))
 
 
-def refitted(result: CrossValidation, X: Any, y: Any) -> Model:
+def refitted(result: CrossValidation, X: Frame, y: Sequence[Any]) -> Model:
     """The model behind a result, with its threshold, fitted on these rows."""
     model = result.model.copy().fit(X, y)
     if isinstance(model, Classifier):
         model.set_threshold(result.threshold, result.positive)
+        if result.scoring.class_weights:
+            model.class_weights_ = equalising_weights(y)
     return model
 
 
@@ -214,7 +221,6 @@ def tuning_blocks(tuning: Tuning, table: str = "") -> list[Block]:
         ranking(list(chosen), labelled, best),
         Block(refused_candidates(tuning)),
         Block(f"Chosen: {params_text(chosen)} ({how}the best)"),
-        Block(tie_remark(tuning)),
         Block(threshold_line(best.threshold, best.positive)),
     ]
 
@@ -226,13 +232,3 @@ def refused_candidates(tuning: Tuning) -> str:
     params, error = refused[0]
     others = f", like {count(len(refused) - 1, 'other candidate')}" if refused[1:] else ""
     return f"{params_text(params)} has no score{others}: {error}"
-
-
-def tie_remark(tuning: Tuning) -> str:
-    """Two neighbours who disagree leave the vote to the nearer, so 2 is seldom better than 1."""
-    chosen = tuning.best_params
-    for name, parameter in tuning.best.model.parameters.items():
-        if parameter.counts_rows and chosen.get(name) == 2 and {**chosen, name: 1} in tuning.ties:
-            reason = "is chosen because a tie goes to the larger value"
-            return f"{name} = 2 only ties with {name} = 1, and {reason}."
-    return ""

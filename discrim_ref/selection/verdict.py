@@ -1,20 +1,19 @@
-"""What a comparison prints: first, in plain words, whether its choice is any use."""
+"""A comparison's findings in plain words. Nothing here changes the choice or `beats_baseline`."""
 
 from __future__ import annotations
 
-from collections import Counter
 from math import sqrt
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..blocks import CHOSEN, Block
 from ..errors import quote
-from ..models.titles import threshold_line
 from ..text import count
-from .cross_validate import CrossValidation, ranking
-from .evaluate import Evaluation, class_blocks, score_rows
-from .predictor_strength import telling_block
-from .rare_class import cut_off
-from .tune import tie_remark
+from .baseline import usual_guess
+from .blocked import ADVICE
+from .evaluate import Evaluation
+from .metrics import Metric
+from .predictor_strength import leak_warning
+from .significance import Finding
+from .unseen_rows import passes_in_folds
 
 if TYPE_CHECKING:
     from .compare import Comparison
@@ -24,37 +23,88 @@ MIN_GAP = 0.2  # between the test score and the validated one, as a share of the
 
 def sentences(comparison: Comparison) -> str:
     """Bad news comes first."""
-    parts = [choice(comparison), on_test(comparison)]
-    parts.insert(2 if comparison.beats_baseline else 0, against_baseline(comparison))
-    if comparison.beats_baseline and fails_the_test(comparison):
-        guessed = comparison.chosen.result.measure.text(comparison.baseline_on_test)
-        warning = "The winner fails on the test rows, where the baseline does as well or better"
-        parts.insert(0, f"{warning} ({guessed}).")
-    return " ".join(parts)
+    finding, best = comparison.finding, comparison.chosen.result
+    about_winner = [choice(comparison), on_test(comparison), cost_in_accuracy(comparison)]
+    if not finding.passed:
+        parts = [of_no_use(finding, best.measure), *about_winner]
+    elif comparison.blocked_finding:
+        parts = [*about_winner, both_ways(finding, comparison.blocked_finding, best.measure)]
+    else:
+        parts = [*about_winner, of_use(finding, best.measure)]
+    is_series = not best.classes and bool(best.plan.grouping.in_time or comparison.blocked_finding)
+    everything = [warning_from_test(comparison), *parts, leak_warning(best.telling, is_series)]
+    return " ".join(filter(None, everything))
 
 
-def fails_the_test(comparison: Comparison) -> bool:
-    best, guessed = comparison.chosen.result, comparison.baseline_on_test
-    score = comparison.test.scores[best.metric]
-    if score is None or guessed is None:
-        return False
-    loss = best.scoring.loss
-    return loss(score) >= loss(guessed) and loss(score) > loss(best.mean)
+# The test of the winner.
+
+
+def figures(finding: Finding, metric: Metric) -> str:
+    return f"({metric.text(finding.score)} against {metric.text(finding.rival_score)})"
+
+
+def of_use(finding: Finding, metric: Metric) -> str:
+    where = f"Over all {finding.rows:,} held-out rows, test rows included,"
+    return f"{where} it clearly beats {finding.rival} {figures(finding, metric)}."
+
+
+def of_no_use(finding: Finding, metric: Metric) -> str:
+    if finding.outcome == "guess is perfect":
+        return (
+            f"The {metric.title} alone cannot choose a model, since {finding.rival}, has a perfect "
+            "score; use a metric such as f1 or balanced_accuracy."
+        )
+    if finding.outcome == "no score":
+        return f"The {metric.title} is not defined for the winner or for {finding.rival}."
+    score, guessed = metric.text(finding.score), metric.text(finding.rival_score)
+    luck = ", a lead that could be luck" if finding.outcome == "could be luck" else ""
+    return (
+        f"No model clearly beats {finding.rival}: over all {finding.rows:,} held-out rows, the "
+        f"winner's {metric.title} is {score} against {guessed}{luck}."
+    )
+
+
+def both_ways(shuffled: Finding, blocked: Finding, metric: Metric) -> str:
+    others = {
+        "beats": f"it does so too {figures(blocked, metric)}",
+        "could be luck": f"its lead over {blocked.rival} {figures(blocked, metric)} could be luck",
+        "no lead": f"it does no better than {blocked.rival} {figures(blocked, metric)}",
+    }.get(blocked.outcome, "it has no score")
+    return (
+        "Rows resemble their neighbours in the file, so it is scored in two ways. "
+        "For more rows of the same subjects or period, it clearly beats "
+        f"{shuffled.rival} {figures(shuffled, metric)}. For other subjects or periods, judged by "
+        f"holding out whole stretches of the file, {others}. {ADVICE}."
+    )
+
+
+# The choice.
 
 
 def choice(comparison: Comparison) -> str:
-    best, chosen = comparison.chosen.result, f"Chosen: {comparison.chosen.title}"
-    if not comparison.for_rare_class:
-        return f"{chosen}."
-    (commonest, _), *_, (rarest, n) = Counter(best.plan.y).most_common()
+    best, rare = comparison.chosen.result, comparison.rare_class
+    if not rare:
+        return f"Chosen: {comparison.chosen.title}."
     how = f"by {best.measure.title}"
     if best.threshold is not None:
         how += f", with a cut-off of {best.threshold:g}"
-    elif [1 / len(best.classes)] * len(best.classes) in best.model.per_class_params().values():
-        how += ", with equal priors"
-    rare = f"class {quote(rarest)} has only {100 * n / len(best.plan.y):.2g}% of the rows"
-    useless = f"no model's accuracy is clearly better than always guessing {quote(commonest)}"
-    return f"{chosen}, {how}, since {rare} and {useless}."
+    elif best.scoring.class_weights:
+        how += ", predicting as with equal priors"
+    accuracy, guessed = f"{rare.accuracy:.4f}", f"{rare.guessed:.4f}"
+    if rare.reason == "could be luck":
+        fault = "has a lead that could be luck over"
+    elif rare.errors_removed > 0:
+        fault = f"removes only {100 * rare.errors_removed:.2g}% of the errors of"
+    else:
+        fault = "is no better than"
+    return (
+        f"Chosen: {comparison.chosen.title}, {how}, since class {quote(rare.label)} has only "
+        f"{100 * rare.share:.2g}% of the rows, and the best accuracy {fault} always guessing "
+        f"the commonest class ({accuracy} against {guessed})."
+    )
+
+
+# The test rows.
 
 
 def on_test(comparison: Comparison) -> str:
@@ -76,30 +126,6 @@ def on_test(comparison: Comparison) -> str:
     return f"{text}."
 
 
-def against_baseline(comparison: Comparison) -> str:
-    best, baseline = comparison.chosen.result, comparison.baseline.result
-    rival = f"the baseline, {comparison.baseline.name.replace('Always', 'always guessing', 1)}"
-    if baseline.error:
-        return f"There is no score for {rival}."
-    where = "On the validation rows" if best.plan.spare_rows else "In cross-validation"
-    figures = f"({best.measure.text(best.mean)} against {best.measure.text(baseline.mean)})"
-    if not comparison.beats_baseline:
-        return f"No model clearly beats {rival} {figures}."
-    return f"{where} it clearly beats {rival} {figures}{surprise(comparison)}."
-
-
-def surprise(comparison: Comparison) -> str:
-    """A test score is far off if the luck of the rows cannot explain the gap, and it matters."""
-    best, baseline = comparison.chosen.result, comparison.baseline.result
-    score = comparison.test.scores[best.metric]
-    error = best.standard_error * sqrt(1 + len(best.folds) / comparison.test.rows)
-    matters = MIN_GAP * abs(best.mean - baseline.mean)
-    if score is None or abs(score - best.mean) <= max(2 * error, matters):
-        return ""
-    is_worse = (score > best.mean) == best.scoring.lower_is_better
-    return f", but the test score is far {'worse' if is_worse else 'better'} than that"
-
-
 def found_and_false_alarms(part: Evaluation) -> tuple[int, int, int, int]:
     """The positives that are found, and all of them; then the false alarms, and all other rows."""
     own = part.confusion[part.positive]
@@ -108,66 +134,53 @@ def found_and_false_alarms(part: Evaluation) -> tuple[int, int, int, int]:
     return found, cases, called - found, part.rows - cases
 
 
-def cut_offs(best: CrossValidation) -> list[dict[str, Any]]:
-    """The chosen cut-off and some around it, on the held-out training rows and not on the test."""
-    if best.threshold is None or not 0 < best.threshold < 1:
-        return []
-    odds = best.threshold / (1 - best.threshold)
-    others = [cut_off(odds * factor / (1 + odds * factor)) for factor in (1 / 4, 1 / 2, 2, 4)]
-    keys = "found", "cases", "false_alarms", "others"
-    return [
-        {"threshold": t, **dict(zip(keys, found_and_false_alarms(best.pooled_at(t))))}
-        for t in sorted({best.threshold, *others, 0.5})
-    ]
+def cost_in_accuracy(comparison: Comparison) -> str:
+    """Giving rare classes their due can cost more errors in all than plain guessing makes."""
+    if not comparison.rare_class:
+        return ""
+    test, y_train = comparison.test, comparison.chosen.result.plan.y
+    commonest = usual_guess(y_train, regression=False).value
+    accuracy = test.scores["accuracy"]
+    guessed = sum(test.confusion[commonest].values()) / test.rows
+    if accuracy is None or accuracy >= guessed:
+        return ""
+    return (
+        f"The price of finding rare classes is a plain accuracy of {accuracy:.4f} there, where "
+        f"always guessing {quote(commonest)} gets {guessed:.4f}."
+    )
 
 
-def cut_off_block(best: CrossValidation) -> Block:
-    rows = [
-        [
-            f"{t:g}",
-            f"{found:,} of {cases:,}",
-            f"{alarms:,} of {others:,}",
-            CHOSEN if t == best.threshold else "",
-        ]
-        for t, found, cases, alarms, others in map(dict.values, cut_offs(best))
-    ]
-    title = "Other cut-offs for --threshold, on the held-out training rows"
-    header = ["cut-off", f"class {quote(best.positive)} found", "false alarms", ""]
-    return Block(title, [header, *rows]) if rows else Block("")
+def fails_the_test(comparison: Comparison) -> bool:
+    best, guessed = comparison.chosen.result, comparison.baseline_on_test
+    score = comparison.test.scores[best.metric]
+    if score is None or guessed is None:
+        return False
+    loss = best.scoring.loss
+    return loss(score) >= loss(guessed) and loss(score) > loss(best.mean)
 
 
-def ranking_block(comparison: Comparison) -> Block:
-    lines = [([e.title], e.result) for e in [*comparison.entries, comparison.baseline]]
-    return ranking(["model"], lines, comparison.chosen.result)
+def warning_from_test(comparison: Comparison) -> str:
+    """Whether the test rows belie a winner that looked good on the training rows."""
+    if not (comparison.finding.passed or passes_in_folds(comparison.chosen.result)):
+        return ""
+    if fails_the_test(comparison):
+        guessed = comparison.chosen.result.measure.text(comparison.baseline_on_test)
+        return (
+            "The winner fails on the test rows, where the baseline does as well or better "
+            f"({guessed})."
+        )
+    gap = far_worse(comparison)
+    return gap and f"The winner does far worse on the test rows than in validation {gap}."
 
 
-def footnotes(comparison: Comparison) -> list[str]:
-    """Why some models have no line, and which lines only tie. Each note is given once.
-
-    Counting has no line on most tables, since it needs rows that repeat. That goes without saying.
-    """
-    models: dict[tuple[str, str], list[str]] = {}
-    for entry in [*comparison.entries, comparison.baseline]:
-        error = entry.result.error
-        if error and error.code != "unseen-value":
-            models.setdefault(("Left out: ", f", since {error}"), []).append(entry.name)
-        elif entry.tuning and (remark := tie_remark(entry.tuning)):
-            models.setdefault(("For ", f": {remark}"), []).append(entry.name)
-    return [before + "; ".join(names) + after for (before, after), names in models.items()]
-
-
-def comparison_blocks(comparison: Comparison, table: str = "") -> list[Block]:
-    chosen, test, best = comparison.chosen, comparison.test, comparison.chosen.result
-    return [
-        Block(table),
-        Block(comparison.verdict),
-        Block(best.plan.method),
-        ranking_block(comparison),
-        *map(Block, footnotes(comparison)),
-        telling_block(best.telling),
-        Block(threshold_line(best.threshold, best.positive)),
-        cut_off_block(best),
-        Block(f"{chosen.title}, on the {count(test.rows, 'test row')} that no model has seen:"),
-        *class_blocks("", test),
-        Block("", score_rows({"test": test})),
-    ]
+def far_worse(comparison: Comparison) -> str:
+    """The two scores, if luck cannot explain the gap between them, and it is much of the lead."""
+    best, rival_score = comparison.chosen.result, comparison.finding.rival_score
+    score, loss, y = comparison.test.scores[best.metric], best.scoring.loss, best.plan.scored[0].y
+    validated = best.scoring.score(y, best.decided_answers())  # on all the folds at once
+    if score is None or validated is None or rival_score is None:
+        return ""
+    by_luck = 2 * best.standard_error * sqrt(1 + len(y) / comparison.test.rows)
+    if not loss(score) - loss(validated) > max(by_luck, MIN_GAP * abs(validated - rival_score)):
+        return ""
+    return f"({best.measure.text(score)} against {best.measure.text(validated)})"

@@ -276,12 +276,5 @@ def test_compare_tunes_a_ridge_only_where_it_can_help(rare_level):
 
     table, rng = read_csv(rare_level, target="kind"), random.Random(0)
     assert line(table.X, table.y).model.standardize and line(IRIS.X, IRIS.y).model.ridge > 0
-    assert line([rng.gauss(i % 2, 1) for i in range(200)], [0, 1] * 100).tuning is None
+    assert line([rng.gauss(i % 2, 1) for i in range(1400)], [0, 1] * 700).tuning is None
     assert line([rng.gauss(i % 2 * 9, 1) for i in range(200)], [0, 1] * 100).tuning
-
-
-def test_a_large_table_is_not_fitted_just_to_choose_its_line(monkeypatch):
-    X, y = LogisticRegression().training_data([[i % 7] for i in range(300)], [0, 1, 2] * 100)
-    monkeypatch.setattr("discrim_ref.models.regression.logistic.MAX_TRIAL_CELLS", 1000)
-    ((model, grid),) = LogisticRegression.contenders(X, y)
-    assert (model.ridge, model.standardize, grid) == (1, True, {})

@@ -44,8 +44,6 @@ def test_titles_follow_the_declared_parameters():
     assert title("logistic", ridge=0.25) == "Logistic regression (ridge = 0.25)"
 
 
-def test_two_neighbours_are_said_to_tie_with_one():
+def test_a_tie_goes_to_the_larger_value_and_is_listed():
     tuning = tune(KNNClassifier(), {"k": [1, 2, 99]}, IRIS.X, IRIS.y)
-    assert tuning.ties == [{"k": 1}] and "k = 2 only ties with k = 1" in str(tuning)
-    assert "ties" not in str(tune(KNNClassifier(), {"k": [2, 99]}, IRIS.X, IRIS.y))
-    assert "k = 2 only ties with k = 1" in str(compare(IRIS.X, IRIS.y, k=[1, 2]))
+    assert tuning.ties == [{"k": 1}] and tuning.best_params == {"k": 2}

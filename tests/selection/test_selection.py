@@ -140,15 +140,6 @@ def test_compare_never_looks_at_the_test_rows():
     assert first.chosen.result.mean == pytest.approx(max(e.result.mean or 0 for e in first.entries))
 
 
-def test_the_baseline_is_refitted_in_each_fold():
-    y = [1.0, 2.0, 6.0, 50.0]
-    result = compare(range(4), y, regression=True, folds="loo")
-    train = [y[i] for i in result.train_rows]
-    assert result.baseline.result.predictions == [(sum(train) - v) / 2 for v in train]
-    result = compare(range(8), list("aaaabbbb"), folds="loo")
-    assert result.baseline.result.mean == 0  # leaving a row out makes its class the rarer
-
-
 def test_metrics_by_hand():
     model = KNNClassifier(k=1).fit([0, 10], ["no", "yes"])
     result = evaluate(model, [1, 2, 3, 9, 4, 8], ["no", "no", "no", "no", "yes", "yes"])

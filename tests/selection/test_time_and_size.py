@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from discrim_ref import LDA, compare, cross_validate, train_test_split
 from discrim_ref.inputs.frame import Frame
+from discrim_ref.models.stretches import stretches
 from discrim_ref.selection import large_tables
-from discrim_ref.selection.splits import stretches
 from tests.selection.test_verdict import shifted
 from tests.support import assert_close
 
@@ -33,12 +33,15 @@ def test_every_split_follows_the_time(order):
     days, y = list(range(40))[::order], list("ab") * 20
     X = in_time([[float(day % 7) for day in days]], days)
     result = cross_validate(LDA(), X, y, 4, repeats=3)
-    assert result.folds == [day // 10 for day in days] and len(result.scores) == 4
+    assert result.folds == [(day - 16) // 6 if day >= 16 else None for day in days]
+    assert len(result.scores) == 4
     assert "stretches of time" in str(result)
     assert sorted(train_test_split(X, y)[1].groups) == list(range(30, 40))
     result = compare(X, y, folds=3, models="lda")
     assert sorted(days[i] for i in result.test_rows) == list(range(30, 40))
-    assert result.chosen.result.folds == [days[i] // 10 for i in result.train_rows]
+    assert result.chosen.result.folds == [
+        (days[i] - 12) // 6 if days[i] >= 12 else None for i in result.train_rows
+    ]
     assert cross_validate(LDA(), X, y, 4, groups="none").folds != result.chosen.result.folds
 
 

@@ -52,7 +52,7 @@ def test_noise_does_not_beat_the_baseline(seed):
         compare(X, y, metric="f1"),
         compare(X, [row[0] for row in shifted(300, {"a": 1}, 0, 99)[0]], regression=True),
     ):
-        assert not result.beats_baseline and not result.for_rare_class
+        assert not result.beats_baseline and not result.rare_class
         assert result.verdict.startswith("No model clearly beats the baseline")
 
 
@@ -66,8 +66,9 @@ def test_the_baseline_for_f1_always_names_the_positive_class():
 
 def test_the_commands_and_the_report_open_with_the_verdict(run):
     verdict = (
-        "Chosen: LDA. On the 38 test rows, its accuracy is 0.9737. In cross-validation it clearly "
-        "beats the baseline, always guessing the commonest class (0.9826 against 0.2848)."
+        "Chosen: LDA. On the 38 test rows, its accuracy is 0.9737. Over all 150 held-out rows, "
+        "test rows included, it clearly beats the baseline, always guessing the commonest class "
+        "(0.9800 against 0.3333)."
     )
     status, out, err = run("compare", "iris")
     assert (status, err) == (0, "") and out.split("\n\n")[1].split() == verdict.split()
@@ -88,7 +89,11 @@ def test_a_test_score_that_is_far_off_is_pointed_out():
     assert "far" not in compare(X, y, models="lda").verdict
     swapped = ["a" if label == "b" else "b" for label in y]
     verdict = compare(X, y, test=(X, swapped), models="lda").verdict
-    assert "far worse" in verdict and verdict.startswith("The winner fails on the test rows")
+    assert verdict.startswith("The winner fails on the test rows")
+    some_swapped = swapped[:75] + y[75:]
+    verdict = compare(X, y, test=(X, some_swapped), models="lda").verdict
+    assert verdict.startswith("The winner does far worse on the test rows")
+    assert "far" not in compare(X, some_swapped, test=(X, y), models="lda").verdict
 
 
 def test_saving_a_useless_winner_says_so(run, tmp_path):
@@ -149,7 +154,7 @@ def test_a_class_too_rare_to_be_in_every_fold():
     X = [[1.5 + x / 4 if label == "b" else x] for [x], label in zip(X, y)]
     result = compare(X, y, models="lda,qda")
     cases = [y[i] for i in result.train_rows].count("b")  # each in a fold of its own
-    assert result.for_rare_class and len(result.chosen.result.scores) == cases < 10
+    assert result.rare_class and len(result.chosen.result.scores) == cases < 10
 
 
 def test_several_rare_classes_get_balanced_accuracy():
@@ -158,6 +163,79 @@ def test_several_rare_classes_get_balanced_accuracy():
     assert result.chosen.result.metric == "balanced_accuracy" and "equal priors" in result.verdict
     rates = evaluate(result.model, *shifted(3000, shares, 1.3, seed=1)).by_class
     assert min(rate["sensitivity"] for rate in rates.values()) > 0.45
+
+
+def with_accuracy(accuracy, rare_rows, rows=1000):
+    """One column, which gives away so many of the rare rows that the best accuracy is this."""
+    shown = round(accuracy * rows) - (rows - rare_rows)
+    X = [[(i >= shown) + (i >= 800)] for i in range(rows)]
+    y = ["rare" if i < rare_rows else "usual" for i in range(rows)]
+    return compare(X, y, test=(X, y), models="counting")
+
+
+def test_a_rare_class_changes_the_metric_if_accuracy_removes_under_a_tenth_of_the_errors():
+    assert with_accuracy(0.733, rare_rows=300).chosen.result.metric == "accuracy"
+    verdict = with_accuracy(0.727, rare_rows=300).verdict
+    assert "by AUC" in verdict and "removes only 9% of the errors" in verdict
+    assert "(0.7270 against 0.7000)" in verdict
+
+
+def test_a_class_is_rare_with_under_two_thirds_of_the_largest():
+    assert with_accuracy(0.63, rare_rows=400).chosen.result.metric == "accuracy"
+    assert with_accuracy(0.63, rare_rows=399).chosen.result.metric == "auc"
+
+
+def test_a_gain_in_accuracy_that_could_be_luck_is_called_so():
+    """On 100 rows, such an accuracy is about three standard deviations from luck."""
+    results = [
+        compare(*shifted(100, {"a": 2, "b": 1}, 1, seed), models="lda") for seed in range(30)
+    ]
+    lucky = [r for r in results if r.rare_class and r.rare_class.errors_removed >= 0.1]
+    assert lucky and all("has a lead that could be luck" in r.verdict for r in lucky)
+
+
+def test_every_model_gives_rare_classes_their_due(run, tmp_path):
+    """The ideal rule finds about 60% of each class; always guessing 'a' has 92% right."""
+    shares = {"a": 0.92, "b": 0.04, "c": 0.04}
+    path = write(tmp_path / "rare.csv", *shifted(1200, shares, 1.3))
+    for name in "logistic", "knn":
+        out = run("compare", path, "--target", "y", "--models", name, "--save", "m.json").out
+        assert "The price of finding rare classes is a plain accuracy of" in " ".join(out.split())
+        rates = evaluate(load(tmp_path / "m.json"), *shifted(3000, shares, 1.3, seed=1)).by_class
+        assert min(rate["sensitivity"] for rate in rates.values()) > 0.4
+        (tmp_path / "new.csv").write_text("x0,x1,x2\n1.5,0,0\n")
+        outcome = run("predict", "m.json", "new.csv")
+        assert outcome.out.split()[1].startswith("b,") and "equal priors" in outcome.err
+
+
+def test_the_winner_is_refitted_with_a_class_that_only_the_test_rows_have():
+    X, y = shifted(1200, {"a": 0.92, "b": 0.04, "c": 0.04}, 1.3)
+    result = compare(X, y, models="lda", test=([[0, 0, 9]], ["d"]))
+    assert result.refit([*X, [0, 0, 9]], [*y, "d"]).predict([[0, 0, 9]]) == ["d"]
+
+
+def test_the_verdict_names_a_column_that_gives_the_answer_away():
+    X, y = shifted(200, {"a": 1, "b": 1}, 0)
+    closed = [float(label == "b") for label in y]
+    verdict = compare(Frame([[x[0] for x in X], closed], ["age", "closed"]), y).verdict
+    assert "'closed' alone explains 100%" in verdict and "probably gives the answer away" in verdict
+
+
+def test_blanks_get_no_credit_until_they_have_a_column(run, tmp_path):
+    X, y = shifted(300, {"a": 1, "b": 1}, 0)
+    X = [[u, "" if label == "b" and i % 4 else v] for i, ((u, v), label) in enumerate(zip(X, y))]
+    words = "compare", write(tmp_path / "t.csv", X, y), "--target", "y", "--models", "lda", "--json"
+    status, out, err = run(*words)
+    assert json.loads(out)["telling"]["x1"] < 0.1 and "--derive 'blank = missing(x1)'" in err
+    status, out, err = run(*words, "--derive", "blank = missing(x1)")
+    assert (status, json.loads(out)["beats_baseline"]) == (0, True) and "--derive" not in err
+
+
+def test_a_model_that_is_left_out_gets_one_short_line():
+    X, y = shifted(60, {"a": 1, "b": 1}, 3)
+    X = [[u, v * (label == "a")] for (u, v), label in zip(X, y)]
+    [line] = [p for p in str(compare(X, y, models="lda,qda")).split("\n\n") if "Left out" in p]
+    assert line.startswith("Left out: QDA, since ") and "fold" not in line and "; use" not in line
 
 
 def test_k_runs_to_60_unless_it_is_given():

@@ -155,5 +155,11 @@ def test_folds_that_follow_a_date_are_called_stretches_of_time(run, tmp_path):
     (tmp_path / "days.csv").write_text("\n".join(["day,x,y", *rows]))
     words = "cv", "linear", tmp_path / "days.csv", "--target", "y", "--time", "day", "--folds", 3
     folds = result_of(run, *words)["steps"][0]["blocks"]
-    assert "cut into 3 folds, each a stretch of time" in folds[0]["text"]
-    assert [row[1] for row in folds[1]["rows"][1:]] == ["2-9", "10-17", "18-25"]
+    assert "After the earliest 9 rows, the rest are cut into 3 folds" in folds[0]["text"]
+    assert [row[1:3] for row in folds[1]["rows"][1:]] == [
+        ["11-15", "2-10"],
+        ["16-20", "2-15"],
+        ["21-25", "2-20"],
+    ]
+    by_engine = json.loads(run(*words, "--json").out)
+    assert result_of(run, *words)["scores"] == pytest.approx(by_engine["scores"])

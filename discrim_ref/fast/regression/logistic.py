@@ -11,6 +11,7 @@ from ...maths.linalg import identity
 from ..linalg import Matrix, Vector, minus
 from . import newton
 from .basis import Basis, LinearFunctions
+from .clustered import Clusters, Sandwich
 from .design import skew
 from .hessian import needs_blocks
 from .likelihood import Likelihood
@@ -44,13 +45,18 @@ class Maximum(NamedTuple):
     dropped: list[int]
 
 
-def fit(columns: Matrix, y: Sequence[int], ridge: float, scales: Vector) -> Maximum:
-    """`y` numbers the classes from 0. `scales` weigh the coefficients in the penalty."""
+def fit(
+    columns: Matrix, y: Sequence[int], ridge: float, scales: Vector, clusters: Clusters = ()
+) -> Maximum:
+    """`y` numbers the classes from 0. `scales` weigh the coefficients in the penalty.
+
+    With `clusters`, the standard errors are cluster-robust.
+    """
     is_symmetric = bool(ridge) and max(y) > 1  # the penalty then treats all classes alike
     base = most_central_class(columns, y, scales) if is_symmetric else 0
     basis, search, base = find_maximum(columns, y, ridge, scales, base)
     path = [basis.functions(against_first(search.likelihood.rows(t), base)) for t in search.path]
-    errors = None if is_symmetric else standard_errors(basis, search, ridge, base)
+    errors = None if is_symmetric else standard_errors(basis, search, ridge, base, clusters)
     deviance = search.likelihood.deviance(search.eta)
     return Maximum(path, errors, deviance, len(search.lengths), basis.dropped)
 
@@ -129,13 +135,19 @@ def against_first(rows: Matrix, base: int) -> Matrix:
     return [minus(row, rows[0]) for row in rows[1:]]
 
 
-def standard_errors(basis: Basis, search: Newton, ridge: float, base: int) -> Matrix:
+def standard_errors(
+    basis: Basis, search: Newton, ridge: float, base: int, clusters: Clusters
+) -> Matrix:
     """Outside the span of the rows, the only information is the ridge's  (SPEC 5.2)"""
     (factor,), terms = search.hessian.factors, list(basis.terms())
     by_ridge = 1 / sqrt(ridge) if ridge else 0.0
+    error = factor.standard_error
+    if clusters:
+        residuals = search.likelihood.residuals(search.eta)
+        error = Sandwich(factor, basis.design, residuals, clusters).standard_error
     return [
         [
-            hypot(factor.standard_error([s * v for s in signs for v in c]), outside * by_ridge)
+            hypot(error([s * v for s in signs for v in c]), outside * by_ridge)
             for c, outside in terms
         ]
         for signs in against_first(identity(search.likelihood.K - 1), base)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from math import log10
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...errors import DiscrimError
 from ...fast.linalg import Matrix, Vector
@@ -18,7 +18,17 @@ from ...inputs.parameters import Parameter
 from ...maths.arithmetic import Number
 from ...text import figure
 from ..base import Model
-from ..saved_state import RESIDUAL_STEPS, Sizes, numbers, optional, positions
+from ..saved_state import (
+    RESIDUAL_STEPS,
+    Sizes,
+    counts,
+    numbers,
+    optional,
+    positions,
+    record,
+    single,
+)
+from ..stretches import stretches
 
 LINE_FIELDS = {
     "residuals": optional(RESIDUAL_STEPS),  # version 1 has none
@@ -26,6 +36,17 @@ LINE_FIELDS = {
     "beta": numbers("coefficients", limit=1e200),
     "dropped": positions,
 }
+STRETCHES = 10  # of time, as clusters. Long ones are nearly independent of each other.
+
+
+class Clusters(NamedTuple):
+    """What the standard errors take to be independent, where that is not the rows."""
+
+    number: int
+    unit: str  # "groups" or "stretches of time"
+
+
+CLUSTERS_FIELD = optional(record(Clusters, counts(), single(lambda unit: isinstance(unit, str))))
 
 
 class Regression(Model):
@@ -38,6 +59,26 @@ class Regression(Model):
         usual=(0.0, 0.01, 0.1, 1.0, 10.0, 100.0),
     )
     standardize = parameters.STANDARDIZE
+
+    @property
+    def clusters_(self) -> Clusters | None:
+        """With groups or time order, the standard errors are cluster-robust, over these."""
+        clusters: Clusters | None = self.fit_.clusters
+        return clusters
+
+    def coded(self, X: Frame) -> Frame:
+        """The groups stay, for the standard errors."""
+        coded = super().coded(X)
+        return coded if X.groups is None else coded.replace(groups=X.groups, time=X.time)
+
+    def _clusters_remark(self) -> str:
+        if not self.clusters_:
+            return ""
+        number, unit = self.clusters_
+        return (
+            f"The standard errors are cluster-robust: they take the {number:,} {unit} to be "
+            "independent, and not the rows."
+        )
 
     @property
     def _functions(self) -> LinearFunctions:
@@ -75,6 +116,17 @@ class Regression(Model):
 
         ridge = self.params_["ridge"]
         return long_decimals(getcontext().prec + (-int(log10(ridge)) if 0 < ridge < 1 else 0))
+
+
+def clusters_of(X: Frame) -> tuple[Clusters | None, list[list[int]]]:
+    """The clusters and their rows, if the rows are in time order or in two or more groups."""
+    if X.groups is None:
+        return None, []
+    labels, unit = X.groups, "groups"
+    if X.time:
+        labels, unit = stretches(labels, min(STRETCHES, len(set(labels)))), "stretches of time"
+    rows = list(checks.rows_by_label(labels).values())
+    return (Clusters(len(rows), unit), rows) if 1 < len(rows) < len(X) else (None, [])
 
 
 def check_columns(X: Frame, ridge: float) -> None:

@@ -12,6 +12,7 @@ from ...fast.collinearity.residuals import ResidualStep
 from ...fast.distributions import f_tail, t_tails
 from ...fast.linalg import Cholesky, Matrix, Singular, Vector
 from ...fast.regression.basis import Basis, penalised
+from ...fast.regression.clustered import Sandwich
 from ...fast.regression.least_squares import solve
 from ...fast.summaries import spread
 from ...inputs.frame import Frame
@@ -23,9 +24,12 @@ from ..base import Contender, Regressor
 from ..reference import Exact, Outputs, Reference
 from ..saved_state import counts, expect, numbers, optional
 from .base import (
+    CLUSTERS_FIELD,
     LINE_FIELDS,
+    Clusters,
     ExactColumns,
     Regression,
+    clusters_of,
     coefficient_table,
     likely_ridges,
     p_value_text,
@@ -46,6 +50,7 @@ class Fit(NamedTuple):
     standard_errors: Vector | None
     rows: int
     lengths: Vector  # the roots of the residual sum of squares, and of y's about its mean
+    clusters: Clusters | None
 
 
 class LinearRegression(Regression, Regressor):
@@ -66,6 +71,7 @@ class LinearRegression(Regression, Regressor):
         "standard_errors": optional(numbers("coefficients", limit=1e300)),
         "rows": counts(),
         "lengths": numbers(None, limit=1e300, signed=False),
+        "clusters": CLUSTERS_FIELD,
     }
 
     fit_: Fit
@@ -90,7 +96,8 @@ class LinearRegression(Regression, Regressor):
 
     @property
     def p_values_(self) -> list[float | None] | None:
-        values, df = self.t_values_, self.degrees_of_freedom_
+        values = self.t_values_
+        df = self.clusters_.number - 1 if self.clusters_ else self.degrees_of_freedom_
         return values and [None if t is None else t_tails(t, df) for t in values]
 
     @property
@@ -118,9 +125,9 @@ class LinearRegression(Regression, Regressor):
 
     @property
     def f_statistic_(self) -> float | None:
-        """For the hypothesis that every coefficient is 0."""
+        """For the hypothesis that every coefficient is 0. It needs independent rows."""
         sigma, kept = self.residual_standard_error_, self.fit_.rows - 1 - self.degrees_of_freedom_
-        if not (sigma and kept):
+        if not (sigma and kept) or self.clusters_:
             return None
         ratio = self.fit_.lengths[1] / sigma
         return max(0.0, ratio * ratio - self.degrees_of_freedom_) / kept
@@ -135,12 +142,16 @@ class LinearRegression(Regression, Regressor):
             raise self._ridge_too_weak() from None
         theta, residuals = solve(design, y, factor, R)
         unexplained, df, errors = hypot(*residuals), len(X) - design.width, None
-        if not ridge and df > 0:
+        clusters, rows = clusters_of(X) if not ridge and df > 0 else (None, [])
+        if clusters:
+            sandwich = Sandwich(factor, design, [residuals], rows)
+            errors = [sandwich.standard_error(c) for c, _ in basis.terms()]
+        elif not ridge and df > 0:
             sigma = unexplained / sqrt(df)
             errors = [sigma * factor.standard_error(c) for c, _ in basis.terms()]
         steps, centres, [beta] = basis.functions([theta])
         lengths = unexplained, spread(y)
-        self.fit_ = Fit(steps, centres, beta, basis.dropped, errors, len(X), lengths)
+        self.fit_ = Fit(steps, centres, beta, basis.dropped, errors, len(X), lengths, clusters)
 
     def _answers(self, X: Frame) -> Answers:
         (predictions,) = self._functions.values(X.columns)
@@ -151,7 +162,7 @@ class LinearRegression(Regression, Regressor):
     def estimates(self) -> dict[str, Any]:
         names = (
             "intercept coef standard_errors t_values p_values residual_standard_error "
-            "degrees_of_freedom r_squared adjusted_r_squared f_statistic"
+            "degrees_of_freedom r_squared adjusted_r_squared f_statistic clusters"
         )
         return {name: getattr(self, f"{name}_") for name in names.split()}
 
@@ -167,7 +178,8 @@ class LinearRegression(Regression, Regressor):
             kept = self.fit_.rows - 1 - df
             p = p_value_text(f_tail(f, kept, df))
             lines.append(f"F-statistic: {figure(f, 4)} on {kept:,} and {df:,} DF, p-value: {p}")
-        return [Block("Coefficients", coefficient_table(self, "t", *columns)), *map(Block, lines)]
+        table = Block("Coefficients", coefficient_table(self, "t", *columns))
+        return [table, *map(Block, filter(None, [self._clusters_remark(), *lines]))]
 
     def _restore(self, **saved: Any) -> None:
         self.fit_ = fit = Fit(**saved)

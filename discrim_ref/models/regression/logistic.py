@@ -24,9 +24,12 @@ from ..base import Contender, ScoringClassifier, like
 from ..reference import Exact, Reference, by_scores
 from ..saved_state import counts, expect, numbers, optional
 from .base import (
+    CLUSTERS_FIELD,
     LINE_FIELDS,
+    Clusters,
     ExactColumns,
     Regression,
+    clusters_of,
     coefficient_table,
     flat,
     in_rows,
@@ -53,6 +56,7 @@ class Fit(NamedTuple):
     null_deviance: float | None  # a model saved in version 1 has none
     steps: Matrix  # the intercepts and coefficients at the start, and after each Newton step
     step_count: int  # with any quasi-Newton steps between those
+    clusters: Clusters | None
 
 
 class LogisticRegression(Regression, ScoringClassifier):
@@ -80,6 +84,7 @@ class LogisticRegression(Regression, ScoringClassifier):
         "null_deviance": optional(numbers(limit=1e300)),
         "steps": numbers(None, "coefficients", limit=1e300),
         "step_count": optional(counts()),
+        "clusters": CLUSTERS_FIELD,
     }
 
     fit_: Fit
@@ -152,8 +157,9 @@ class LogisticRegression(Regression, ScoringClassifier):
     def _fit(self, X: Frame, y: Sequence[Label]) -> None:
         self.labels_, ridge = checks.classes_of(y), self.params_["ridge"]
         class_of = checks.class_numbers(self.labels_, y)
+        clusters, rows = clusters_of(X)
         try:
-            found = engine.fit(X.columns, class_of, ridge, self._scales(X))
+            found = engine.fit(X.columns, class_of, ridge, self._scales(X), rows)
         except Separated as how:
             raise self._ridge_too_weak() if ridge else self._separation(X, class_of, how) from None
         except TooManyCoefficients as error:
@@ -172,6 +178,7 @@ class LogisticRegression(Regression, ScoringClassifier):
             null_deviance=2 * fsum([n_k * log(len(y) / n_k) for n_k in Counter(y).values()]),
             steps=[flat(step.coefficients()) for step in found.path],
             step_count=found.step_count,
+            clusters=clusters if found.standard_errors else None,
         )
 
     def _separation(self, X: Frame, y: Sequence[int], how: Separated) -> DiscrimError:
@@ -204,6 +211,7 @@ class LogisticRegression(Regression, ScoringClassifier):
 
     def estimates(self) -> dict[str, Any]:
         names = "intercept coef standard_errors z_values p_values deviance null_deviance aic"
+        names += " clusters"
         return {name: getattr(self, f"{name}_") for name in names.split()}
 
     def estimate_tables(self) -> list[Block]:
@@ -220,6 +228,7 @@ class LogisticRegression(Regression, ScoringClassifier):
         taken = self.fit_.step_count
         steps = count(taken, "Newton step" if taken < len(self.fit_.steps) else "quasi-Newton step")
         remarks = [
+            self._clusters_remark(),
             self.null_deviance_ and f"Null deviance: {figure(self.null_deviance_)}",
             f"Residual deviance: {figure(self.deviance_)}, after {steps}",
             self.aic_ and f"AIC: {figure(self.aic_)}",

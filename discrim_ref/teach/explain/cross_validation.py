@@ -88,11 +88,13 @@ def scores_of(result: CrossValidation, candidates: int = 1) -> Scores:
             exact = ExactCrossValidation(model, result.scoring, result.threshold, kind)
             result.scores = [float(score) for scores in exact.scores for score in scores]
             result.mean, result.standard_error = float(exact.mean), float(exact.standard_error)
-            result.predictions = exact.predictions if plan.classes else as_floats(exact.predictions)
+            found = pick(exact.predictions, plan.assessed_rows)
+            result.predictions = plan.by_row(found if plan.classes else as_floats(found))
             return Scores(result, exact, exact.scores, exact.predictions)
     F, scores = len(plan.rows), list(map(cache(as_fraction), result.scores))
     by_fold = [scores[start : start + F] for start in range(0, len(scores), F)]
-    predictions = result.predictions if plan.classes else as_written(result.predictions, Decimal)
+    found = pick(result.predictions, plan.assessed_rows)
+    predictions = plan.by_row(found if plan.classes else as_written(found, Decimal))
     return Scores(result, None, by_fold, predictions)
 
 
@@ -120,7 +122,8 @@ class FoldSheet(Sheet):
         if plan.seed is None:
             origin = f"The {folds} were given."
         elif plan.grouping.in_time:
-            origin = f"The {rows} are cut into {folds}, each a stretch of time, the earliest first."
+            first = count(len(plan.spare_rows), "row")
+            origin = f"After the earliest {first}, the rest are cut into {folds} by their time."
         elif plan.grouping.labels is not None:
             groups = count(plan.grouping.size(len(plan.y)), "group")
             origin = f"The {rows} form {groups}, which are shared out whole among {folds}."
@@ -129,8 +132,9 @@ class FoldSheet(Sheet):
         else:
             by = [maths.shuffled, maths.deal]
         self.step("Folds", by=by)
+        which = "earlier" if plan.forward else "other"
         self.say(
-            f"{origin} Each fold in turn is the assessment set. All other rows are the analysis "
+            f"{origin} Each fold in turn is the assessment set. All {which} rows are the analysis "
             f"set, from which everything is estimated afresh. {self.names.meaning}"
         )
         if plan.given.gaps:
@@ -149,6 +153,8 @@ class FoldSheet(Sheet):
         for f in sorted(plan.absent)[:MAX_FOLDS]:
             for label in plan.absent[f][:MAX_FOLDS]:
                 absent = "Fold {} holds every row of {}: probability 0 there."
+                if plan.forward:
+                    absent = "No row before fold {} is of class {}: probability 0 there."
                 self.say(absent, plan.label(f), label)
 
     def refit_step(self, model: Model) -> None:
@@ -163,14 +169,16 @@ class FoldSheet(Sheet):
         if table := estimate_rows(fitted.reference(X, y, kind).estimates, fitted):
             self.step("One fold's estimates", by=[Model.reference])
             others = count(len(y), "row")
-            refitted = f"Without fold {{}}, the model is fitted to the other {others}."
+            which = "earlier" if folds.forward else "other"
+            refitted = f"Without fold {{}}, the model is fitted to the {which} {others}."
             self.say(f"{refitted} Each fold has estimates of its own.", self.plan.label(0))
             estimates_table(self, table)
 
     def assessment(self, scores: Scores, suffix: str = "") -> tuple[Number, Number]:
         """Work out the mean score and its standard error. `suffix` ends each step's title."""
         plan, result, metric = self.plan, scores.result, scores.result.measure
-        loop, function = maths.cross_validate, metric.function
+        loop = ExactCrossValidation.validate if plan.forward else maths.cross_validate
+        function = metric.function
         self.step(f"Held-out predictions{suffix}", by=[loop if scores.exact else cross_validate])
         self.say("Each row is predicted by the model that did not see it.")
         if not scores.exact:
@@ -215,9 +223,9 @@ class FoldSheet(Sheet):
             rule = "It predicts {} where that class's probability exceeds {}."
             self.say(rule, result.positive, result.threshold)
         if plan.classes and len(order) > MAX_ROWS:
-            order = [(f, i) for f, i in order if result.predictions[i] != y[i]]
+            n, order = len(order), [(f, i) for f, i in order if result.predictions[i] != y[i]]
             rest = "; these are the others" if order else ""
-            self.say(f"{len(y) - len(order):,} of {len(y):,} are right{rest}.")
+            self.say(f"{n - len(order):,} of {n:,} are right{rest}.")
         shown: Any = self.cell if plan.classes else partial(self.figure, scale=max(y) - min(y))
         rows = [
             [plan.label(f), self.names.numbers[i], y[i], shown(scores.predictions[i])]

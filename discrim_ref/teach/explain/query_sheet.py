@@ -50,6 +50,9 @@ class QuerySheet(Sheet):
         self.estimates: Outputs = {}
         self.run_reference()
         self.posteriors, self.prediction = self.answer.get("proba", []), self.answer["predict"]
+        if model.class_weights_:
+            weighted = as_answers([self.answer], self.classes).weighted(model.class_weights_)
+            self.prediction = weighted.predictions[0]
         if self.classes and model.threshold_ is not None:
             answers = as_answers([self.answer], self.classes)
             decided = answers.cut_off(model.threshold_, model.positive_index())

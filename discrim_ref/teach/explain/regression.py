@@ -35,6 +35,8 @@ def linear_working(q: QuerySheet) -> None:
     if not ridge and n > p + 1:
         by = [least_squares.residual_variance, least_squares.standard_errors]
         q.step("Standard errors", "C = (X^T * X)^-1", by=by)
+        if q.model.clusters_:
+            q.say("These take the rows to be independent. Those of fit are cluster-robust.")
         sigma2 = least_squares.residual_variance(q.fit, q.rows, y)
         fitted = [least_squares.predict(q.fit, x) for x in q.rows]
         symbols = {"y_i": q.y, "yhat_i": fitted, "n": n, "p": p}

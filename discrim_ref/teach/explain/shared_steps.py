@@ -10,6 +10,7 @@ from ...maths.arithmetic import Vector, exp
 from ...maths.estimates import class_priors
 from ...maths.probability import TIE, bayes_error
 from ...models.answers import Answers
+from ...models.titles import decision_line
 from ...selection.exact import log_probabilities
 from ..sheet.notation import decimal, number_text
 from .query_sheet import QuerySheet
@@ -108,6 +109,9 @@ def decision_step(
         if number_text(p) == number_text(threshold):
             p = float(p)  # which is shown with all its digits
         q.say(rule, q.model.positive_, threshold, p)
+    elif q.model.class_weights_:
+        q.step("Decision", by=[Answers.weighted])
+        q.say(decision_line(q.model))
     else:
         chooser = [by] if by else method_function(q, "predict")
         functions = [*chooser, bayes_error] if with_error else chooser

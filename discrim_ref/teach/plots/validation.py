@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from math import isfinite, log
 from typing import Any
@@ -19,6 +19,8 @@ from ...models.discriminant.lda import LDA
 from ...models.discriminant.qda import QDA
 from ...models.titles import model_title
 from ...selection.cross_validate import CrossValidation
+from ...selection.groups import Grouping, grouping
+from ...selection.splits import HISTORY, split_rows
 from ...selection.tune import Tuning
 from ...text import count
 from .drawing import svg
@@ -150,12 +152,14 @@ def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure
             f"the scores of {result.plan.title} are not one for each fold, and cannot be drawn"
         )
         raise DiscrimError("bad-parameter", problem)
-    sizes = Counter(checks.labels(result.folds if result else folds, None, "folds"))
+    is_forward = bool(result and result.plan.forward)
+    sizes = Counter(checks.labels(result.plan.fold_of if result else folds, None, "folds"))
+    history = sizes.pop(HISTORY) if is_forward else 0
     test_rows = parameters.whole("test_rows", test_rows, least=0)
     names = checks.sorted_labels(list(sizes))
     if len(names) < 2:
         raise DiscrimError("bad-parameter", "all rows are in one fold; there must be two or more")
-    edges = [0, *accumulate(sizes[name] for name in names)]
+    edges = list(accumulate([sizes[name] for name in names], initial=history))
     scores = []
     if result:
         scores = [result.measure.text(score) for score in result.scores[: len(names)]]
@@ -166,6 +170,8 @@ def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure
     if test_rows:
         keys.append(patch_key(TEST, "test rows"))
     notes = [f"The {edges[-1]:,} rows of the {len(names):,} folds are drawn in order of fold."]
+    if is_forward:
+        notes = [f"The {edges[-1]:,} rows are drawn in time order. Only earlier rows train."]
     if result and scores:
         metric, repeats = result.measure.title_for(result.positive), result.plan.repeats
         notes.append(f"On the right: each fold's {metric}.")
@@ -177,12 +183,15 @@ def folds(folds: Any, test_rows: int = 0, *, title: str | None = None) -> Figure
 def has_score_for_each_fold(result: CrossValidation) -> bool:
     """`compare` may score one set of held-out rows instead, or pass over a fold."""
     every_row_has_fold = len(result.folds) == len(result.plan.y)
-    folds = len(set(result.folds)) * len(result.plan.repeats)
+    folds = len(result.plan.rows) * len(result.plan.repeats)
     return every_row_has_fold and len(result.scores) == folds
 
 
 def fold_bars(labels: list[str], edges: list[int], test_rows: int, scores: list[str]) -> Panel:
-    """A bar for each fold. If there are many, only for the first few and the last."""
+    """A bar for each fold. If there are many, only for the first few and the last.
+
+    Folds in time order start after some rows that only train, and each bar ends with its fold.
+    """
     shown: list[int | None] = list(range(len(labels)))
     if len(shown) > MAX_FOLDS:
         shown[MAX_FOLDS - 2 : -1] = [None]
@@ -195,7 +204,7 @@ def fold_bars(labels: list[str], edges: list[int], test_rows: int, scores: list[
         parts.append(svg.text(left - 8, y, "…" if f is None else labels[f], anchor="end"))
         if f is None:
             continue
-        spans = [(0, edges[-1], ANALYSIS), (edges[f], edges[f + 1], ASSESSMENT)]
+        spans = [(0, edges[f if edges[0] else -1], ANALYSIS), (edges[f], edges[f + 1], ASSESSMENT)]
         if test_rows:
             spans.append((edges[-1], edges[-1] + test_rows, TEST))
         for a, b, colour in spans:
@@ -216,8 +225,15 @@ def bias_variance(
     seed: int = 0,
     title: str | None = None,
 ) -> Figure:
-    """The mean error on a held-out quarter, over random splits: by default of LDA and QDA."""
+    """The mean error on a held-out quarter, over random splits: by default of LDA and QDA.
+
+    Groups and copies are drawn whole.
+    """
     data = ClassificationData(X, y)
+    together = grouping(X, data.y, None)
+    if together.in_time:
+        problem = "it needs random splits, which would flatter rows in time order"
+        raise DiscrimError("bad-parameter", f"{problem}; read the table with --time none")
     models = checked_models([LDA(), QDA()] if models is None else models, Classifier, "QDA()")
     if any(model.is_given for model in models):
         raise DiscrimError("bad-parameter", "a given model learns nothing from rows; use LDA()")
@@ -230,13 +246,16 @@ def bias_variance(
     sizes = training_sizes(len(rows) - len(rows) // 4, list(map(len, data.groups)), len(chosen))
     errors: list[dict[int, list[float]]] = [{size: [] for size in sizes} for _ in models]
     for repeat in range(repeats):
-        for m, size, error in split_errors(models, frame, labels, sizes, seed * repeats + repeat):
+        test, trains = nested_splits(labels, sizes, seed * repeats + repeat, together.take(rows))
+        for m, size, error in split_errors(models, frame, labels, test, trains):
             errors[m][size].append(error)
     lines = [learning_curve(by_size, repeats) for by_size in errors]
     if not any(lines):
         models[0].fit(frame, labels)  # raises the real reason, if the splits are not at fault
         raise DiscrimError("too-few-rows", "no model can be fitted on three quarters of the rows")
     notes = [f"Mean and standard error over {repeats} random splits."]
+    if together.labels:
+        notes.append("Groups are kept whole, so the sizes are approximate.")
     if len(rows) < data.n:
         notes.append(f"They are drawn from a sample of {len(rows):,} of the {data.n:,} rows.")
     if len(chosen) < len(data.names):
@@ -266,16 +285,34 @@ def training_sizes(largest: int, counts: Sequence[int], p: int) -> list[int]:
     return sorted({round(smallest * ratio ** (i / (SIZES - 1))) for i in range(SIZES)})
 
 
+def nested_splits(
+    y: Sequence[Any], sizes: Sequence[int], seed: int, together: Grouping
+) -> tuple[Sequence[int], dict[int, Sequence[int]]]:
+    """A test quarter, and from the other rows a training set of about each size."""
+    if together.labels is None:
+        order = shuffled(y, seed)
+        _, test = hold_out(order, len(y) // 4)
+        held_out = set(test)
+        rest = [i for i in order if i not in held_out]
+        return test, {size: hold_out(rest, size)[1] for size in sizes}
+    rest, test = split_rows(y, 1 / 4, seed, True, together)
+    trains: dict[int, Sequence[int]] = dict.fromkeys(sizes, rest)
+    for size in [size for size in sizes if size < len(rest)]:
+        _, chosen = split_rows(pick(y, rest), size / len(rest), seed, True, together.take(rest))
+        trains[size] = pick(rest, chosen)
+    return test, trains
+
+
 def split_errors(
-    models: Sequence[Classifier], X: Frame, y: Sequence[Any], sizes: Sequence[int], seed: int
+    models: Sequence[Classifier],
+    X: Frame,
+    y: Sequence[Any],
+    test: Sequence[int],
+    trains: Mapping[int, Sequence[int]],
 ) -> Iterator[tuple[int, int, float]]:
     """On one split: (the model's number, the size, the error) wherever the model can be fitted."""
-    order = shuffled(y, seed)
-    _, test = hold_out(order, len(y) // 4)
-    held_out, X_test, y_test = set(test), X.take(test), pick(y, test)
-    rest = [i for i in order if i not in held_out]
-    for size in sizes:
-        _, train = hold_out(rest, size)
+    X_test, y_test = X.take(test), pick(y, test)
+    for size, train in trains.items():
         X_train, y_train = X.take(train), pick(y, train)
         for m, model in enumerate(models):
             try:

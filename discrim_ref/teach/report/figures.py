@@ -229,5 +229,7 @@ def of_models(study: Study) -> Iterator[str]:
     else:
         remark = "The class densities and the logistic curve are left out: too many would overlap."
         yield markup.text_tag("p", remark, "note remark")
+    if study.X.time:  # the last picture needs random splits
+        return
     repeats = None if has_few_classes else 3  # each takes time in proportion to the classes
     yield figure_or_reason(plots.bias_variance, X, y, gaussian, repeats=repeats, seed=study.seed)

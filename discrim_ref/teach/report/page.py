@@ -18,11 +18,12 @@ from ...models.discriminant.lda import LDA
 from ...models.discriminant.qda import QDA
 from ...models.regression.linear import LinearRegression
 from ...models.regression.logistic import LogisticRegression
-from ...models.titles import model_title, threshold_line
+from ...models.titles import decision_line, model_title
 from ...selection.compare import Comparison, compare
+from ...selection.comparison_tables import cut_off_block, footnotes, ranking_block
 from ...selection.evaluate import class_blocks, score_rows
+from ...selection.large_tables import ValidationPlan
 from ...selection.predictor_strength import telling_block
-from ...selection.verdict import cut_off_block, footnotes, ranking_block
 from ...text import count, printable
 from . import figures, markup
 from .markup import block_html, section, tag, text_tag
@@ -115,7 +116,7 @@ def choice_section(study: Study) -> str:
         f"{best.plan.method}. "
         f"{'Lower' if best.scoring.lower_is_better else 'Higher'} is better, and a gap smaller "
         "than the standard errors may be luck. The last line ignores the predictors. "
-        + threshold_line(best.threshold, best.positive)
+        + decision_line(comparison.model)
     )
     tables = [block_html(telling_block(best.telling)), block_html(cut_off_block(best))]
     return section(
@@ -176,7 +177,7 @@ def estimates_section(study: Study) -> str:
 
 def models_of(study: Study) -> list[Model]:
     """Whichever model was chosen; and the lectures' models, unless the table is a large one."""
-    if study.comparison.chosen.result.plan.spare_rows:
+    if isinstance(study.comparison.chosen.result.plan, ValidationPlan):
         return [study.comparison.chosen.model.copy()]
     kinds = (LDA, QDA, LogisticRegression, LinearRegression)
     models = [model for kind in kinds for model in study.best(kind)]

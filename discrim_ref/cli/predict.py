@@ -14,6 +14,7 @@ from ..data.new_rows import read_queries
 from ..data.saved import load
 from ..errors import DiscrimError
 from ..models.base import Classifier, Model
+from ..models.titles import decision_line
 from ..text import printable
 from . import options, reading
 from .console import Progress, notice, show_json
@@ -100,8 +101,8 @@ def set_decision(model: Model, args: Namespace) -> list[Any]:
         return []
     positive = options.label_of(args.positive, model.labels_)
     model.set_threshold(*model.decision(args.threshold, positive))
-    if model.threshold_ is not None:
-        notice(f"predicting {model.positive_} where its probability exceeds {model.threshold_:g}")
+    if rule := decision_line(model):
+        notice(rule[0].lower() + rule[1:-1])
     return model.labels_
 
 

@@ -16,6 +16,7 @@ from ..data.recipe import Format
 from ..data.training_rows import read_csv
 from ..errors import DiscrimError, suggestion
 from ..inputs import parameters
+from ..models import model_class
 from .console import Progress, notice
 
 
@@ -80,9 +81,12 @@ def options_of(args: Namespace) -> dict[str, Any]:
     return {**options, "features": items(args.features) or None}
 
 
-def splits_rows(args: Namespace) -> bool:
+def uses_time(args: Namespace) -> bool:
+    """Whether the command splits the rows, or prints standard errors."""
     if args.command_name == "explain":
         return args.job is not None
+    if args.command_name == "fit" and hasattr(model_class(args.model.lower()), "clusters_"):
+        return True
     return hasattr(args, "folds") or getattr(args, "holdout", None) is not None
 
 
@@ -108,7 +112,7 @@ def data_of(args: Namespace, regression: bool | None) -> Dataset:
     if getattr(args, "save", None) is not None:  # refuse it now, and not after the work
         check_output(args.save, args.data, getattr(args, "test", None))
     options = options_of(args)
-    if args.time is None and not splits_rows(args):  # their order then calls for no notice
+    if args.time is None and not uses_time(args):  # their order then calls for no notice
         options["time"] = "none"
     if regression is not None:
         options["regression"] = regression

@@ -179,7 +179,7 @@ def check_no_new_percentage(variables: Variables, used: Container[int]) -> None:
 def predictor_values(
     variables: Variables, j: int, name: str, schema: TrainingSchema
 ) -> Sequence[Any]:
-    """One predictor. A level that training did not have is pooled if others were, or else missing."""
+    """One predictor. A new level is pooled if others were, and is otherwise missing."""
     if name not in schema.levels:
         trained = variables.trained.get(folded(name))
         if variables.is_derived(j) or (trained and trained.kind != "number"):

@@ -16,7 +16,7 @@ from ..inputs.frame import Frame
 from ..inputs.limits import LARGEST, check_size
 from ..models import is_builtin, model_class
 from ..models.base import Classifier, Model
-from ..models.saved_state import expect, is_label, labels, read_fields
+from ..models.saved_state import expect, is_label, labels, numbers, optional, read_fields
 from . import files
 from .cells import POSIX_FIRST_YEAR
 
@@ -52,6 +52,8 @@ def describe(model: Model) -> dict[str, Any]:
                 problem = f"class {quote(label)} cannot be saved; use text or numbers as labels"
                 raise DiscrimError("bad-value", problem)
         document.update(classes=model.labels_, threshold=model.threshold_, positive=model.positive_)
+        if weights := model.class_weights_:
+            document["class_weights"] = [weights[label] for label in model.labels_]
     return {**document, "state": model.state()}
 
 
@@ -146,6 +148,9 @@ def rebuild(document: dict[str, Any]) -> Model:
     model.restore(document["state"])
     if isinstance(model, Classifier):
         model.set_threshold(document["threshold"], document["positive"])
+        field = {"class_weights": optional(numbers("K", signed=False))}
+        if weights := read_fields(field, document, {"K": len(model.labels_)})["class_weights"]:
+            model.class_weights_ = dict(zip(model.labels_, weights))
     return model
 
 

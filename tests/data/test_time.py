@@ -190,14 +190,15 @@ def test_the_order_of_the_file_as_the_time():
     assert read(table(Rows=range(N, 0, -1)), time="rows").groups == tuple(range(N, 0, -1))
 
 
-def test_only_a_command_that_splits_mentions_time(run, tmp_path):
+def test_only_a_command_that_splits_or_has_standard_errors_mentions_time(run, tmp_path):
     path = tmp_path / "dated.csv"
     path.write_text(table(when=ISO))
     for command, splits in [
-        ("cv", 1),
-        ("fit", 0),
-        ("fit --holdout 0.25", 1),
-        ("cv --time none", 0),
+        ("cv linear", 1),
+        ("fit linear", 1),
+        ("fit knn-regression", 0),
+        ("fit knn-regression --holdout 0.25", 1),
+        ("cv linear --time none", 0),
     ]:
-        result = run(*command.split(), "linear", str(path), "--target", "y")
+        result = run(*command.split(), str(path), "--target", "y")
         assert (result.status, result.err.count("--time none")) == (0, splits)

@@ -217,6 +217,13 @@ def test_logistic_regression_over_groups():
     assert model.standard_errors_[2] == pytest.approx([1.743415543, 1.196613900, 0.662955902])
 
 
+def test_fit_finds_the_time_order_for_its_standard_errors(run, tmp_path):
+    (tmp_path / "t.csv").write_text(as_csv(simulated.dated(series(random.Random(0), 100, 0.9))))
+    words = "fit", "linear", "t.csv", "--target", "y"
+    assert "10 stretches of time" in run(*words).out
+    assert "robust" not in run(*words, "--time", "none").out
+
+
 def test_rows_that_are_declared_independent_keep_the_usual_errors():
     alone = load_dataset("mpg", "hwy", ["displ", "cyl"], group="none", regression=True)
     usual = LinearRegression().fit(list(CARS.X), CARS.y).standard_errors_

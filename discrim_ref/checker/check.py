@@ -21,10 +21,15 @@ from ..mistakes.allowances import allowed_mistakes
 from ..mistakes.diagnose import diagnose
 from .findings import Findings
 from .outcome import decide
-from .python.class_names import by_model
+from .python.class_names import contents_given
 from .python.classes import UserClasses
+from .python.routines import python_cases
 from .shrinking import shrink
-from .writers import records, text
+from .writers import feedback, records, text
+
+# Without --level: ties and refusals are this project's own choices, and homework need not keep its
+# digits at hard scales.
+PYTHON_LEVELS, ADAPTER_LEVELS = LEVELS[:1], LEVELS[:2]
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class CheckOptions:
     cases: Sequence[Case]
     only: Sequence[str] = ()
     levels: Sequence[str] = ()
+    usual_levels: Sequence[str] = LEVELS  # of the fixed cases, if no levels are given
     allowed: frozenset[str] = frozenset()
     digits: int | None = None
     required: Sequence[str] = ()
@@ -52,14 +58,22 @@ class CheckOptions:
                 raise DiscrimError("bad-parameter", "give random cases or a table, not both")
             if set(self.levels) == {"convention"}:
                 raise DiscrimError("bad-parameter", "random cases are core or numerical")
-        levels = self.levels
-        if levels and self.makes_new_cases:
-            levels = [*levels, "core"]
-        coverage.check_required(self.required, suite.select(self.cases, self.only, levels))
+        coverage.check_required(self.required, self.fixed_cases())
 
     @property
     def makes_new_cases(self) -> bool:
         return self.random is not None or self.table is not None
+
+    def fixed_cases(self) -> list[Case]:
+        """Before new cases are made, the core ones show what the implementation supports."""
+        levels = ["core"] if self.makes_new_cases else self.levels
+        chosen = suite.select(self.cases, self.only, levels)
+        if levels:
+            return chosen
+        usual = [case for case in chosen if case.level in self.usual_levels]
+        # What is named on purpose is asked, even if it has no case at the usual levels.
+        rest = [name for name in self.only if not any(case.is_named_by(name) for case in usual)]
+        return [c for c in chosen if c.level in self.usual_levels or any(map(c.is_named_by, rest))]
 
 
 class Report(Findings):
@@ -83,7 +97,7 @@ class Report(Findings):
 
     def feedback(self) -> str:
         """A short text for whoever wrote the code, as `check --feedback` writes it."""
-        return str(self)
+        return feedback.as_feedback(self)
 
 
 class Run(NamedTuple):
@@ -103,8 +117,7 @@ def all_cases() -> list[Case]:
 
 def examine(ask: Ask, options: CheckOptions) -> Report:
     """Put the cases to an implementation, and report on its answers."""
-    levels = ["core"] if options.makes_new_cases else options.levels
-    fixed = _run(suite.select(options.cases, options.only, levels), ask, options)
+    fixed = _run(options.fixed_cases(), ask, options)
     if not options.makes_new_cases or fixed.transcript.stopped:
         return _report(fixed, ask, options)
 
@@ -150,7 +163,9 @@ def _report(run: Run, ask: Ask, options: CheckOptions, earlier: Sequence[Verdict
     outcomes = {}
     for op, verdicts in grouped(run.verdicts, "op").items():
         gaps = [gap.sentence for gap in run.gaps if gap.op == op]
-        outcomes[op] = decide(verdicts, diagnoses, gaps, options.allowed, options.expected_failures)
+        outcomes[op] = decide(
+            verdicts, diagnoses, run.transcript, gaps, options.allowed, options.expected_failures
+        )
     final = {v.case.id: v for outcome in outcomes.values() for v in outcome.verdicts}
     return Report(
         outcomes,
@@ -181,16 +196,17 @@ def check(
     each is. The keywords are the command's options, and X and y stand for `--data`.
 
     >>> from discrim_ref import QDA
-    >>> check(QDA, level="core").ok, check({"lda": QDA}, level="core").ok
+    >>> check(QDA).ok, check({"lda": QDA}).ok
     (True, False)
     """
     if (X is None) != (y is None):
         raise DiscrimError("bad-parameter", "give both X and y, or neither")
-    found = by_model(classes)
+    found = contents_given(classes)
     options = CheckOptions(
-        all_cases(),
+        python_cases(all_cases()),
         only=names(only),
         levels=names(level),
+        usual_levels=PYTHON_LEVELS,
         allowed=allowed_mistakes(names(allow)),
         digits=digits,
         required=names(require),

@@ -10,7 +10,17 @@ from typing import NamedTuple
 
 from ..conformance.judge import FAILED, PASSED, Verdict
 from ..conformance.protocol import LEVELS, UNSUPPORTED, Case, Json, Transcript, safe_text
-from .outcome import EXPECTED, FAIL, NOT_CHECKED, PASS, UNVERIFIED, Outcome, Standing, is_wrong
+from .outcome import (
+    EXPECTED,
+    FAIL,
+    NOT_CHECKED,
+    PASS,
+    UNFINISHED,
+    UNVERIFIED,
+    Outcome,
+    Standing,
+    is_wrong,
+)
 from .precision import digits_of_near_misses, precision_remark
 
 PHRASES = {  # If every case passes; if some fail; and the subject of any other phrase.
@@ -70,12 +80,17 @@ class Findings:
 
     @property
     def ok(self) -> bool:
-        problems = self.checked_nothing, self.failures, self.transcript.stopped, self.unchecked
-        return not any(problems)
+        return self.result == PASS
 
     @property
     def result(self) -> str:
-        return PASS if self.ok else FAIL if self.total.checked else NOT_CHECKED
+        if not self.total.checked:
+            return NOT_CHECKED
+        if self.failures or self.checked_nothing or self.transcript.stopped:
+            return FAIL
+        if any(outcome.result == UNFINISHED for outcome in self.outcomes.values()):
+            return UNFINISHED
+        return FAIL if self.unchecked else PASS
 
     @cached_property
     def why_not_checked(self) -> str | None:
@@ -83,6 +98,8 @@ class Findings:
             return None
         answers = filter(None, (verdict.answer for verdict in self.verdicts))
         declined = next((safe_text(answer.message) for answer in answers if answer.message), None)
+        if self.transcript.unwritten:
+            declined = "The functions that are written need others that are not."
         return self.transcript.stopped or declined or "It supports none of the chosen cases."
 
     def causes(self, verdict: Verdict) -> list[str]:
@@ -154,6 +171,8 @@ def in_words(outcomes: Sequence[Outcome], level: str, has_gaps: bool) -> str:
     if standing == Standing.FEW_DIGITS:
         near_misses = [verdict for outcome in outcomes for verdict in outcome.unexplained(level)]
         return f"formulas agree to only {int(min(digits_of_near_misses(near_misses)))} digits"
+    if standing == Standing.RIGHT and any(outcome.result == UNFINISHED for outcome in outcomes):
+        return "right so far"
     return {
         Standing.RIGHT: "formulas not all checked" if has_gaps else passing,
         Standing.AS_ALLOWED: f"formulas differ only by {names}",

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..conformance.cases.fairness import MANY_CLASSES, features, row_count_parameter
+from ..conformance.cases.fairness import MANY_CLASSES, features
 from ..conformance.judge import PASSED, Verdict, grouped, verdict_on
 from ..conformance.protocol import LEVELS, OUTPUT, Answer, Case, is_finite_number, is_list
 from ..mistakes.allowances import verdict_under
@@ -38,8 +38,9 @@ def _is_basic(case: Case) -> bool:
     """Whether it asks for predictions, and for nothing that an implementation may lack."""
     if OUTPUT not in case.expect or case.op not in MODELS:
         return OUTPUT in case.expect
-    needed = {row_count_parameter(case.op)}
-    if not model_class(case.op).iterative:
+    model = model_class(case.op)
+    needed = {name for name, parameter in model.parameters.items() if parameter.always_noted}
+    if not model.iterative:
         needed.add(MANY_CLASSES)
     return "predict" in case.want and features(case.op, case.input) <= needed
 

@@ -13,7 +13,14 @@ from typing import Any
 
 from ..conformance.compare import Finding
 from ..conformance.judge import FAILED, PASSED, Verdict, verdict_on
-from ..conformance.protocol import LEVELS, PREDICTIONS, UNSUPPORTED, numbers_in, safe_text
+from ..conformance.protocol import (
+    LEVELS,
+    PREDICTIONS,
+    UNSUPPORTED,
+    Transcript,
+    numbers_in,
+    safe_text,
+)
 from ..mistakes.allowances import is_allowed, verdict_under
 from ..mistakes.catalogue import MISTAKES, Form, has_answers, is_defensible
 from ..mistakes.diagnose import Diagnosis
@@ -29,6 +36,7 @@ UNVERIFIED = (
 WRONGLY_LISTED = "passes, but is an expected failure"
 
 PASS, FAIL, NOT_CHECKED = "PASS", "FAIL", "NOT CHECKED"
+UNFINISHED = "UNFINISHED"  # A starter is right so far, but part of the model is still to write.
 
 
 class Standing(IntEnum):
@@ -45,12 +53,20 @@ class Outcome:
     allowed: Collection[str]
     gaps: Sequence[str]  # a sentence for each thing that a pass needs, and that was not shown
     mark: Mark
+    cannot_run: bool  # If so it has no marks; if it could only not be called, its mark is unknown.
+    unwritten: Sequence[str]  # the functions of a starter that are still empty
 
     @property
     def result(self) -> str:
         if all(verdict.status == UNSUPPORTED for verdict in self.verdicts):
             return NOT_CHECKED
+        if self.unwritten and not self.failures:
+            return UNFINISHED
         return FAIL if self.failures or self.gaps else PASS
+
+    @property
+    def is_marked(self) -> bool:
+        return self.result != NOT_CHECKED or self.cannot_run or bool(self.unwritten)
 
     @cached_property
     def failures(self) -> list[Verdict]:
@@ -101,7 +117,7 @@ class Outcome:
     def rank(self, failure: Verdict) -> tuple[int, ...]:
         """The best to show: at the most basic level, unexplained, a wrong value, and small."""
         case, is_explained = failure.case, bool(self.causes(failure))
-        size = 0 if is_explained else len(list(numbers_in(case.input.get("X", []))))
+        size = 0 if is_explained else len(list(numbers_in(case.input.get("X", case.input))))
         is_aside = not (failure.finding.output or "predict" in case.want)
         is_crash = not (is_explained or failure.gave_outputs)
         return LEVELS.index(case.level), not failure.answer, is_explained, is_aside, is_crash, size
@@ -131,12 +147,20 @@ class Outcome:
             faulty = {v.finding.output for v in wrong}
             faulty |= PREDICTIONS if None in faulty else set()
             others = [v for v in answered if v not in wrong and faulty & v.judged_outputs]
-            clashes = (v.answer and contradiction(v.case, v.answer.outputs) for v in wrong)
-            sentences.append(next(filter(None, clashes), None) or kinds_that_fail(wrong, others))
+            sentences.append(
+                next(filter(None, map(_remark, wrong)), None) or kinds_that_fail(wrong, others)
+            )
         if crashes := [v for v in failed if not v.gave_outputs]:
             error = next(safe_text(v.answer.text, 240) for v in crashes if v.answer)
             sentences.append(f"{kinds_that_fail(crashes, answered)}: {error}")
         return "; ".join(sentences)
+
+
+def _remark(wrong: Verdict) -> str | None:
+    """What a wrong answer shows by itself, without the expected one."""
+    if not wrong.answer:
+        return None
+    return contradiction(wrong.case, wrong.answer.outputs) or safe_text(wrong.answer.message)
 
 
 def is_wrong(verdict: Verdict) -> bool:
@@ -147,6 +171,7 @@ def is_wrong(verdict: Verdict) -> bool:
 def decide(
     verdicts: Sequence[Verdict],
     diagnoses: Mapping[str, Diagnosis],
+    transcript: Transcript,
     gaps: Sequence[str],
     allowed: Collection[str],
     expected_failures: Collection[str],
@@ -155,7 +180,9 @@ def decide(
     own = {v.case.id: diagnoses.get(v.case.id, Diagnosis()) for v in verdicts}
     final = [_with_allowances(verdict, own[verdict.case.id], allowed) for verdict in verdicts]
     final = [_as_expected(v) if v.case.id in expected_failures else v for v in final]
-    return Outcome(verdicts[0].case.op, final, own, allowed, gaps, mark(verdicts, own))
+    op = verdicts[0].case.op
+    cannot_run, unwritten = op in transcript.cannot_run, transcript.unwritten.get(op, ())
+    return Outcome(op, final, own, allowed, gaps, mark(verdicts, own), cannot_run, unwritten)
 
 
 def _with_allowances(plain: Verdict, diagnosis: Diagnosis, allowed: Collection[str]) -> Verdict:

@@ -17,8 +17,17 @@ from itertools import takewhile
 from pathlib import Path
 from time import monotonic
 
-from ..checker.check import CheckOptions, Report, all_cases, examine, names
+from ..checker.check import (
+    ADAPTER_LEVELS,
+    PYTHON_LEVELS,
+    CheckOptions,
+    Report,
+    all_cases,
+    examine,
+    names,
+)
 from ..checker.python.class_names import model_named
+from ..checker.python.routines import python_cases
 from ..checker.writers import junit, records
 from ..conformance.cases import suite
 from ..conformance.cases.from_table import TableCases
@@ -26,7 +35,7 @@ from ..conformance.implementations import builtin, results_file
 from ..conformance.protocol import LEVELS, Ask, unknown
 from ..data.cells import csv_line
 from ..data.files import check_output, chunks, write_atomically
-from ..errors import DiscrimError, quote
+from ..errors import DiscrimError, listing, quote
 from ..mistakes.allowances import allowed_mistakes
 from ..text import printable
 from . import reading
@@ -35,13 +44,15 @@ from .options import usage_error
 
 EXAMPLES = """examples:
   discrim-ref check                                       test this installation
-  discrim-ref check --level core --python homework.py     test the classes in a file
-  discrim-ref check --level core --python hand-in --feedback comments > marks.csv
+  discrim-ref check --python homework.py                  test the classes in a file
+  discrim-ref check --python hand-in --feedback comments > marks.csv
   discrim-ref check --allow divide-by-n -- ./my_adapter   test a program in any language
   discrim-ref check --random 200 -- ./my_adapter
   discrim-ref check --data mine.csv --target species -- ./my_adapter
 
+`discrim-ref starter lda` prints a Python file to fill in.
 `discrim-ref export DIR` writes the specification and adapters to start from."""
+DEFAULT_LEVELS = "the first with --python, the first two with an adapter"
 RUNS_CODE = "--python runs each file's code with your permissions; it is not a sandbox"
 
 
@@ -74,7 +85,7 @@ def configure(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("the cases (default: the fixed suite)").add_argument
     add_list("--only", "NAMES", "topics, operations, SPEC sections or case ids (with *)")
-    add_list("--level", "LEVELS", f"any of {', '.join(LEVELS)}")
+    add_list("--level", "LEVELS", f"any of {', '.join(LEVELS)} (default: {DEFAULT_LEVELS})")
     add("--random", type=int, metavar="N", help="N new cases, at the core level unless told")
     add("--seed", type=int, default=0, metavar="N", help="for --random (default 0)")
     add("--cases", metavar="FILE", help="a file of cases, from golden --json or --random")
@@ -102,7 +113,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     command = args.adapter[1:] if args.adapter[:1] == ["--"] else args.adapter
     has_folder = any(map(os.path.isdir, args.python))
-    args.python = [path for name in args.python for path in files_named(name)]
+    args.python = submissions(args.python)
     check_usage(args, command)
     inputs = args.expected_failures, args.results, args.cases, args.data, *args.python
     if args.junit is not None:
@@ -127,16 +138,28 @@ def run(args: Namespace) -> int:
     return 0 if all(report.ok for _, report, _ in outcomes) else 1
 
 
-def files_named(name: str) -> list[str]:
-    """A file, or a folder's. Windows's shells leave a pattern such as *.py to the program."""
-    if not os.path.isdir(name):
-        matches = [] if os.path.exists(name) else sorted(glob(name))
-        return [path for match in matches for path in files_named(match)] or [name]
-    paths = [p for p in sorted(Path(name).glob("[!.]*")) if p.suffix.lower() in (".py", ".ipynb")]
-    if not paths:
-        advice = f"if each student has a folder, give {os.path.join(name, '*')}"
-        raise DiscrimError("bad-file", f"{quote(name)} has no .py or .ipynb file; {advice}")
-    return list(map(str, paths))
+def submissions(given: Sequence[str]) -> list[str]:
+    """The files to check. A folder that has none stands for itself, so that it still gets a row."""
+    paths, passed_over = [], []
+    for name in (match for pattern in given for match in matches(pattern)):
+        inside = sorted(Path(name).glob("[!.]*")) if os.path.isdir(name) else []
+        code = [path for path in inside if path.suffix.lower() in (".py", ".ipynb")]
+        paths += list(map(str, code)) or [name]
+        passed_over += [
+            str(path) for path in inside if path not in [*code, Path(name, "__pycache__")]
+        ]
+    if paths and all(map(os.path.isdir, paths)):
+        advice = f"if each student has a folder, give {os.path.join(paths[0], '*')}"
+        raise DiscrimError("bad-file", f"{quote(paths[0])} has no .py or .ipynb file; {advice}")
+    if passed_over:
+        notice(f"passed over, as not .py or .ipynb files: {listing(passed_over, 50, str)}")
+    return paths
+
+
+def matches(pattern: str) -> list[str]:
+    """Windows's shells leave * and ? to the program. A bracket is part of a name."""
+    found = [] if os.path.exists(pattern) else sorted(glob(pattern.replace("[", "[[]")))
+    return found or [pattern]
 
 
 def require_replaceable(path: str, inputs: Sequence[str]) -> None:
@@ -199,11 +222,18 @@ def check_usage(args: Namespace, command: Sequence[str]) -> None:
 
 
 def options_of(args: Namespace) -> CheckOptions:
-    cases = all_cases() if args.cases is None else suite.read_cases(args.cases, args.encoding)
+    cases, usual_levels = all_cases(), LEVELS
+    if args.cases is not None:
+        cases = suite.read_cases(args.cases, args.encoding)
+    elif args.python:
+        cases, usual_levels = python_cases(cases), PYTHON_LEVELS
+    elif args.adapter or args.results is not None:
+        usual_levels = ADAPTER_LEVELS
     options = CheckOptions(
         cases,
         only=args.only,
         levels=args.level,
+        usual_levels=usual_levels,
         allowed=allowed_mistakes(args.allow),
         digits=args.digits,
         required=args.require,

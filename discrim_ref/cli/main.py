@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import gc
 import io
 import os
@@ -27,6 +28,7 @@ COMMANDS = {
     "exercise": "write a question to work by hand, and its answer",
     "report": "write a page with the comparison and the pictures",
     "golden": "exact estimates and answers for your own table",
+    "starter": "print a Python file to fill in and check",
     "check": "check an implementation, or mark homework, against exact answers",
     "adapter": "answer the suite's protocol with this package",
     "export": "write the suite as plain files",
@@ -83,7 +85,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         # Standard output is gone or full. Python would flush it again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        return 141 if isinstance(error, BrokenPipeError) else fail(f"{error} [bad-file]")
+        return 141 if is_closed_pipe(error) else fail(f"{error} [bad-file]")
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument; so too a bad path, but that names its file."""
+    is_invalid = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
 
 
 def replace_closed_streams() -> list[str]:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from ..errors import DiscrimError, listing, quote
 
 FORMAT = 1
-LEVELS = ("core", "numerical", "convention")
+LEVELS: tuple[str, ...] = ("core", "numerical", "convention")
 
 Json = dict[str, Any]
 
@@ -65,6 +65,17 @@ OUTPUT, ERROR, UNSUPPORTED, CRASH = KINDS = "output", "error", "unsupported", "c
 # The kinds that record what the checker itself saw. `parse` never gives them.
 BROKEN = "broken"  # The process died, hung, or wrote something other than an answer.
 VALUE_ERROR = "value-error"  # A Python class raised one: a refusal that has no code.
+REFUSALS = (  # the codes of SPEC 1.3
+    *(
+        "bad-value",
+        "bad-shape",
+        "bad-parameter",
+        "one-class",
+        "too-few-rows",
+        "singular-covariance",
+    ),
+    *("separation", "unseen-value", "not-fitted", "bad-file", "too-large"),
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,7 @@ class Answer:
     message: str = ""  # any further explanation
     labels: Sequence[Any] = ()  # what the code was given for the sorted classes, if not their names
     is_beyond_limit: bool = False  # whether it was declined for a limit that the mark forgives
+    uses_our_model: bool = False  # whether the checker gave a cross-validation its model and metric
 
     @classmethod
     def from_json(cls, fields: Json) -> Answer:
@@ -104,6 +116,8 @@ class Transcript:
     answers: dict[str, Answer] = field(default_factory=dict)
     stopped: str | None = None
     notes: list[str] = field(default_factory=list)  # what the reader should know of how it was run
+    cannot_run: list[str] = field(default_factory=list)  # operations whose code is surely broken
+    unwritten: dict[str, list[str]] = field(default_factory=dict)  # a starter's stubs, by operation
 
 
 Ask = Callable[[Sequence[Case]], Transcript]  # an implementation, however it is reached
@@ -131,6 +145,9 @@ def parse(line: bytes) -> tuple[str, Answer]:
             'must give one of "output" (an object), "error", "unsupported" or "crash" (text), '
             f"but wrote: {quoted}"
         )
+    if kinds == [ERROR] and fields[ERROR] not in REFUSALS:
+        code = safe_text(fields[ERROR], 40)
+        raise ProtocolError(f'refused with "{code}", which is no code of SPEC 1.3 (see "crash")')
     return fields["id"], Answer.from_json(fields)
 
 

@@ -29,7 +29,17 @@ def cross_validate(
     fold_of: Labels,
     metric: Callable[[Labels, Labels], Number],
 ) -> Vector:
-    """The score of each fold  (SPEC 8.2)"""
+    """The score of each fold, in sorted order, by a model fitted on the other folds  (SPEC 8.2)
+
+    Row i is in fold `fold_of[i]`. `fit(X, y)` gives a model, `predict(model, x)` answers for one
+    row, and `metric(actual, predicted)` scores a fold. Here four SUVs' mileages are each predicted
+    by the mean of the other fold:
+
+    >>> fit, predict = lambda X, y: sum(y) / len(y), lambda model, x: model
+    >>> mse = lambda actual, predicted: sum((a - p) ** 2 for a, p in zip(actual, predicted)) / 2
+    >>> cross_validate(fit, predict, [[1], [2], [3], [4]], [20, 16, 19, 16], [0, 0, 1, 1], mse)
+    [4.25, 2.5]
+    """
     scores = []
     for fold in sorted(set(fold_of)):
         analysis, assessment = split(fold_of, fold)

@@ -5,9 +5,6 @@ The examples use the highway mileage of four SUVs and six compact cars:
 >>> suv, compact = [[20], [16], [19], [16]], [[32], [27], [29], [28], [28], [25]]
 >>> mean(suv), covariance(suv)
 ([17.75], [[4.25]])
->>> [[variance]] = pooled_covariance([suv, compact])  # (3 × 4.25 + 5 × 5.3667) / (10 − 2)
->>> round(variance, 4)
-4.9479
 """
 
 from __future__ import annotations
@@ -61,7 +58,12 @@ def pooled_covariance(groups: Collection[Matrix]) -> Matrix:
     """Σ = sum_k sum_i (x_i − μ_k)(x_i − μ_k)ᵀ / (n − K)  (SPEC 3.2)
 
     Each row is measured from its own class's mean. This is the average of the Σ_k, each weighted
-    by its n_k − 1 degrees of freedom.
+    by its n_k − 1 degrees of freedom. `groups` has the rows of each class:
+
+    >>> suv, compact = [[20], [16], [19], [16]], [[32], [27], [29], [28], [28], [25]]
+    >>> [[variance]] = pooled_covariance([suv, compact])  # (3 × 4.25 + 5 × 5.3667) / (10 − 2)
+    >>> round(variance, 4)
+    4.9479
     """
     within = [d for rows in groups for d in deviations(rows)]
     return mean_products(within, divisor=len(within) - len(groups))

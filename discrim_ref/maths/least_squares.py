@@ -20,7 +20,7 @@ class Fit(NamedTuple):
 
 
 def fit(X: Matrix, y: Vector, ridge: Number = 0) -> Fit:
-    """Solve the normal equations (ZᵀZ + ridge I) β = Zᵀy, where Z is X after a column of ones."""
+    """Solve the normal equations ZᵀZ β = Zᵀy, where Z is X after a column of ones  (SPEC 5.5)"""
     return Fit(solve(normal_matrix(X, ridge), times(design_columns(X), y)))
 
 
@@ -35,7 +35,7 @@ def design_columns(X: Matrix) -> Matrix:
 
 
 def normal_matrix(X: Matrix, ridge: Number) -> Matrix:
-    """ZᵀZ + ridge I, with no ridge on the intercept  (SPEC 5.5)"""
+    """ZᵀZ; or with a ridge, ZᵀZ + ridge I, but for the intercept's entry  (SPEC 5.5)"""
     columns = design_columns(X)
     A = [[dot(a, b) for b in columns] for a in columns]
     for j in range(1, len(A)):

@@ -76,10 +76,10 @@ def inverse(A: Matrix) -> Matrix:
 
 
 def determinant(A: Matrix) -> Number:
-    """|A|, the product of the pivots  (SPEC 2.2)
+    """|A|, the product of the pivots, negated for each swap of two rows  (SPEC 2.2)
 
-    >>> round(determinant([[17, 18], [18, 28.25]]), 9), determinant([[1, 2], [2, 4]])
-    (156.25, 0)
+    >>> round(determinant([[17, 18], [18, 28.25]]), 9), determinant([[1, 2], [2, 4]]) == 0
+    (156.25, True)
     """
     try:
         pivots, _ = eliminate(A, [[] for _ in A])
@@ -112,8 +112,8 @@ def cholesky(A: Matrix) -> Matrix:
 
     L_ij = (A_ij − sum_{m<j} L_im L_jm) / L_jj for j < i, and L_ii = √(A_ii − sum_{m<i} L_im²).
 
-    >>> cholesky([[4, 2], [2, 10]])
-    [[2.0, 0], [1.0, 3.0]]
+    >>> cholesky([[4, 2], [2, 10]]) == [[2, 0], [1, 3]]
+    True
     """
     L: list[Vector] = []
     for i, a in enumerate(A):

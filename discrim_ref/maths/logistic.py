@@ -85,7 +85,10 @@ def information(fit: Fit, X: Matrix) -> Matrix:
 
 
 def newton(X: Matrix, y: Labels, start: Vector = ()) -> Iterator[Fit]:
-    """Each fit on the way to the maximum, by Newton's step β ← β + H⁻¹g from `start` or 0."""
+    """Newton's method: repeat β ← β + H⁻¹g until the step is negligible.
+
+    This gives each fit on the way to the maximum, from `start` or 0.
+    """
     classes = sorted(set(y))
     now = Fit(classes, start or [number(0, like=X)] * (1 + len(X[0])))
     yield now

@@ -9,18 +9,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from ..conformance.cases.fairness import features
 from ..conformance.compare import FLOAT32_DIGITS, to_digits
-from ..conformance.judge import FAILED, Verdict, grouped
+from ..conformance.judge import FAILED, Verdict
 from ..conformance.protocol import Ask
 from ..models import MODELS
 from . import descent
 from .allowances import followed_forms, is_allowed
 from .catalogue import MISTAKES, UNKNOWN_RIDGE, Form, Forms, is_defensible
 from .evidence import Clue, account_for, clues
+from .mistake import Mistake
 from .patterns import MANY_CLASSES, ONE_COLUMN, ONE_QUERY, contradiction
 from .search import Explanation, explained
 
@@ -44,11 +45,20 @@ def diagnose(
 ) -> dict[str, Diagnosis]:
     """By case id, for the models that fail any case. The `earlier` answers are evidence too."""
     found: dict[str, Diagnosis] = {}
-    more = grouped(earlier, "subject")
-    for subject, group in grouped(verdicts, "subject").items():
+    more = _by_subject(earlier)
+    for subject, group in _by_subject(verdicts).items():
         if any(verdict.status == FAILED for verdict in group):
             found.update(_diagnose_subject(subject, [*group, *more.get(subject, ())], allowed, ask))
     return found
+
+
+def _by_subject(verdicts: Sequence[Verdict]) -> dict[str, list[Verdict]]:
+    """A cross-validation goes with the model that it runs, unless that model was ours."""
+    groups: dict[str, list[Verdict]] = {}
+    for v in verdicts:
+        subject = v.case.op if v.answer and v.answer.uses_our_model else v.case.subject
+        groups.setdefault(subject, []).append(v)
+    return groups
 
 
 def _diagnose_subject(
@@ -85,13 +95,12 @@ def _diagnose_subject(
     }
 
 
-def _suspects(evidence: Sequence[Clue]) -> list[Form]:
-    return [
-        (name, i)
-        for name, mistake in MISTAKES.items()
-        if any(mistake.applies_to(clue.case) for clue in evidence)
-        for i in range(len(mistake.forms))
-    ]
+def _forms_of(mistakes: Iterable[Mistake]) -> list[Form]:
+    return [(mistake.id, i) for mistake in mistakes for i in range(len(mistake.forms))]
+
+
+def _suspects(subject: str) -> list[Form]:
+    return _forms_of(mistake for mistake in MISTAKES.values() if subject in mistake.subjects)
 
 
 # Limits.
@@ -136,7 +145,7 @@ def _formulas(subject: str, own: Sequence[Clue], followed: Forms) -> tuple[Expla
 
     If nothing explains every answer, these are the mistakes that some of them prove.
     """
-    suspects = _suspects(own)
+    suspects = _suspects(subject)
     core = [clue for clue in own if clue.case.level == "core" and clue.is_informative]
     ordinary = [clue for clue in core if not clue.is_in_small_units]
     small = [clue for clue in core if clue.is_in_small_units]
@@ -179,8 +188,13 @@ def _conventions_and_validation(
 ) -> Explanation:
     own = [clue for clue in evidence if clue.case.op == subject]
     folds = [clue for clue in evidence if clue.case.op != subject]
-    found = explained(own, found, _suspects(own), "convention")
-    untried = [form for form in _suspects(folds) if form not in _suspects(own)] if folds else []
+    found = explained(own, found, _suspects(subject), "convention")
+    untried = _forms_of(
+        mistake
+        for mistake in MISTAKES.values()
+        if not (own and subject in mistake.subjects)
+        if any(mistake.applies_to(clue.case) for clue in folds)
+    )
     for level in ("core", "convention"):
         found = explained(folds, found, untried, level)
     return found

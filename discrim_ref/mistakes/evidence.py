@@ -92,7 +92,8 @@ class Clue:
     @cached_property
     def is_in_small_units(self) -> bool:
         """Whether a tiny constant in the variances, such as 1e-6, would show here."""
-        return MISTAKES["hidden-ridge"].applies_to(self.case) and SMALL_UNITS.holds(self.case)
+        has_variances = "X" in self.case.input and MISTAKES["hidden-ridge"].applies_to(self.case)
+        return has_variances and SMALL_UNITS.holds(self.case)
 
     @cached_property
     def has_exact_ties(self) -> bool:

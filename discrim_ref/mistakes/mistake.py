@@ -62,6 +62,8 @@ class Mistake:
         """
         self.id, self.section = id, section
         self.subjects = subjects.split()  # the operations, models and metrics that it can change
+        if "lda" in self.subjects and section == "3.2":  # the section on covariances
+            self.subjects.append("pooled-covariance")
         self.summary = summary  # completes "all match ..."
         self.explanation = cause, cure
         self.defensible, named = defensible or {}, named or {}

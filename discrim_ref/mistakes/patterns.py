@@ -83,8 +83,8 @@ def kinds_that_fail(wrong: Sequence[Verdict], passed: Sequence[Verdict]) -> str:
             splits.append((len(others), *((present, absent) if side else (absent, present))))
     total = len(wrong) + len(passed)
     if not splits:
-        pattern = ", with no pattern in the kind of input" if passed else ""
-        return f"{verb} in {len(wrong)} of {total} cases{pattern}"
+        where = "in some cases, with no pattern in the kind of input" if passed else "throughout"
+        return f"{verb} {where} ({len(wrong)} of {total})"
     passes, failing, passing = max(splits, key=lambda split: split[0])
     return (
         f"right with {passing} ({passes} cases); "

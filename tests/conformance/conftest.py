@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from discrim_ref.checker.python import homework as runner
-from discrim_ref.checker.python.class_names import find_classes
+from discrim_ref.checker.python.class_names import contents_of
 from discrim_ref.checker.python.classes import UserClasses
 from discrim_ref.cli.main import main
 from tests.needs import sweep
@@ -89,6 +89,6 @@ def in_process(monkeypatch):
             patch.setattr(sys, "stdin", io.StringIO())
             with redirect_stdout(io.StringIO()):
                 namespace, _ = runner.load(path)
-        return UserClasses(find_classes(namespace, other_names)[0])(cases)
+        return UserClasses(contents_of(namespace, other_names))(cases)
 
     monkeypatch.setattr(runner, "ask", sweep(ask, runner.ask))

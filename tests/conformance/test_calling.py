@@ -133,6 +133,10 @@ def knn(X_train, y_train, X_test, y_test, k):
             predict_takes="X, k",
         ),
     ),
+    "a name whose words hold the letters of another model": (
+        "knn",
+        "def build_and_predict(X, y, new, k): return [_vote(X, y, x, k) for x in new]",
+    ),
     "GDA": ("lda", a_class("GDA", LDA_FIT, LDA_LABELS)),
     "no telling name": ("lda", a_class("Mine", LDA_FIT, LDA_LABELS)),
     "transposed": ("lda", a_class("LDA", f"X = X.T; {LDA_FIT}", LDA_LABELS.replace("(X", "(X.T"))),
@@ -335,6 +339,64 @@ def knn(X, y, x, k=5):
     assert report.level_verdicts["core"].startswith("right apart from always-weighted")
 
 
+ONE_ROW = "def predict_one(X, y, x, k): return _vote(X, y, x, k)\n"
+WRONG = {
+    "a wrong function over a right helper": (
+        ONE_ROW + "def predict(X, y, new, k): return [predict_one(X, y, x, 1) for x in new]"
+    ),
+    "a wrong method over a right one": """
+class KNN:
+    def fit(self, X, y): self.X, self.y = X, y
+    def classify(self, x, k): return _vote(self.X, self.y, x, k)
+    def classify_all(self, X, k): return [self.classify(x, 1) for x in X]""",
+    "two neighbours too many": a_class(
+        "KNN", KEEP, VOTES.replace(" k)", " k + 2)"), predict_takes="X, k=3"
+    ),
+    "one neighbour too few, under a capital K": """
+def knn_reg(X, y, new, K):
+    return [y[np.argsort(((X - x) ** 2).sum(1))[: K - 1]].mean() for x in new]
+""",
+    "a buffer with a place for each new row": """
+class KNN:
+    def fit(self, X, y, k): self.X, self.y, self.k = X, y, k
+    def predict(self, X):
+        if len(X) != len(self.X): raise IndexError
+        return [_vote(self.X, self.y, x, self.k) for x in X]""",
+}
+
+
+@pytest.mark.parametrize("kind", WRONG)
+def test_wrong_code_fails(module, kind):
+    assert check_code(module(WRONG[kind])).result == "FAIL"
+
+
+def test_a_helper_does_not_stand_in_for_a_function_that_cannot_run(module):
+    source = ONE_ROW + "def predict(X, y, new, k): return [predict_one(X, y, x, K) for x in new]"
+    assert "NameError" in check_code(module(source)).why_not_checked
+
+
+def test_a_function_that_only_scores_leaves_its_helper_to_be_checked(module):
+    source = """def test_knn(X, y, X_test, y_test, k):
+    return np.mean([predict_one(X, y, x, k) == c for x, c in zip(X_test, y_test)])"""
+    assert check_code(module(ONE_ROW + source)).ok
+
+
+@pytest.mark.parametrize("predict", ["self.c[:1].repeat(len(X))", f"np.exp({DELTA}[:, 1])"])
+def test_a_stated_model_is_judged_whatever_it_predicts(module, predict):
+    code = module(a_class("Mine", LDA_FIT, predict))
+    assert check_code(code).result == "NOT CHECKED"
+    assert check_code({"lda": code.Mine}).result == "FAIL"
+
+
+def test_what_was_not_checked_is_listed_and_so_is_data_from_the_script(module):
+    source = a_class("LDA", LDA_FIT, "labels(X, self)", more="def score(self): ...")
+    source += f"def labels(X, self): return {LDA_LABELS} if y else 0\ndef plot(): ...\ny = [1]"
+    assert check_code(module(source)).notes == [
+        "labels reads the script's y, and not only its arguments",
+        "not checked: LDA.score, plot",
+    ]
+
+
 def test_a_crash_on_some_input_reaches_the_judge(module):
     source = a_class("LDA", f"X[0, 1]; {LDA_FIT}", LDA_LABELS)
     faults = [v.finding.fault for v in check_code(module(source), level="core").failures]
@@ -373,6 +435,16 @@ def test_a_notebook_is_read_past_its_magics_and_failing_cells(report, homework):
     notebook = {"cells": [{"cell_type": "code", "source": c.splitlines(True)} for c in cells]}
     result = report("--level", "core", "--python", homework(json.dumps(notebook), name="a.ipynb"))
     assert result["ok"] and "'absent' (cell 1, line 3)" in result["notes"][0]
+
+
+def test_cells_run_as_in_jupyter(report, homework):
+    shown = VOTE.replace("    return list(", "    display(k)\n    return list(")
+    cells = ["%time import math", "!pip install \\\n  absent\nimport statistics"]
+    cells += [shown.replace("\n", "\n "), "%%script false\n" + VOTE.replace("[:k]", "[-k:]")]
+    notebook = {"cells": [{"cell_type": "code", "source": cell} for cell in cells]}
+    assert report("--python", homework(json.dumps(notebook), name="a.ipynb"))["ok"]
+    old = homework('{"nbformat": 3, "worksheets": []}', name="old.ipynb")
+    assert "not a notebook of format 4" in report("--python", old)["not_checked"]
 
 
 @pytest.mark.parametrize("script", ["while True:\n    x = 1", "x = time.sleep(99)", "os._exit(0)"])

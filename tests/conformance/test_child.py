@@ -12,6 +12,7 @@ from tests.needs import sweep
 from tests.support import ROOT
 
 OWN = "--", sys.executable, "-m", "discrim_ref", "adapter"
+EVERY_LEVEL = "--level", "core,numerical,convention"
 DECLINE = "json.dumps({'id': json.loads(line)['id'], 'unsupported': 'no'})"
 
 
@@ -21,7 +22,7 @@ def in_the_repository(monkeypatch):
 
 
 def test_our_own_adapter_passes_through_the_protocol(report):
-    some = sweep(["--only", "2,7,refusals"], [])
+    some = [*EVERY_LEVEL, *sweep(["--only", "2,7,refusals"], [])]
     result = report(*some, *OWN)
     assert result["passed"] == report(*some)["passed"] >= sweep(100, 200)
     assert (result["failed"], result["unsupported"], result["diagnoses"]) == (0, 0, [])
@@ -46,6 +47,7 @@ def test_our_own_adapter_passes_through_the_protocol(report):
         ("""print('{"id": "other", "output": {}}')""", "answered other when asked cholesky"),
         ("""print('{"id": "cholesky-scalar", "output": 3}')""", "must give one of"),
         ("""print('{"id": "cholesky-scalar", "output": {}, "error": ""}')""", "must give one of"),
+        ("""print('{"id": "cholesky-scalar", "error": "singular"}')""", "no code of SPEC 1.3"),
     ],
 )
 def test_a_broken_adapter_gets_a_verdict(check, script, source, verdict):
@@ -79,7 +81,7 @@ for line in sys.stdin.buffer:
 
 def test_an_adapter_is_started_again_after_a_crash(report, script):
     source = f"for line in sys.stdin: print({DECLINE}, flush='cholesky-five' not in line or 1 / 0)"
-    result = report("--only", "cholesky", *script(source))
+    result = report(*EVERY_LEVEL, "--only", "cholesky", *script(source))
     assert [failure["id"] for failure in result["failures"]] == ["cholesky-five"]
     assert result["unsupported"] > 5
 

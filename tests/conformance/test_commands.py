@@ -1,5 +1,8 @@
 """The options of `check`, and `export`, as a user meets them."""
 
+import errno
+import json
+import os
 import shutil
 import subprocess
 import sys
@@ -8,9 +11,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from discrim_ref import __version__
 from discrim_ref.cli.main import main
 from discrim_ref.conformance.cases import suite
-from tests.conformance.test_homework import BY_N
+from tests.conformance.test_homework import BY_N, KNN
 from tests.needs import sweep
 from tests.support import ROOT
 
@@ -139,8 +143,9 @@ def test_export_then_answer_elsewhere_then_judge(report, tmp_path, capsys):
     assert b'"expect"' not in requests
     template = [sys.executable, tmp_path / "suite/adapters/template.py"]
     (tmp_path / "answers").write_bytes(subprocess.check_output(template, input=requests))
-    result = report("--results", tmp_path / "answers")
-    assert result["ok"]
+    result = report("--level", "core,numerical,convention", "--results", tmp_path / "answers")
+    release = json.loads((tmp_path / "suite/release.json").read_text())
+    assert result["ok"] and release == {"release": __version__, "format": 1}
     assert result["passed"] == sum(case.op == "bayes-rule" for case in suite.load())
 
 
@@ -181,3 +186,28 @@ def test_junit_has_what_gitlab_and_jenkins_read(check, results, tmp_path):
     assert (root.get("errors"), root.get("failures")) == ("0", "1")
     assert all(float(element.get("time")) >= 0 for element in [root, *root])
     assert root.find("testcase/failure").text.startswith("determinant: expected 40.0, got -40")
+
+
+def test_the_levels_that_are_checked_unless_told(report, results, homework):
+    def levels(*arguments):
+        return list(report(*arguments)["verdicts"])
+
+    python = "--python", homework(KNN)
+    assert levels("--only", "lda") == ["core", "numerical", "convention"]
+    assert levels("--only", "lda", *results()) == ["core", "numerical"]
+    assert levels("--only", "knn", *python) == ["core"]
+    assert levels("--only", "knn", "--level", "convention", *python) == ["convention"]
+    assert levels("--only", "knn-map-nearest,knn-grid-three", *python) == ["core", "convention"]
+
+
+@pytest.mark.parametrize(("platform", "status"), [("win32", 141), ("linux", 2)])
+def test_a_closed_pipe_on_windows_is_a_quiet_exit(monkeypatch, capsys, platform, status):
+    def write_to_closed_pipe(argv):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("discrim_ref.cli.main.dispatch", write_to_closed_pipe)
+        patch.setattr(os, "dup2", lambda *_: None)
+        patch.setattr(sys, "platform", platform)
+        assert main(["check"]) == status
+    assert bool(capsys.readouterr().err) == (status == 2)

@@ -165,7 +165,7 @@ def test_several_files_give_marks_in_which_names_stay_text(homework, tmp_path, m
 @pytest.mark.usefixtures("in_process")
 def test_the_columns_of_the_marks_and_what_each_holds(capsys, homework):
     """Spreadsheets refer to the columns by position. The counts are those of the JSON report."""
-    given = "--only", "knn,lda-iris", "--python"
+    given = "--level", "core,numerical,convention", "--only", "knn,lda-iris", "--python"
     path = str(homework(KNN))
     main(["check", "--csv", *given, path])
     header, row = csv.reader(io.StringIO(capsys.readouterr().out))

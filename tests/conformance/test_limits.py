@@ -53,7 +53,10 @@ def assert_only_limited(code, op, outputs, *names):
     report = checked(code, op, outputs)
     assert set(report.diagnoses) == set(names) and not report.unexplained and not report.ok
     assert report.level_verdicts["core"].startswith("right apart from")
-    assert checked(code, op, outputs, allow=" ".join(names)).ok
+    assert report.outcomes[op].mark.passed == report.outcomes[op].mark.cases
+    allowed = checked(code, op, outputs, allow=" ".join(names))
+    assert allowed.ok and allowed.total.passed + allowed.total.unverified == report.total.checked
+    assert ("formulas right" in repr(allowed)) == (allowed.total.unverified == 0)
 
 
 @dataclass
@@ -91,7 +94,8 @@ class Descent:
         p = link(Q @ w - 0.5 * ("cut-off" in how))
         if not is_logistic:
             return {"predict": p}
-        return {"proba": np.c_[1 - p, p], "predict": [classes[int(v > 0.5)] for v in p]}
+        cut = 0.62 if "late-cut" in how else 0.5
+        return {"proba": np.c_[1 - p, p], "predict": [classes[int(v > cut)] for v in p]}
 
 
 HABITS = [
@@ -133,6 +137,13 @@ def test_a_wrong_descent_is_not_forgiven(op, fault, rate):
     start = "ones" if fault == "frozen-intercept" else "zeros"
     report = checked(Descent(op, rate, start=start, how=fault), op, allow="not-converged")
     assert not report.ok and not report.total.unverified
+
+
+@pytest.mark.parametrize("habits", HABITS[: sweep(1, 4)], ids=str)
+def test_stopping_early_does_not_excuse_classes_that_contradict_the_probabilities(habits):
+    code = Descent("logistic", **{**habits, "how": f"{habits.get('how', '')} late-cut"})
+    report = checked(code, "logistic", "proba predict", allow="not-converged")
+    assert not report.ok and "contradict its own probabilities" in report.patterns["logistic"]
 
 
 def test_a_direct_solver_with_an_unknown_ridge_is_not_called_descent():
@@ -264,6 +275,52 @@ def test_a_large_ridge_is_a_wrong_formula():
 
     text = repr(checked(code, "qda", "proba"))
     assert "added to the variances: 0.1 (SPEC" in text and "formulas wrong" in text
+    assert "--allow" not in text
+
+
+@pytest.mark.parametrize("outputs", ["predict", "proba"])
+@pytest.mark.parametrize("size", sweep([1e-3, 3e-3], [1e-3, 2e-3, 3e-3, 0.03, 0.7, 1]))
+def test_allowing_a_ridge_covers_only_a_tiny_one(outputs, size):
+    class Stabilised(Student):
+        def adjusted(self, S):
+            return S + size * np.eye(len(S))
+
+    def code(X, y, Q):
+        return Stabilised().fit("qda", X, y, Q, {})
+
+    assert checked(code, "qda", outputs, allow="hidden-ridge").ok == (size <= 1e-3)
+
+
+@pytest.mark.parametrize(("fixed", "is_defensible"), [(1, False), (5, True)])
+def test_allowing_a_fixed_k_does_not_cover_one_neighbour(fixed, is_defensible):
+    def code(X, y, Q, k):
+        return Student().knn("knn", X, y, Q, min(fixed, len(y)))
+
+    assert ("--allow fixed-k" in repr(checked(code, "knn"))) == is_defensible
+    assert checked(code, "knn", allow="fixed-k").ok == is_defensible
+
+
+def test_a_limit_earns_a_wrong_formula_no_marks():
+    wrong = student("lda", "total-covariance")
+    whole, limited = (checked(code, "lda").outcomes["lda"] for code in (wrong, two_classes(wrong)))
+    assert limited.mark.passed <= whole.mark.passed < whole.mark.cases
+
+
+def test_a_crash_beside_an_unnamed_formula_is_shown():
+    report = checked(two_columns(student("lda", "a-third")), "lda")
+    assert "crashes with one column" in report.patterns["lda"]
+    assert "LinAlgError" in report.feedback() and "formulas differ" in report.feedback()
+
+
+@pytest.mark.parametrize(
+    ("op", "name"),
+    [("naive-bayes", "sd-for-variance"), ("lda", "no-half"), ("qda", "prior-in-base-10")][
+        : sweep(1, None)
+    ],
+)
+def test_a_mistake_is_named_on_top_of_dividing_by_n_and_a_tiny_constant(op, name):
+    report = checked(student(op, "divide-by-n", "hidden-ridge", name), op, "proba predict")
+    assert {"divide-by-n", name} <= set(report.diagnoses)
 
 
 def test_the_ties_that_a_mistake_would_make_are_no_evidence_for_it():

@@ -4,10 +4,13 @@ import csv
 import io
 import json
 import os
+import re
+import sys
 
 import pytest
 
 from discrim_ref.cli.main import main
+from tests.needs import need
 
 KNN = """
 from math import dist
@@ -39,7 +42,7 @@ def hand_in(tmp_path, monkeypatch, capsys):
         for name, source in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(source)
-        return main(["check", "--level", "core", "--python", *arguments]), *capsys.readouterr()
+        return main(["check", "--python", *arguments]), *capsys.readouterr()
 
     return run
 
@@ -58,7 +61,7 @@ def test_a_folder_gives_a_mark_for_each_model_whatever_optional_outputs_there_ar
     assert [row["result"] for row in rows] == [row["knn"] for row in rows] == results
     # Eleven core cases ask for predictions with k alone, and two have more than two columns.
     marks = [(row["knn_passed"], row["knn_cases"]) for row in rows]
-    assert marks == [("11", "11"), ("11", "11"), ("9", "11"), ("9", "11"), ("", "")]
+    assert marks == [("11", "11"), ("11", "11"), ("9", "11"), ("9", "11"), ("0", "11")]
     assert "SyntaxError" in rows[4]["verdict"] and rows[4]["core_failed"] == ""
     texts = {path.name: path.read_text() for path in (tmp_path / "out").iterdir()}
     assert sorted(texts) == [f"{name}.py.txt" for name in "abcde"]
@@ -95,3 +98,76 @@ def test_a_folder_of_folders_gets_advice_that_works(hand_in):
     assert status == 2 and f"each student has a folder, give in{os.sep}*" in error
     status, out, _ = hand_in({}, "in/*", "--csv")
     assert status == 0 and "hw.py,PASS" in out
+
+
+def rows_of(out):
+    return list(csv.DictReader(io.StringIO(out)))
+
+
+def test_code_that_cannot_run_has_no_marks_and_code_that_cannot_be_called_has_a_blank(hand_in):
+    sources = {
+        "a.py": KNN,
+        "b.py": KNN.replace("import dist", "import sqrt"),
+        "c.py": KNN.replace("from math", "from not_installed"),
+        "d.py": "print('A script, with nothing to call.')",
+    }
+    rows = rows_of(hand_in(sources, *sources)[1])
+    assert [row["knn_passed"] for row in rows] == ["11", "0", "", ""]
+    assert "cannot run: KNNClassifier: NameError" in rows[1]["verdict"]
+
+
+def test_a_fixed_k_is_named_in_the_row_and_forgiven_in_the_mark(hand_in):
+    no_parameter = KNN.replace("(self, k):", "(self):").replace("self.k = k", "self.k = 5")
+    ignored = KNN.replace("(self, k):", "(self, n=5):").replace("self.k = k", "self.k = 5")
+    rows = rows_of(hand_in({"a.py": no_parameter, "b.py": ignored}, "a.py", "b.py")[1])
+    assert [(row["result"], row["knn_passed"]) for row in rows] == [("PASS", "11"), ("FAIL", "11")]
+    assert "always has k = 5" in rows[0]["notes"] and rows[1]["diagnoses"] == "fixed-k"
+
+
+def test_what_a_script_saves_touches_nothing_of_the_teachers(hand_in, tmp_path):
+    saves = "for name in 'data.csv', '../data.csv', __file__: open(name, 'w').write('lost')\n"
+    reads = "K = int(open('data.csv').read()) + int(open('more/data.csv').read())\n"
+    files = {"in/a.py": saves + KNN, "in/b.py": reads + KNN.replace("self.k = k", "self.k = k + K")}
+    files.update(dict.fromkeys(["in/data.csv", "in/more/data.csv", "data.csv"], "0"))
+    assert hand_in(files, "in")[0] == 0
+    assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
+@pytest.mark.parametrize("gigabytes", [0.1, 5])
+def test_memory_is_capped(hand_in, gigabytes):
+    need(sys.platform == "linux", "other systems may have no such limit")
+    reserves = f"import mmap; mmap.mmap(-1, int({gigabytes}e9), mmap.MAP_PRIVATE)\n"
+    assert ("script stopped" in hand_in({"a.py": reserves + KNN}, "a.py")[1]) == (gigabytes > 1)
+
+
+def test_every_student_gets_a_row_and_other_files_get_a_note(hand_in):
+    files = {"hw [1]/ann/hw.py": KNN, "hw [1]/ann/old.py.txt": "", "hw [1]/bo/hw.pdf": ""}
+    status, out, notes = hand_in(files, "hw [1]/*")
+    assert status == 1 and [row["result"] for row in rows_of(out)] == ["PASS", "NOT CHECKED"]
+    assert "old.py.txt" in notes and "hw.pdf" in notes
+
+
+def test_a_model_from_elsewhere_is_noted(hand_in):
+    wraps = """
+class KNN:
+    def fit(self, X, y, k):
+        import discrim_ref
+        self.model = discrim_ref.KNNClassifier(k=k).fit(X, y)
+    def predict(self, X):
+        return self.model.predict(X)"""
+    files = {
+        "ann.py": KNN,
+        "bo.py": "import ann\nclass KNN(ann.KNNClassifier): pass",
+        "cy.py": wraps,
+    }
+    notes = [row["notes"] for row in rows_of(hand_in(files, *files)[1])]
+    sources = [re.findall(r"runs a model from (\w+)", note) for note in notes]
+    assert sources == [[], ["ann"], ["discrim_ref"]]
+
+
+def test_feedback_is_short_and_has_nothing_for_the_teacher(hand_in, tmp_path):
+    unnamed = KNN.replace("[:self.k]", "[1::2][:self.k]") + KNN.replace("KNNClassifier", "OldKNN")
+    hand_in({"a.py": unnamed}, "a.py", "--feedback", "out")
+    text = (tmp_path / "out/a.py.txt").read_text()
+    assert "knn: FAIL, formulas differ" in text and "X = [[" in text and "OldKNN was not" in text
+    assert len(text.splitlines()) <= 50 and not re.search(r"--\w|\d of \d|passed", text)

@@ -176,5 +176,6 @@ def test_results_from_powershell(check, tmp_path):
 
 @pytest.mark.parametrize("key", [{"broken": None}, {"is_value_error": True}, {"kind": "output"}])
 def test_a_file_of_crashes_fails_every_case_whatever_other_keys_it_has(report, results, key):
-    result = report(*results(*({"id": case.id, "crash": "x", **key} for case in CASES)))
+    crashes = ({"id": case.id, "crash": "x", **key} for case in CASES)
+    result = report("--level", ",".join(LEVELS), *results(*crashes))
     assert (result["passed"], result["failed"]) == (0, len(CASES))

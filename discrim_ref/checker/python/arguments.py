@@ -55,7 +55,7 @@ DERIVED = re.compile(r"inv|prec|log|det|std|chol")  # marks a function of an est
 Roles = dict[str, str]  # by the parameter's name
 
 
-class Step(NamedTuple):
+class Call(NamedTuple):
     """One call: of a class, a method or a function."""
 
     name: str
@@ -63,25 +63,25 @@ class Step(NamedTuple):
     roles: Roles
 
 
-Plan = tuple[Step, ...]  # The last step predicts.
+Plan = tuple[Call, ...]  # The last call predicts.
 
 
-def roles_in(plan: Sequence[Step]) -> set[str]:
-    return {role for step in plan for role in step.roles.values()}
+def roles_in(plan: Sequence[Call]) -> set[str]:
+    return {role for call in plan for role in call.roles.values()}
 
 
 def plans(candidate: Candidate, declared: Collection[str]) -> list[tuple[int, Plan]]:
     """The likeliest ways to pass the data and the `declared` parameters, each with its cost."""
     scored: list[tuple[int, Plan]] = []
     for names in _call_sequences(candidate):
-        calls = [_function(candidate, i, name) for i, name in enumerate(names)]
-        fit = calls[-2][0] if len(calls) > 1 and not isinstance(calls[-2][0], type) else None
+        functions = [_function(candidate, i, name) for i, name in enumerate(names)]
+        fit = functions[-2][0] if names[1:] and not isinstance(functions[-2][0], type) else None
         choices = []
-        for i, (name, (function, skipped)) in enumerate(zip(names, calls)):
+        for i, (name, (function, skipped)) in enumerate(zip(names, functions)):
             is_last = i == len(names) - 1
             parameters = _parameters(function, skipped, declared, is_last)
-            steps = _steps(name, parameters, declared, is_last, fit if is_last else None)
-            choices.append(steps[: 4 * MAX_PLANS // len(names) ** 2])  # Their product stays small.
+            calls = _calls(name, parameters, declared, is_last, fit if is_last else None)
+            choices.append(calls[: 4 * MAX_PLANS // len(names) ** 2])  # Their product stays small.
         for choice in product(*choices):
             costs, plan = zip(*choice)
             if _is_complete(plan, candidate.is_class):
@@ -89,17 +89,24 @@ def plans(candidate: Candidate, declared: Collection[str]) -> list[tuple[int, Pl
     return sorted(scored, key=lambda pair: pair[0])[:MAX_PLANS]
 
 
-def step_like(
-    candidate: Candidate, name: str, like: Step, declared: Collection[str]
-) -> Step | None:
+def ignores_k(plan: Plan) -> bool:
+    """Whether a parameter that is named like k is left out, or is given something else."""
+    roles = {words(name): role for call in plan for name, role in call.roles.items()}
+    named = [name for name in roles if re.fullmatch(SETTINGS["k"], name)]
+    return bool(named) and "k" not in roles.values()
+
+
+def call_like(
+    candidate: Candidate, name: str, like: Call, declared: Collection[str]
+) -> Call | None:
     """A call of another method, with the same data as a call that is known to work."""
     if not (candidate.is_class and callable(getattr(candidate.code[0], name, None))):
         return None
     parameters = _parameters(*_function(candidate, 1, name), declared, True)
     if list(parameters) == list(like.parameters):
         return like._replace(name=name)
-    steps = (step for _, step in _steps(name, parameters, declared, True, None))
-    return next((s for s in steps if roles_in([s]) & DATA == roles_in([like]) & DATA), None)
+    calls = (call for _, call in _calls(name, parameters, declared, True, None))
+    return next((s for s in calls if roles_in([s]) & DATA == roles_in([like]) & DATA), None)
 
 
 def _call_sequences(candidate: Candidate) -> Iterator[Sequence[str]]:
@@ -115,7 +122,7 @@ def _call_sequences(candidate: Candidate) -> Iterator[Sequence[str]]:
 
 
 def _function(candidate: Candidate, i: int, name: str) -> tuple[Any, int]:
-    """The function of a step, and how many parameters Python fills in: 1 for `self`."""
+    """The function of a call, and how many parameters Python fills in: 1 for `self`."""
     if not (candidate.is_class and i):
         return candidate.code[i], 0
     is_bound = isinstance(
@@ -142,9 +149,9 @@ def _parameters(
     return named
 
 
-def _steps(
+def _calls(
     name: str, parameters: Sequence[Parameter], declared: Collection[str], is_last: bool, fit: Any
-) -> list[tuple[int, Step]]:
+) -> list[tuple[int, Call]]:
     """The likeliest assignments of roles to one call's parameters, each with its cost."""
     found: list[tuple[int, Roles]] = [(0, {})]
     for p in parameters:
@@ -156,7 +163,7 @@ def _steps(
             if _may_join(role, set(roles.values()))
         ]
         found = sorted(found, key=lambda pair: pair[0])[: 4 * MAX_PLANS]
-    return [(cost, Step(name, parameters, roles)) for cost, roles in found]
+    return [(cost, Call(name, parameters, roles)) for cost, roles in found]
 
 
 def _options(p: Parameter, declared: Collection[str], is_last: bool, fit: Any) -> dict[str, int]:
@@ -205,18 +212,18 @@ def _may_join(role: str, others: set[str]) -> bool:
     if role in others:
         return role not in DATA and role != "k"
     roles = {role, *others}
-    return sum(bool(roles & form) for form in TRAINING) <= 1 and not {NEW, NEW_TABLE} <= roles
+    return sum(bool(roles & way) for way in TRAINING) <= 1 and not {NEW, NEW_TABLE} <= roles
 
 
 def _is_complete(plan: Plan, is_class: bool) -> bool:
-    """Whether the training rows and the new rows both reach the last step."""
+    """Whether the training rows and the new rows both reach the last call."""
     roles, last = roles_in(plan), roles_in(plan[-1:])
     training = roles & DATA - {NEW, NEW_TABLE, NEW_Y}
     if training not in TRAINING or (NEW_TABLE in roles and TABLE not in roles):
         return False
     if NEW_Y in roles and NEW not in roles:
         return False
-    if sum(bool(roles_in([step]) & {NEW, NEW_TABLE}) for step in plan) != 1:
+    if sum(bool(roles_in([call]) & {NEW, NEW_TABLE}) for call in plan) != 1:
         return False
     if is_class or len(plan) == 1:
         return True

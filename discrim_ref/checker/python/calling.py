@@ -16,7 +16,7 @@ from ...conformance.protocol import OUTPUTS, Json
 from ...models import model_class
 from ...models.base import Classifier
 from . import arguments as role
-from .arguments import Plan, Step, roles_in
+from .arguments import Call, Plan, roles_in
 from .class_names import Candidate
 
 ATTRIBUTES = [name for name, output in OUTPUTS.items() if output.spellings]
@@ -27,7 +27,7 @@ LABELS, PROBABILITIES, SCORES = MEANINGS = "labels", "probabilities", "scores"
 ITERATIONS = 5000  # for code that has no default
 
 
-class Form(NamedTuple):
+class Layout(NamedTuple):
     """How the code wants its data."""
 
     library: str = ""  # whose tables it takes: "numpy", "pandas", or "" for plain lists
@@ -61,7 +61,7 @@ class Form(NamedTuple):
         return (library.Series if self.library == "pandas" else library.array)(values)
 
     def row(self, values: Sequence[Any]) -> Any:
-        values = Form().table([values])[0]
+        values = Layout().table([values])[0]
         if self.x_is_vector:
             return values[0]
         return self.vector(values) if all(type(x) is float for x in values) else values
@@ -79,11 +79,15 @@ class Reading(NamedTuple):
 class Way(NamedTuple):
     """All that it takes to get predictions from a candidate."""
 
-    form: Form
+    layout: Layout
     plan: Plan
     batch: str = TOGETHER  # how it takes the new rows
     pieces: tuple[Any, ...] = ()  # the key in the fit's result of each FITTED argument; None is all
     reading: Reading = Reading()
+
+
+class BeyondLimit(NotImplementedError):
+    """The code rightly takes only some tables, or only one k. Its mark forgives that."""
 
 
 class UserFit:
@@ -95,14 +99,14 @@ class UserFit:
     iterations = ITERATIONS
 
     def __init__(self, candidate: Candidate, op: str, way: Way, given: Json) -> None:
-        self.candidate, self.way, self.form, self.given = candidate, way, way.form, given
+        self.candidate, self.way, self.layout, self.given = candidate, way, way.layout, given
         builtin = model_class(op)
         self.labels: list[Any] = []
         if issubclass(builtin, Classifier):
             self.labels = sorted({*given["y"]} - {None}, key=_numbers_before_text)
         K = len(self.labels)
         codes = {UNCODED: self.labels, FROM_1: range(1, K + 1), SIGNS: [-1, *range(1, K)]}
-        self.codes = dict(zip(self.labels, codes.get(self.form.coding, range(K))))
+        self.codes = dict(zip(self.labels, codes.get(self.layout.coding, range(K))))
         self.label_of = {code: label for label, code in self.codes.items()}
         self.declared = builtin.parameters
         self.params = stated_params(given["params"], builtin)
@@ -117,35 +121,35 @@ class UserFit:
         if isinstance(priors, list) and len(priors) == len(self.labels):
             priors = dict(zip(self.labels, priors))
         if isinstance(priors, dict) and set(priors) == set(self.labels):
-            self.params[name] = self.form.vector([priors[label] for label in self.labels])
+            self.params[name] = self.layout.vector([priors[label] for label in self.labels])
             with suppress(Exception):
                 self._fit()
-                self.call(self.way.plan[-1], self.given["X"][:2])
+                self.ask(self.way.plan[-1], self.given["X"][:2])
                 return
             self.params[name] = {self.codes[label]: priors[label] for label in self.labels}
         self._fit()
 
     def _fit(self) -> None:
         self.model, first = None, self.candidate.code[0]
-        for step in self.way.plan[:-1]:
-            function = first if self.model is None else getattr(self.model, step.name)
-            self.result = self._call(function, step, self.given["queries"], TOGETHER)
+        for call in self.way.plan[:-1]:
+            function = first if self.model is None else getattr(self.model, call.name)
+            self.result = self._call(function, call, self.given["queries"], TOGETHER)
             if self.candidate.is_class and isinstance(self.result, first):
                 self.model = self.result
 
-    def call(self, step: Step, rows: Any, batch: str | None = None) -> Any:
+    def ask(self, call: Call, rows: Any, batch: str | None = None) -> Any:
         """What the predicting function or method returns for these rows."""
         batch = self.way.batch if batch is None else batch
-        function = getattr(self.model, step.name) if self.candidate.is_class else None
+        function = getattr(self.model, call.name) if self.candidate.is_class else None
         function = function or self.candidate.code[-1]
         if batch == TOGETHER:
-            return self._call(function, step, rows, batch)
-        return [self._call(function, step, [row], batch) for row in rows]
+            return self._call(function, call, rows, batch)
+        return [self._call(function, call, [row], batch) for row in rows]
 
-    def _call(self, function: Any, step: Step, rows: Any, batch: str) -> Any:
+    def _call(self, function: Any, call: Call, rows: Any, batch: str) -> Any:
         positional, keywords, pieces = [], {}, iter(self.way.pieces)
-        for p in step.parameters:
-            name = step.roles[p.name]
+        for p in call.parameters:
+            name = call.roles[p.name]
             if name == role.FITTED:
                 value = _picked(self.result, next(pieces))
             elif name in role.DATA:
@@ -159,28 +163,32 @@ class UserFit:
         return function(*positional, **keywords)
 
     def _data(self, name: str, rows: Any, batch: str) -> Any:
-        form, X = self.form, self.given["X"]
+        layout, X = self.layout, self.given["X"]
         y = [self.codes.get(label, label) for label in self.given["y"]]
         if name in (role.Y, role.NEW_Y):
             dummies = list(islice(cycle(self.label_of or y), len(rows)))
             return self._targets(y if name == role.Y else dummies)
         if name == role.PAIRS:
-            return list(zip(map(form.row, X), y))
+            return list(zip(map(layout.row, X), y))
         if name == role.GROUPS:
-            return {c: form.table([x for x, k in zip(X, y) if k == c]) for c in self.label_of}
+            return {c: layout.table([x for x, k in zip(X, y) if k == c]) for c in self.label_of}
         if name == role.TABLE:
             table = [[*x, code] for x, code in zip(X, y)]
-            return form.table(table) if form.library else table
+            return layout.table(table) if layout.library else table
         if name == role.X:
-            return form.table(X)
+            return layout.table(X)
         if name == role.NEW_TABLE:
             rows = [[*x, y[0]] for x in rows]
-        return form.row(rows[0]) if batch == ROW_BY_ROW else form.table(rows)
+        return layout.row(rows[0]) if batch == ROW_BY_ROW else layout.table(rows)
 
     def _targets(self, y: Sequence[Any]) -> Any:
-        if self.form.coding == ONE_HOT:
-            return self.form.matrix([[float(code == k) for k in self.label_of] for code in y])
-        return self.form.matrix([[v] for v in y]) if self.form.y_is_table else self.form.vector(y)
+        if self.layout.coding == ONE_HOT:
+            return self.layout.matrix([[float(code == k) for k in self.label_of] for code in y])
+        return (
+            self.layout.matrix([[v] for v in y])
+            if self.layout.y_is_table
+            else self.layout.vector(y)
+        )
 
     def _setting(self, name: str) -> Any:
         """None leaves a parameter at its default."""
@@ -189,15 +197,15 @@ class UserFit:
         if name in self.declared:  # A numeric default is passed, as the code's own may differ.
             default = self.declared[name].default
             return default if isinstance(default, Number) else None
-        X, p, form = self.given["X"], self.n_columns, self.form
+        X, p, layout = self.given["X"], self.n_columns, self.layout
         if name.endswith("rate"):
             # Descent on a sum of squares is stable below 1 / trace(ZᵀZ), and on a mean, n times it.
             rate = 0.9 / sum(1 + sum(x * x for x in row) for row in X)
             return rate * len(X) if name == "rate" else rate
         if name == "a column of zeros":
-            return form._replace(transposed=False).matrix([[0.0] for _ in range(p)])
+            return layout._replace(transposed=False).matrix([[0.0] for _ in range(p)])
         if name.startswith("zeros"):
-            return form.vector([0.0] * (p if name == "zeros" else p + 1))
+            return layout.vector([0.0] * (p if name == "zeros" else p + 1))
         if name == "a Euclidean function":
             module = vars(sys.modules.get(self.candidate.code[0].__module__, math))
             own = (f for n, f in module.items() if "euclid" in n.lower() and callable(f))
@@ -208,17 +216,19 @@ class UserFit:
             "number of classes": len(self.labels),
             "number of columns": p,
             "number of rows": len(X),
-            "classes": form.vector(list(self.label_of)),
+            "classes": layout.vector(list(self.label_of)),
             "many": self.iterations,
             "no penalty": 0.0,
         }.get(name)
 
-    def require_params(self, last: Step, fixed: Json) -> None:
+    def require_params(self, last: Call, fixed: Json) -> None:
         """`fixed` has the values that are written into the code."""
         roles = roles_in([*self.way.plan[:-1], last])
         for name, value in {**arbitrary_defaults(self.declared), **self.params}.items():
             if name not in roles and (name not in fixed or fixed[name] != value):
-                raise NotImplementedError(f"{self.candidate.name} has no parameter {name}")
+                # With one neighbour there is no vote, so that would forgive half of the method.
+                error = BeyondLimit if fixed.get(name, 1) > 1 else NotImplementedError
+                raise error(f"{self.candidate.name} has no parameter {name}")
 
     def read(self, returned: Any, reading: Reading) -> Any:
         """An answer for each new row: a label or a number, or else a number for each class."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from itertools import product
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from ...conformance.protocol import Json, unknown
@@ -15,12 +15,14 @@ from ...errors import DiscrimError
 from ...inputs.parameters import refusal
 from ...models import MODELS, model_class
 from ...models.base import Regressor
+from .references import calls_method
 
 EXAMPLE = '{"lda": Mine}'
 ABBREVIATIONS = {  # of whole words; the models themselves declare their other names
     "gda": "discriminant",
     "g?nbc?": "naive bayes",
     r"logit|log ?reg|softmax regress\w+": "logistic",
+    "knn reg": "knn regression",
     "ols|lin ?reg|least squares?": "linear regression",
 }
 # A name that suggests this model may also mean those, unless it has these words.
@@ -90,6 +92,14 @@ class Candidate(NamedTuple):
         return isinstance(self.code[0], type)
 
 
+class Contents(NamedTuple):
+    """What someone hands in."""
+
+    code: Json  # its own classes and functions, by name
+    candidates: list[Candidate]
+    notes: list[str]
+
+
 def model_named(name: str) -> str:
     """The model that the user means, by its name in commands or by our class's name."""
     spellings = {word.lower(): op for op, (_, ours) in MODELS.items() for word in (op, ours)}
@@ -115,19 +125,29 @@ def likely_models(name: str) -> list[str]:
     >>> likely_models("MyLDA"), likely_models("GDA"), likely_models("LinearLayer")
     (['lda'], ['lda', 'qda'], [])
     """
-    text, ranks = words(name).replace("data", "").replace(" ", ""), {}
+    parts, ranks = words(name).replace("data", "").split(), {}
+    text = "".join(parts)
     for op in MODELS:
         model = model_class(op)
-        places = [text.index(word) for word in (op, *model.aliases) if word in text]
+        places = [text.index(word) for word in (op, *model.aliases) if _spells(parts, word)]
         predicts_numbers = issubclass(model, Regressor)
         if places and ("regress" in text or not predicts_numbers):
             # The right kind of model first; then its own name before an alias; then the first word.
-            ranks[op] = not predicts_numbers, op not in text, min(places)
+            ranks[op] = not predicts_numbers, not _spells(parts, op), min(places)
     if not ranks or OTHER_METHOD.search(words(name)):
         return []
     first = min(ranks, key=ranks.__getitem__)
     others, unless = AMBIGUOUS.get(first, ([], ""))
     return [first] if re.search(unless, text) else [first, *others]
+
+
+def _spells(parts: Sequence[str], word: str) -> bool:
+    """Whether the word is inside one part of a name, or starts where a part does.
+
+    >>> _spells(["k", "nn"], "knn"), _spells(["build", "and", "predict"], "lda")
+    (True, False)
+    """
+    return any(word in part or "".join(parts[i:]).startswith(word) for i, part in enumerate(parts))
 
 
 def method_named(cls: type, usual: Sequence[str], pattern: re.Pattern[str]) -> list[str]:
@@ -141,7 +161,10 @@ def method_named(cls: type, usual: Sequence[str], pattern: re.Pattern[str]) -> l
 
 
 def predicting_methods(cls: type) -> list[str]:
-    return method_named(cls, ["predict", "predict_proba"], PREDICTS)
+    """Without the helpers of another. But a method that tests may give a score and no classes."""
+    methods = method_named(cls, ["predict", "predict_proba"], PREDICTS)
+    callers = [name for name in methods if not re.search("test|score", words(name))]
+    return [name for name in methods if not any(calls_method(cls, c, name) for c in callers)]
 
 
 def _groups(code: Json) -> Iterator[tuple[str, ...]]:
@@ -202,10 +225,8 @@ def _uses_library_model(function: Any, own: Json) -> bool:
     return any(isinstance(cls, type) and hasattr(cls, "predict") for cls in used)
 
 
-def find_classes(
-    namespace: Json, stated: Sequence[tuple[str, str]] = ()
-) -> tuple[list[Candidate], list[str]]:
-    """The candidates in a module's namespace, and a note on any that it only imports."""
+def contents_of(namespace: Json, stated: Sequence[tuple[str, str]] = ()) -> Contents:
+    """Of a module, with a note on any candidate that it only imports."""
     code = {name: value for name, value in namespace.items() if callable(value)}
     own = {n: c for n, c in code.items() if getattr(c, "__module__", "") == namespace["__name__"]}
     # A library's class, imported to compare with, must not be marked in place of the file's own.
@@ -214,19 +235,23 @@ def find_classes(
     written = {n: c for n, c in own.items() if n in wanted or not _uses_library_model(c, own)}
     notes = [f"{n} is imported from {c.__module__}, not written here" for n, c in imported.items()]
     file = Path(namespace.get("__file__") or "").stem
-    return candidates({**written, **imported}, stated, file), notes
+    return Contents(own, candidates({**written, **imported}, stated, file), notes)
 
 
-def by_model(given: Sequence[Any]) -> list[Candidate]:
-    """The candidates among the arguments of `check`."""
+def contents_given(given: Sequence[Any]) -> Contents:
+    """From the arguments of `check`."""
+    own: Json = {}
     found: list[Candidate] = []
     code: list[tuple[str, Any]] = []
     for item in given:
         if isinstance(item, ModuleType):
-            found += find_classes(vars(item))[0]
+            contents = contents_of(vars(item))
+            own.update(contents.code)
+            found += contents.candidates
         elif isinstance(item, Mapping) and all(map(callable, item.values())):
             for model, value in item.items():
                 name = getattr(value, "__name__", str(model))
+                own[name] = value
                 found += candidates({name: value}, [(model_named(str(model)), name)])
         elif callable(item) and hasattr(item, "__name__"):
             code.append((item.__name__, item))
@@ -234,12 +259,12 @@ def by_model(given: Sequence[Any]) -> list[Candidate]:
             raise refusal("each argument", f"a class, a function, a module or {EXAMPLE}", item)
     loose = candidates(dict(code), [])
     named = [c.models[0] for c in loose if c.is_class and len(c.models) == 1]
-    has_module = any(isinstance(item, ModuleType) for item in given)
+    has_functions = any(isinstance(item, (ModuleType, FunctionType)) for item in given)
     if (
-        not (found or loose or has_module)
+        not (found or loose or has_functions)
         or len(set(named)) < len(named)
         or len(dict(code)) < len(code)
     ):
         problem = f"check needs one class or function for each model, such as check({EXAMPLE})"
         raise DiscrimError("bad-parameter", problem)
-    return found + loose
+    return Contents({**own, **dict(code)}, found + loose, [])

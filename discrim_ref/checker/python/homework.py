@@ -1,7 +1,7 @@
-"""Running the code of a Python file or a notebook in a process of their own.
+"""Running the code of a Python file or a notebook in a process and a folder of their own.
 
-The process keeps a crash or a hang from the checker. It is no sandbox: the file's code can do
-whatever its user can.
+The process keeps a crash or a hang from the checker, and the copied folder keeps what a script
+saves from the teacher's files. It is no sandbox: the file's code can do whatever its user can.
 """
 
 from __future__ import annotations
@@ -12,10 +12,14 @@ import multiprocessing
 import os
 import random
 import re
+import shutil
 import sys
+import tempfile
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -31,7 +35,7 @@ from ...conformance.protocol import (
     safe_text,
 )
 from ...errors import DiscrimError
-from .class_names import find_classes
+from .class_names import contents_of
 from .classes import UserClasses
 from .loading import load
 from .watch import Watch, place
@@ -39,15 +43,60 @@ from .watch import Watch, place
 ROOT = str(Path(__file__).absolute().parents[__name__.count(".")])  # a folder or a .pyz
 START = f"import sys; sys.path[0] = {ROOT!a}; from {__name__} import serve; serve()"
 MAX_BREAKS = 2  # crashes of the process or hangs, for each model
-MAX_FATAL_STEPS = 5  # the same, while the file is loaded and tried
-GRACE = 3  # seconds past a step's limit, in which its trace function can still stop it
+MAX_FATAL_TASKS = 5  # the same, while the file is loaded and tried
+GRACE = 3  # seconds past a task's limit, in which its trace function can still stop it
 START_UP = 30  # seconds of extra waiting; a hang is normally ended by the process's own timer
+MAX_MEMORY = 4 << 30  # bytes
+MAX_COPIED_FILES, MAX_COPIED_BYTES = 2000, 200 << 20  # The folder may be someone's home.
 
 
 def ask(
     path: str, other_names: Sequence[tuple[str, str]], timeout: float, cases: Sequence[Case]
 ) -> Transcript:
-    """Put the cases to the file, the most basic first. If it breaks on one, go on with the rest."""
+    """Put the cases to a copy of the file."""
+    if os.path.isdir(path):
+        return Transcript(stopped="The folder has no .py or .ipynb file")
+    with _copied(Path(path)) as copy:
+        return _ask(str(copy), other_names, timeout, cases)
+
+
+@contextmanager
+def _copied(file: Path) -> Iterator[Path]:
+    """A temporary copy of the file, among those of its folder: the nearest first, up to a limit."""
+    top = tempfile.mkdtemp(prefix="discrim-ref-")
+    folder = Path(top, "work")  # so that ../data.csv is temporary too
+    try:
+        folder.mkdir()
+        room = MAX_COPIED_BYTES
+        for source in islice(_files_under(file.parent, skipped=top), MAX_COPIED_FILES):
+            with suppress(OSError):
+                if (size := source.stat().st_size) <= room:
+                    target, room = folder / source.relative_to(file.parent), room - size
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(source, target)
+        with suppress(OSError):  # Loading it will say that it cannot be read.
+            shutil.copyfile(file, folder / file.name)
+        yield folder / file.name
+    finally:
+        shutil.rmtree(top, ignore_errors=True)
+
+
+def _files_under(folder: Path, skipped: str) -> Iterator[Path]:
+    """Level by level, without hidden files."""
+    folders = [folder]
+    for parent in islice(folders, MAX_COPIED_FILES):  # The list grows on the way.
+        with suppress(OSError):
+            for path in sorted(parent.glob("[!.]*")):
+                if path.is_file():
+                    yield path
+                elif path.is_dir() and not path.samefile(skipped):
+                    folders.append(path)
+
+
+def _ask(
+    path: str, other_names: Sequence[tuple[str, str]], timeout: float, cases: Sequence[Case]
+) -> Transcript:
+    """The most basic cases come first. If the code breaks on one, go on with the rest."""
     transcript, breaks = Transcript(), Counter[str]()
     answers = transcript.answers
     waiting = sorted(cases, key=lambda case: LEVELS.index(case.level))
@@ -55,15 +104,16 @@ def ask(
     job = {"path": path, "names": other_names, "timeout": timeout, "fatal": fatal}
     while waiting:
         requests = [[case.op, case.input, case.want] for case in waiting]
-        replies, step, trouble = _run({**job, "requests": requests})
-        if not replies and step and step not in fatal and len(fatal) < MAX_FATAL_STEPS:
-            fatal[step] = trouble
+        replies, task, trouble = _run({**job, "requests": requests})
+        if not replies and task and task not in fatal and len(fatal) < MAX_FATAL_TASKS:
+            fatal[task] = trouble
             continue
-        if not replies or "unusable" in replies[0]:
-            problem = replies[0]["unusable"] if replies else f"did not load: it {trouble}"
-            transcript.stopped = f"The file {safe_text(problem, 600)}"
+        if not replies:
+            stopped = f"The file did not load: it {safe_text(trouble, 600)}"
+            return replace(transcript, stopped=stopped)
+        transcript = Transcript(**{**replies[0], "answers": answers})
+        if transcript.stopped:
             break
-        transcript.notes = [safe_text(note, 400) for note in replies[0]["notes"]]
         answers.update((case.id, Answer(**reply)) for case, reply in zip(waiting, replies[1:]))
         waiting = waiting[len(replies) - 1 :]
         if waiting:
@@ -76,7 +126,7 @@ def ask(
 
 
 def _run(job: Json) -> tuple[list[Json], str, str]:
-    """One process's replies (the first is to the loading), its last step, and why it ended."""
+    """One process's replies (the first is to the loading), its last task, and why it ended."""
     # Plots open no window, and a set of labels has the same order whenever it is marked.
     environment = {**os.environ, "MPLBACKEND": "Agg", "PYTHONHASHSEED": "0"}
     try:
@@ -85,26 +135,26 @@ def _run(job: Json) -> tuple[list[Json], str, str]:
         problem = f"cannot start Python ({error.strerror}); call discrim_ref.check on the classes"
         raise DiscrimError("bad-parameter", problem) from None
     replies: list[Json] = []
-    step = ""
+    task = ""
     with closing(child):
         try:
             while len(replies) <= len(job["requests"]):
                 reply = json.loads(child.read_line(job["timeout"] + START_UP))
                 if isinstance(reply, str):
-                    step = reply
+                    task = reply
                 else:
                     replies.append(reply)
-            return replies, step, ""
+            return replies, task, ""
         except ProtocolError as error:
             trouble, status = str(error), child.process.poll()
     _, timed_out, stack = child.log.decode(errors="replace").rpartition("Timeout (")
     if not (timed_out and "most recent call first" in stack):
         trouble = trouble if status is None else f"ended its process with status {status}"
-        return replies, step, trouble if replies else trouble + child.end_of_stderr()
+        return replies, task, trouble if replies else trouble + child.end_of_stderr()
     line = re.search(r'File "(<homework.*>)", line (\d+)', stack)
     where = f" ({place(*line.groups())})" if line else ""
-    limit = f" after {job['timeout']:g} s{where}; see --timeout" if replies else where
-    return replies, step, f"was still running{limit}"
+    limit = f" after {job['timeout']:g} s{where} (see --timeout)" if replies else where
+    return replies, task, f"was still running{limit}"
 
 
 def serve() -> None:
@@ -120,29 +170,33 @@ def serve() -> None:
         # Only a forked worker has the file's functions, since no other can import them.
         multiprocessing.set_start_method("fork")
 
-    def announce(step: str, seconds: float) -> None:
-        _reply(replies, step)
+    def announce(task: str, seconds: float) -> None:
+        _reply(replies, task)
         _set_timer(seconds + GRACE, log)
 
+    _limit_memory()
     watch = Watch(job["timeout"], announce, job["fatal"])
     namespace, problems = load(job["path"], watch)
     random.seed(0)  # so that code with a random start gets the same marks each time
     if "numpy" in sys.modules:
         sys.modules["numpy"].random.seed(0)
-    candidates, notes = find_classes(namespace, job["names"])
-    code = UserClasses(candidates, watch)
-    if not code.by_model:
-        if problems and not candidates:
-            reason = f"did not load: {'; '.join(problems)}"
-        else:
-            reason = "; ".join([code.nothing_to_check(), *problems])
-        _reply(replies, {"unusable": reason})
+    code = UserClasses(contents_of(namespace, job["names"]), watch)
+    transcript = code.opening("The file", problems)
+    _reply(replies, vars(transcript))
+    if transcript.stopped:
         os._exit(0)
-    _reply(replies, {"notes": problems + notes + code.notes})
     for op, given, want in job["requests"]:
         _set_timer(job["timeout"], log)
         _reply(replies, vars(code.answer(op, given, want)))
     os._exit(0)  # without waiting for anything that the file has left running
+
+
+def _limit_memory() -> None:
+    """Code that allocates without end then gets a MemoryError, where the system has such limits."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
 
 
 def _set_timer(seconds: float, log: int) -> None:

@@ -21,7 +21,11 @@ IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINITIONS = (*IMPORTS, ast.FunctionDef, ast.ClassDef)
 SCRIPT_SECONDS = 2.0  # for all the statements that are not definitions
 ASSIGNMENT_SECONDS = 0.5  # for each assignment, once those are used up
-MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[a-zA-Z]|![^=]|\?|\w+ *= *[%!]|[\w.]+\?+$).*", re.MULTILINE)
+MAGIC = re.compile(  # with the lines onto which backslashes continue it
+    r"^([ \t]*)(?:%{1,2}[a-zA-Z]|![^=]|\?|\w+ *= *[%!]|[\w.]+\?+$)(?:.*\\\n)*.*", re.MULTILINE
+)
+TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)  # This magic runs the rest of its line.
+NOT_PYTHON = re.compile(r"\s*%%(?!(time|prun|capture|writefile|file)\b)")  # a cell, as %%script
 
 
 def load(path: str, watch: Watch | None = None) -> tuple[Json, list[str]]:
@@ -33,7 +37,8 @@ def load(path: str, watch: Watch | None = None) -> tuple[Json, list[str]]:
     file, watch = Path(path).absolute(), watch or Watch()
     module = sys.modules[MODULE] = ModuleType(MODULE)
     module.__file__, sys.argv = str(file), [str(file)]
-    vars(module)["print"] = lambda *values, **options: None  # Formatting arrays is slow.
+    for name in ("print", "display"):  # Formatting arrays is slow, and only Jupyter can display.
+        vars(module)[name] = lambda *values, **options: None
     try:
         sources = _sources(file)
     except (OSError, ValueError, LookupError, TypeError) as error:
@@ -51,7 +56,7 @@ def load(path: str, watch: Watch | None = None) -> tuple[Json, list[str]]:
         try:
             code = compile(ast.Module([statement], []), name, "exec", flags, True)
             flags = code.co_flags & __future__.annotations.compiler_flag
-            with watch.step(f"{where}, column {statement.col_offset}", MODULE, seconds):
+            with watch.running(f"{where}, column {statement.col_offset}", MODULE, seconds):
                 exec(code, vars(module))
         except BaseException as error:
             if not has_failed:
@@ -68,8 +73,22 @@ def _sources(file: Path) -> dict[str, str | bytes]:
     """The file's text, or that of each of a notebook's code cells, under a name for tracebacks."""
     if file.suffix.lower() != ".ipynb":
         return {f"<{MODULE}>": file.read_bytes()}
-    cells = [cell for cell in json.loads(file.read_bytes())["cells"] if cell["cell_type"] == "code"]
-    return {f"<{MODULE}, cell {i}>": "".join(cell["source"]) for i, cell in enumerate(cells, 1)}
+    notebook = json.loads(file.read_bytes())
+    if "cells" not in notebook:
+        raise ValueError("it is not a notebook of format 4; open it in Jupyter, and save it again")
+    cells = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    return {
+        f"<{MODULE}, cell {i}>": _unindented(cell)
+        for i, cell in enumerate(cells, 1)
+        if not NOT_PYTHON.match(cell)
+    }
+
+
+def _unindented(cell: str) -> str:
+    """Jupyter takes the first line's indent off every line that has it."""
+    first = next((line for line in cell.splitlines() if line.strip()), "")
+    indent = first[: len(first) - len(first.lstrip())]
+    return "".join(line.removeprefix(indent) for line in cell.splitlines(keepends=True))
 
 
 def _statements(
@@ -97,7 +116,12 @@ def _parsed(source: str | bytes) -> ast.Module:
         return ast.parse(source)
     except SyntaxError:
         text = source if isinstance(source, str) else source.decode("utf-8-sig", "replace")
-        return ast.parse(MAGIC.sub(r"\1pass", text))
+        return ast.parse(MAGIC.sub(_passed_over, TIMED.sub(r"\1", text)))
+
+
+def _passed_over(magic: re.Match[str]) -> str:
+    """As many lines as the magic had, so that the later ones keep their numbers."""
+    return f"{magic[1]}pass" + "\n" * magic[0].count("\n")
 
 
 def _unrepeated(statement: ast.AST) -> list[ast.AST]:

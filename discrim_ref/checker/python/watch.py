@@ -20,38 +20,46 @@ FAILURES = (Exception, SystemExit, Stopped)
 
 
 @dataclass
+class Trace:
+    lines: set[int] = field(default_factory=set)  # of the watched module, that were reached
+    models_from: set[str] = field(default_factory=set)  # other packages, that fitted or predicted
+
+
+@dataclass
 class Watch:
     """A trace function stops loops in Python, on every platform and in any thread.
 
     It cannot stop a sleep, a loop in C or the end of the process. So `announce` is told of each
-    step and its limit, and another process can start again with that step listed as `fatal`.
+    task and its limit, and another process can start again with that task listed as `fatal`.
     """
 
     seconds: float = 15
-    announce: Callable[[str, float], None] = lambda step, seconds: None
-    fatal: Mapping[str, str] = field(default_factory=dict)  # what happened in each such step
+    announce: Callable[[str, float], None] = lambda task, seconds: None
+    fatal: Mapping[str, str] = field(default_factory=dict)  # what happened in each such task
     last_news: object = None
 
     @contextmanager
-    def step(self, name: str, module: str, seconds: float) -> Iterator[set[int]]:
-        """Gives a set that fills with the numbers of the module's lines that were reached."""
+    def running(self, name: str, module: str, seconds: float) -> Iterator[Trace]:
+        """Run a task of this module's. The trace fills as it runs."""
         if name in self.fatal:
             raise Stopped(self.fatal[name])
         seconds = min(seconds, self.seconds)
         self._announce(name, seconds)
-        deadline, reached, previous = monotonic() + seconds, set[int](), sys.gettrace()
+        deadline, seen, previous = monotonic() + seconds, Trace(), sys.gettrace()
 
         def trace(frame: FrameType, event: str, _: object) -> Any:
             is_watched = frame.f_globals.get("__name__") == module
             if is_watched:
-                reached.add(frame.f_lineno)
+                seen.lines.add(frame.f_lineno)
+            elif _is_in_a_model(frame):
+                seen.models_from.add(frame.f_globals.get("__name__", "").partition(".")[0])
             if monotonic() > deadline and frame.f_globals.get("__name__") not in NEVER_STOPPED:
                 raise Stopped(f"was still running after {seconds:.2g} s")
             return trace if is_watched else None
 
         sys.settrace(trace)
         try:
-            yield reached
+            yield seen
         finally:
             sys.settrace(previous)
             self._announce(name, self.seconds)
@@ -64,7 +72,16 @@ class Watch:
             self.announce(name, seconds)
 
 
-NEVER_STOPPED = (__name__, "contextlib")  # These end the step.
+NEVER_STOPPED = (__name__, "contextlib")  # These end the task.
+
+
+def _is_in_a_model(frame: FrameType) -> bool:
+    """Whether it predicts, or fits something that can predict, which a scaler cannot."""
+    name = frame.f_code.co_name
+    if name not in ("fit", "predict", "predict_proba"):
+        return False
+    is_ours = frame.f_globals.get("__package__") == __package__
+    return not is_ours and (name != "fit" or hasattr(frame.f_locals.get("self"), "predict"))
 
 
 def describe_error(error: BaseException) -> str:

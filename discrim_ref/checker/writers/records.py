@@ -11,8 +11,10 @@ from ...conformance.protocol import FORMAT, LEVELS, Json
 from ...models import MODELS
 from ..findings import Findings, counted
 from ..outcome import NOT_CHECKED, is_wrong
+from ..python.starter import ROUTINES
 from .text import NO_MISTAKE, passed_in_part
 
+MARKED = [*MODELS, *ROUTINES]
 STATUSES = "passed", "failed", "unsupported", "expected_failures"
 
 
@@ -23,9 +25,9 @@ def as_json(report: Findings) -> Json:
         "result": report.result,
         "not_checked": report.why_not_checked,
         "models": {
-            op: {"result": report.outcomes[op].result, **report.outcomes[op].mark._asdict()}
-            for op in MODELS
-            if op in report.outcomes
+            op: {"result": outcome.result, **outcome.mark._asdict()}
+            for op in MARKED
+            if (outcome := report.outcomes.get(op)) and (op in MODELS or op in _checked(report))
         },
         **{status: getattr(report.total, status) for status in STATUSES},
         "passed_in_part": passed_in_part(report),
@@ -64,13 +66,13 @@ def _counts_by(field: str, report: Findings) -> Json:
 
 def as_marks(reports: Sequence[tuple[str, Findings]]) -> list[Json]:
     """Each file's row of the CSV. A model has columns if any of the files was checked on it."""
-    models = [op for op in MODELS if any(op in _checked(report) for _, report in reports)]
+    models = [op for op in MARKED if any(op in _checked(report) for _, report in reports)]
     return [_row(path, report, models) for path, report in reports]
 
 
 def _checked(report: Findings) -> list[str]:
     return [
-        op for op in MODELS if op in report.outcomes and report.outcomes[op].result != NOT_CHECKED
+        op for op in MARKED if op in report.outcomes and report.outcomes[op].result != NOT_CHECKED
     ]
 
 
@@ -106,7 +108,7 @@ def _row(path: str, report: Findings, models: Sequence[str]) -> Json:
     }
     for op in models:
         cells: tuple[object, ...] = (NOT_CHECKED, "", "")
-        if op in checked:
+        if op in report.outcomes and report.outcomes[op].is_marked:
             cells = report.outcomes[op].result, *report.outcomes[op].mark
         row.update(zip([op, f"{op}_passed", f"{op}_cases"], cells))
     return row

@@ -12,12 +12,21 @@ from ...conformance.cases.suite import as_file
 from ...conformance.coverage import never_given
 from ...conformance.exact.answers import exact_answer
 from ...conformance.judge import NOT_ANSWERED, PASSED, Verdict, grouped
-from ...conformance.protocol import BROKEN, LEVELS, OUTPUT, OUTPUTS, Case, numbers_in, safe_text
+from ...conformance.protocol import (
+    BROKEN,
+    LEVELS,
+    OUTPUT,
+    OUTPUTS,
+    Case,
+    Json,
+    numbers_in,
+    safe_text,
+)
 from ...mistakes.catalogue import MISTAKES, Form, is_defensible
 from ...models import MODELS
 from ...text import printable
 from ..findings import Findings, counted
-from ..outcome import Outcome
+from ..outcome import UNFINISHED, Outcome
 
 NO_MISTAKE = "no known mistake fits"
 WIDTH = 100
@@ -108,48 +117,60 @@ def _first_failure(report: Findings) -> list[str]:
     first = report.first_failure
     if first is None:
         return []
-    case, finding, step = first.case, first.finding, ""
+    case, outcome = first.case, report.outcomes[first.case.op]
     given = json.dumps(case.input, separators=(",", ":"))
-    details = [
+    in_brief = [
+        *wrapped(first.finding.fault or "", "  "),
         *wrapped(f"What the case is for (not a diagnosis): {case.why}", "  "),
         f"  {case.op} {safe_text(given, WIDTH - 3 - len(case.op))}",
     ]
-    if not report.causes(first):
-        right = report.outcomes[case.op].right_before(first)
-        if finding.output and len({*right, *first.judged_outputs}) > 1:
-            before = "" if finding.output in right else ", ".join(right)
-            step = f"The first wrong step is {case.op}.{finding.output}"
-            step += f"; right before it: {before}." if before else "."
-        is_small = len(list(numbers_in(case.input.get("X", [])))) <= MAX_TABLE_CELLS
-        if case.op in MODELS and case.level == "core" and OUTPUT in case.expect and is_small:
-            details = list(_table_and_working(case, finding.fault or ""))
     return [
         f"First failure: {case.id} ({case.level}, SPEC {case.section})",
-        *wrapped(finding.fault or "", "  "),
-        *wrapped(step, "  "),
-        *details,
+        *(worked_failure(outcome, first) if is_worth_working(outcome, first) else in_brief),
         f"  --show {case.id} prints all of it, with the worked steps.",
     ]
+
+
+def is_worth_working(outcome: Outcome, failure: Verdict) -> bool:
+    """Whether it is a small core case, and nothing else says why it fails."""
+    case = failure.case
+    is_small = len(list(numbers_in(case.input.get("X", case.input)))) <= MAX_TABLE_CELLS
+    return (
+        case.level == "core" and OUTPUT in case.expect and is_small and not outcome.causes(failure)
+    )
+
+
+def worked_failure(outcome: Outcome, failure: Verdict) -> Iterator[str]:
+    """What differs, the whole input as Python, and the right value of each step."""
+    case, fault, output = failure.case, failure.finding.fault or "", failure.finding.output
+    yield from wrapped(fault, "  ")
+    right = outcome.right_before(failure)
+    if output and len({*right, *failure.judged_outputs}) > 1:
+        before = f"; right before it: {', '.join(right)}" if right and output not in right else ""
+        yield from wrapped(f"The first wrong step is {case.op}.{output}{before}.", "  ")
+    if case.op in MODELS:
+        queries = case.input["queries"][failing_query(fault) :][:1]
+        given = {"X": case.input["X"], "y": case.input["y"], **case.input["params"]}
+        given["queries"] = queries
+        working = exact_answer(case.op, {**case.input, "queries": queries}, WORKING.split())
+        yield f"  The smallest table on which {case.op} fails, with only the failing query:"
+    else:
+        given, working = case.input, case.expect
+        yield f"  The smallest input on which {case.op} fails:"
+    yield from _assignments(given)
+    yield "  The right working:"
+    yield from _assignments({n: _to_five_digits(v) for n, v in working.get(OUTPUT, {}).items()})
+
+
+def _assignments(values: Json) -> Iterator[str]:
+    for name, value in values.items():
+        yield from wrapped(f"{name} = {value!a}", "    ") if value not in ([], {}) else []
 
 
 def failing_query(fault: str) -> int:
     """The position of the query that a fault is about; 0 if it is about none."""
     found = re.match(rf"(?:{PER_QUERY})\[(\d+)\]", fault)
     return int(found[1]) if found else 0
-
-
-def _table_and_working(case: Case, fault: str) -> Iterator[str]:
-    """The whole table as Python, and the right value of each step at the query that failed."""
-    given = case.input
-    queries = given["queries"][failing_query(fault) :][:1]
-    shown = {"X": given["X"], "y": given["y"], **given["params"], "queries": queries}
-    yield f"  The smallest table on which {case.op} fails, with only the query that it fails on:"
-    for name, value in shown.items():
-        yield from wrapped(f"{name} = {value!a}", "    ")
-    yield "  The right working:"
-    working = exact_answer(case.op, {**given, "queries": queries}, WORKING.split())
-    for name, value in working.get(OUTPUT, {}).items():
-        yield from wrapped(f"{name} = {_to_five_digits(value)!a}", "    ") if value != [] else []
 
 
 def _to_five_digits(value: Any) -> Any:
@@ -172,10 +193,12 @@ def _closing(report: Findings) -> Iterator[str]:
     if report.why_not_checked:
         yield from wrapped(f"NOT CHECKED: {report.why_not_checked}")
         return
-    if never := [n for n in never_given(report.verdicts) if n.endswith((".predict", ".proba"))]:
+    # A starter's empty functions have a note of their own, which says all of this.
+    finished = [v for v in report.verdicts if not report.outcomes[v.case.op].unwritten]
+    if never := [name for name in never_given(finished) if name.endswith((".predict", ".proba"))]:
         yield from wrapped(f"Never given, so not checked: {', '.join(never)}")
     yield from wrapped(report.transcript.stopped or "")
-    for gap in report.unchecked:
+    for gap in report.unchecked if report.result != UNFINISHED else ():
         yield from wrapped(f"Not passed: {gap}")
     if report.checked_nothing:
         yield "No case passed, and a run that checks nothing does not pass."

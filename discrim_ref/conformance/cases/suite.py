@@ -12,6 +12,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
 
+from ... import __version__
 from ...errors import DiscrimError, quote
 from ..implementations.results_file import read_text
 from ..protocol import FORMAT, LEVELS, Case, Json, unknown
@@ -77,11 +78,15 @@ def outputs_of(op: str) -> list[str]:
 
 
 def export(folder: str) -> list[str]:
-    """Write spec/ and the requests into `folder`, and return their paths there.
+    """Write spec/, the requests and the release into `folder`, and return their paths there.
 
     Nothing is written if a file of one of those names is there with other contents.
     """
-    texts = {**files(), REQUESTS: "".join(case.request() + "\n" for case in load())}
+    texts = {
+        **files(),
+        REQUESTS: "".join(case.request() + "\n" for case in load()),
+        "release.json": json.dumps({"release": __version__, "format": FORMAT}) + "\n",
+    }
     contents = {Path(folder, name): text.encode("utf-8") for name, text in texts.items()}
     try:
         for path, data in contents.items():

@@ -30,6 +30,7 @@ OPERATIONS: dict[str, Callable[..., fits.LazyOutputs]] = {
     **FORMULAS,
     "cross-validate": cross_validate,
     "tune": tune,
+    "pooled-covariance": fits.pooled_covariance,
 }
 MAX_FRACTION_CELLS = 100  # With a larger X, 80-digit Decimals give the same floats far sooner
 

@@ -67,6 +67,12 @@ def fitted(exact: Exact, job: Job) -> LazyOutputs:
     return {**found, "thresholded": thresholded}
 
 
+def pooled_covariance(exact: Exact, groups: Sequence[Matrix]) -> LazyOutputs:
+    """By way of LDA's fit, so that the mistakes in that carry over."""
+    X, y = zip(*[(x, k) for k, rows in enumerate(groups) for x in rows])
+    return fitted(exact, Job("lda", list(X), list(y), {}, [], {}))
+
+
 def for_each_query(reference: Reference, rows: Matrix, example: Matrix) -> LazyOutputs:
     """Without any rows, the answer to `example` shows which outputs the model has."""
     cells = sum(len(reference.row(x)) for x in rows[:2])

@@ -191,7 +191,7 @@ def _options(p: Parameter, declared: Collection[str], is_last: bool, fit: Any) -
     if fit and all(word in fit_names for word in DERIVED.findall(name)):
         looks_like_data = NEW_ROWS.search(name) or TRAINING_ROWS.search(name)
         options = {role: cost + 1 for role, cost in options.items() if "zeros" not in role}
-        options[FITTED] = 2 if looks_like_data else 0
+        options[FITTED] = 2 if looks_like_data or name == "k" else 0
     is_setting = roles and roles != ["classes"] and (len(name) > 1 or name == "k")
     if is_setting or ESTIMATES.search(name):
         return options

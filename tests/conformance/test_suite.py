@@ -18,6 +18,8 @@ from discrim_ref.conformance.judge import judge
 from discrim_ref.mistakes.catalogue import MISTAKES
 from discrim_ref.models import MODELS, model_class
 from discrim_ref.models.base import Classifier
+from discrim_ref.conformance.protocol import REFUSALS
+from tests.conformance import catalogue
 from tests.conformance.generator.files import generate
 from tests.conformance.generator.pack import TOPICS
 from tests.conformance.generator.samples import ROOT
@@ -47,6 +49,15 @@ def test_the_package_carries_all_of_spec():
     paths = [path for path in ROOT.glob("spec/**/*.*") if "__pycache__" not in path.parts]
     on_disk = {path.relative_to(ROOT / "spec").as_posix(): path for path in paths}
     assert suite.files() == {name: path.read_text("utf-8") for name, path in on_disk.items()}
+
+
+def test_the_page_of_mistakes_is_current():
+    assert catalogue.PAGE.read_text("utf-8") == catalogue.page(), "run tests.conformance.catalogue"
+
+
+def test_the_protocol_has_the_specifications_codes():
+    table = re.search(r"### 1.3 .*?### ", SPEC, re.DOTALL)[0]
+    assert set(re.findall(r"`([a-z-]+)`", table)) == set(REFUSALS)
 
 
 def test_expected_values_never_come_from_the_package():
@@ -93,8 +104,10 @@ def test_every_section_that_is_cited_exists():
 def test_the_specification_names_everything_that_a_case_uses():
     used = {name for case in CASES for name in (case.op, *case.input, *case.want)}
     used |= {name for case in CASES for name in case.input.get("params", ())}
+    parts = [run for case in CASES for run in case.expect.get("output", {}).get("parts", ())]
+    used |= {name for run in parts for name in run}
     used |= {case.expect["error"] for case in CASES if "error" in case.expect}
-    assert {name for name in used | set(MISTAKES) if f"`{name}`" not in SPEC} == set()
+    assert {name for name in used if f"`{name}`" not in SPEC} == set()
     assert {case.op for case in CASES} == {*MODELS, *OPERATIONS}
 
 

@@ -12,7 +12,8 @@ TOPICS = [
 
 def pack():
     adapters = sorted(f"adapters/{path.name}" for path in SPEC.glob("adapters/*.*"))
-    names = ["SPEC.md", "case.schema.json", *adapters, *(f"cases/{t}.json" for t in TOPICS)]
+    names = ["SPEC.md", "MISTAKES.md", "case.schema.json", *adapters]
+    names += [f"cases/{topic}.json" for topic in TOPICS]
     text = "".join(f"==> {name} <==\n{(SPEC / name).read_text('utf-8')}" for name in names)
     (ROOT / "discrim_ref/conformance/cases/suite.txt").write_bytes((HEADER + text).encode("utf-8"))
 

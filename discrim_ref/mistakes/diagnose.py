@@ -149,15 +149,12 @@ def _formulas(subject: str, own: Sequence[Clue], followed: Forms) -> tuple[Expla
     core = [clue for clue in own if clue.case.level == "core" and clue.is_informative]
     ordinary = [clue for clue in core if not clue.is_in_small_units]
     small = [clue for clue in core if clue.is_in_small_units]
-    # An allowed deviation may have fitted some answers by luck, so also try without it.
-    starts = [Explanation(forms) for forms in dict.fromkeys([followed, frozenset()])]
-    exact = [explained(own, start, suspects, "core") for start in starts]
-    for found in exact:
-        if account_for(found.forms, core):
-            return found, None
+    exact = explained(own, Explanation(followed), suspects, "core")
+    if account_for(exact.forms, core):
+        return exact, None
     for digits in (FLOAT32_DIGITS, RIDGE_DIGITS) if ordinary else ():
         rough = _rounded(ordinary, digits)
-        found = explained(rough, starts[0], suspects, "core")
+        found = explained(rough, Explanation(followed), suspects, "core")
         if account_for(found.forms, rough):
             with_constant = explained(own, found, suspects, "core")
             if account_for(with_constant.forms, core):
@@ -165,7 +162,7 @@ def _formulas(subject: str, own: Sequence[Clue], followed: Forms) -> tuple[Expla
             # Only a constant, which shows in small units, excuses so few digits.
             if digits == FLOAT32_DIGITS or not account_for(found.forms, _rounded(small, digits)):
                 return found, digits
-    return exact[0], None
+    return exact, None
 
 
 def _rounded(evidence: Sequence[Clue], digits: int) -> list[Clue]:

@@ -137,8 +137,7 @@ class Clue:
     def matches_due_to(self, forms: Forms, form: Form) -> list[bool]:
         """For each value of the answer that matches only because of `form`: whether it is proof.
 
-        A label, a share of a vote or the outcome of a tie may be right by luck, but not several
-        digits of an estimate.
+        A label or the outcome of a tie may be right by luck, but not several digits of a number.
         """
         new, old = self.expected(forms), self.expected(forms - {form})
         if not (new and old):
@@ -161,7 +160,7 @@ class Clue:
                 tolerance = self.case.tolerance
                 margin = max(tolerance["absolute"], tolerance["relative"] * abs(a))
                 if abs(said - a) <= margin < abs(a - b):
-                    found.append(abs(a - b) > 100 * margin and not (settles_ties or _is_share(a)))
+                    found.append(abs(a - b) > 100 * margin and not settles_ties)
         return found
 
     def causes(self, forms: Forms, allowed: Forms) -> list[Form]:
@@ -185,11 +184,6 @@ class Clue:
 def account_for(forms: Forms, evidence: Sequence[Clue]) -> bool:
     """Whether these mistakes give every answer that says anything about the formula."""
     return all(c.fits(forms) or not c.expected(forms) for c in evidence if c.is_informative)
-
-
-def _is_share(x: float) -> bool:
-    """Whether x may be a ratio of small counts, as a share of a vote is."""
-    return 0 <= x <= 1 and any(abs(x * n - round(x * n)) < 1e-9 for n in range(7, 13))
 
 
 def _shape(value: Any) -> Any:

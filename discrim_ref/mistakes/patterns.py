@@ -73,8 +73,8 @@ FEATURES = [
 def kinds_that_fail(wrong: Sequence[Verdict], passed: Sequence[Verdict]) -> str:
     """One model's failures in a sentence, by the narrowest kind of input that has them all."""
     verb = "wrong" if any(verdict.gave_outputs for verdict in wrong) else "crashes"
-    splits = []
-    for present, absent, holds in FEATURES if wrong[0].case.subject in MODELS else ():
+    features, splits = FEATURES if wrong[0].case.subject in MODELS else [], []
+    for present, absent, holds in features:
         side = holds(wrong[0].case)
         others = [verdict for verdict in passed if holds(verdict.case) != side]
         is_clear = len(others) > 1 and (verb == "crashes" or any(map(_is_no_luck, others)))
@@ -83,7 +83,8 @@ def kinds_that_fail(wrong: Sequence[Verdict], passed: Sequence[Verdict]) -> str:
             splits.append((len(others), *((present, absent) if side else (absent, present))))
     total = len(wrong) + len(passed)
     if not splits:
-        where = "in some cases, with no pattern in the kind of input" if passed else "throughout"
+        where = "in some cases" if passed else "throughout"
+        where += ", with no pattern in the kind of input" if passed and features else ""
         return f"{verb} {where} ({len(wrong)} of {total})"
     passes, failing, passing = max(splits, key=lambda split: split[0])
     return (

@@ -17,8 +17,8 @@ from typing import NamedTuple
 from .catalogue import MISTAKES, TIE_MISTAKES, Form, Forms, is_defensible
 from .evidence import Clue, account_for
 
-MIN_MATCHING_LABELS = 6  # for one mistake; n mistakes, with so many more to choose from, need n²×
-SCREENING_CASES = 3  # Pairs are screened on one of this many smallest cases that are wrong.
+# For a single mistake. Of m mistakes each needs m² times as many, as there are more sets to try.
+MIN_MATCHING_LABELS = 6
 MAX_PAIR_COST = 1_000_000  # cells times pairs of mistakes, beyond which pairs take too long
 
 
@@ -74,7 +74,7 @@ class Search:
         """One mistake and then two; each time alone, and then on top of a common choice."""
         singles = self._compatible([frozenset([form]) for form in suspects])
         yield singles
-        screen = max(self.wrong[:SCREENING_CASES], key=lambda clue: len(clue.case.want))
+        screen = self.wrong[0]  # A set that fails on the smallest wrong answer goes no further.
         if screen.size * len(singles) ** 2 / 2 > MAX_PAIR_COST:
             return
         usual = [new for new in singles if all(i == 0 and not MISTAKES[n].rare for n, i in new)]

@@ -6,10 +6,11 @@ from tests.conformance.generator.pack import SPEC, pack
 PAGE = SPEC / "MISTAKES.md"
 INTRODUCTION = """# The mistakes that `check` can name
 
-This page is generated from the checker's catalogue, and is no part of the [specification](SPEC.md).
+This page is generated from the checker's catalogue. It is no part of the [specification](SPEC.md).
 
-A mistake is the specification with one step done differently. `--allow` takes any of these ids. If a mistake has
-defensible forms, its id covers only those. A limit has no answers of its own, so the cases that it explains stay unverified.
+A mistake is the specification with one step done differently. `--allow` takes any of these ids. If
+a mistake has defensible forms, its id covers only those. A limit has no answers of its own, so the
+cases that it explains stay unverified.
 """
 
 

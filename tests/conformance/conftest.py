@@ -12,6 +12,8 @@ from discrim_ref.checker.python.classes import UserClasses
 from discrim_ref.cli.main import main
 from tests.needs import sweep
 
+long_only = pytest.mark.skipif(sweep(True, False), reason="only with DISCRIM_REF_LONG=1")
+
 
 @pytest.fixture
 def check(capsys):

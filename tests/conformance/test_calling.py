@@ -12,7 +12,8 @@ from types import ModuleType
 import pytest
 
 from discrim_ref.checker.check import check as check_code
-from tests.needs import need
+from tests.conformance.conftest import long_only
+from tests.needs import need, sweep
 from tests.support import ROOT
 
 PARTS = """
@@ -181,6 +182,13 @@ def knn(X_train, y_train, X_test, y_test, k):
 def lda_learn(X, y): return _estimates(X, y)
 def lda_test(priors, means, cov, X_test): return _delta(X_test, means, cov, priors).argmax(1)""",
     ),
+    "six estimates, for the labels 0 and 1": (
+        "lda",
+        """
+def lda_fit(X, y): return *_estimates(X, y), np.unique(y), X.shape[1], len(X)
+def lda_predict(X, means, cov, priors, model_classes, model_p, model_n):
+    return model_classes[_delta(X, means, cov, priors).argmax(1)] + 0""",
+    ),
     "estimates in a dict": (
         "lda",
         """
@@ -279,7 +287,7 @@ def answered(report):
     return {v.case.op for v in report.verdicts if v.was_answered}
 
 
-@pytest.mark.parametrize("form", RIGHT)
+@pytest.mark.parametrize("form", list(RIGHT)[:: sweep(2, 1)])
 def test_right_code_passes_however_it_is_called(module, form):
     op, source = RIGHT[form]
     need("pandas" not in form or find_spec("pandas"), "pandas is not installed")
@@ -288,12 +296,13 @@ def test_right_code_passes_however_it_is_called(module, form):
     assert answered(report) == {op}
 
 
-@pytest.mark.parametrize("kind", NOT_OURS)
+@pytest.mark.parametrize("kind", list(NOT_OURS)[:: sweep(2, 1)])
 def test_another_method_is_not_judged_as_one_of_ours(module, kind):
     report = check_code(module(NOT_OURS[kind]), level="core")
     assert not report.ok and not answered(report), report
 
 
+@long_only
 def test_another_method_beside_ours_costs_nothing(module):
     source = NOT_OURS["a projection"] + NOT_OURS["nearest mean"] + RIGHT["one row"][1]
     report = check_code(module(source, "lda_and_knn.py"), level="core")
@@ -327,6 +336,7 @@ def test_the_library_takes_functions_and_says_how_it_called_them(module):
     assert report.ok and "lda_learn(X, y) and lda_test(" in report.notes[0]
 
 
+@long_only
 def test_k_is_not_taken_for_the_number_of_classes(module):
     """Of two weighted neighbours the nearer wins, which would look like a fixed k = 1."""
     source = """
@@ -365,7 +375,7 @@ class KNN:
 }
 
 
-@pytest.mark.parametrize("kind", WRONG)
+@pytest.mark.parametrize("kind", [k for k in WRONG if sweep("too" not in k, True)])
 def test_wrong_code_fails(module, kind):
     assert check_code(module(WRONG[kind])).result == "FAIL"
 
@@ -420,6 +430,7 @@ def predict(X, theta): return _ones(X) @ theta"""
     assert report.ok, report
 
 
+SLOW_SCRIPTS = ["while True:\n    x = 1", "x = time.sleep(99)"]
 VOTE = """
 def vote(job):
     rows, x, k = job
@@ -447,7 +458,7 @@ def test_cells_run_as_in_jupyter(report, homework):
     assert "not a notebook of format 4" in report("--python", old)["not_checked"]
 
 
-@pytest.mark.parametrize("script", ["while True:\n    x = 1", "x = time.sleep(99)", "os._exit(0)"])
+@pytest.mark.parametrize("script", ["os._exit(0)", *sweep([], SLOW_SCRIPTS)])
 def test_an_experiment_that_is_slow_or_fatal_is_forgiven(report, homework, script):
     path = homework(f"import math, os, statistics, time\n{script}\n{VOTE}")
     result = report("--only", "knn-map-nearest", "--python", path)

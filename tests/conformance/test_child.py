@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from tests.conformance.conftest import long_only
 from tests.needs import sweep
 from tests.support import ROOT
 
@@ -48,7 +49,7 @@ def test_our_own_adapter_passes_through_the_protocol(report):
         ("""print('{"id": "cholesky-scalar", "output": 3}')""", "must give one of"),
         ("""print('{"id": "cholesky-scalar", "output": {}, "error": ""}')""", "must give one of"),
         ("""print('{"id": "cholesky-scalar", "error": "singular"}')""", "no code of SPEC 1.3"),
-    ],
+    ][:: sweep(4, 1)],
 )
 def test_a_broken_adapter_gets_a_verdict(check, script, source, verdict):
     start = time.monotonic()
@@ -86,6 +87,7 @@ def test_an_adapter_is_started_again_after_a_crash(report, script):
     assert result["unsupported"] > 5
 
 
+@long_only
 def test_repeated_hangs_end_the_run(report, script):
     source = f"line = input(); print({DECLINE}, flush=True); time.sleep(60)"
     result = report("--timeout", 1, *script(source))
@@ -125,7 +127,9 @@ def was_held_and_is_free(path):
         return lock.read() == "held\n"
 
 
-@pytest.mark.parametrize("then", ["time.sleep(60)", f"for line in sys.stdin: print({DECLINE})"])
+@pytest.mark.parametrize(
+    "then", ["time.sleep(60)", f"for line in sys.stdin: print({DECLINE})"][sweep(1, 0) :]
+)
 def test_no_process_is_left_behind(check, script, tmp_path, then):
     check("--timeout", 1, *script(holding_a_lock(tmp_path / "lock", then)))
     eventually(lambda: was_held_and_is_free(tmp_path / "lock"))

@@ -14,6 +14,7 @@ import pytest
 from discrim_ref import __version__
 from discrim_ref.cli.main import main
 from discrim_ref.conformance.cases import suite
+from tests.conformance.conftest import long_only
 from tests.conformance.test_homework import BY_N, KNN
 from tests.needs import sweep
 from tests.support import ROOT
@@ -76,6 +77,7 @@ def test_bad_options(check, arguments, message):
 
 
 @pytest.mark.usefixtures("in_process")
+@long_only
 def test_a_deviation_in_one_model_only_can_be_allowed(check, homework):
     in_lda_only = BY_N[0], "divisor = len(D) - (len(classes) == 1)"
     given = "--level", "core", "--python", homework("with_lists", in_lda_only)
@@ -193,10 +195,10 @@ def test_the_levels_that_are_checked_unless_told(report, results, homework):
         return list(report(*arguments)["verdicts"])
 
     python = "--python", homework(KNN)
-    assert levels("--only", "lda") == ["core", "numerical", "convention"]
-    assert levels("--only", "lda", *results()) == ["core", "numerical"]
+    assert levels("--only", "solve") == ["core", "numerical", "convention"]
+    assert levels("--only", "solve", *results()) == ["core", "numerical"]
     assert levels("--only", "knn", *python) == ["core"]
-    assert levels("--only", "knn", "--level", "convention", *python) == ["convention"]
+    assert levels("--only", "knn-grid-*", "--level", "convention", *python) == ["convention"]
     assert levels("--only", "knn-map-nearest,knn-grid-three", *python) == ["core", "convention"]
 
 

@@ -18,6 +18,7 @@ from discrim_ref.maths import estimates
 from discrim_ref.mistakes.catalogue import MISTAKES, mistaken_answer
 from discrim_ref.mistakes.mistake import replaced
 from discrim_ref.models import MODELS
+from tests.conformance.conftest import long_only
 from tests.conformance.generator.samples import blobs
 from tests.needs import sweep
 
@@ -95,6 +96,7 @@ def test_right_code_passes_core_and_is_accused_of_nothing(single):
     assert diagnose(everything) == {}
 
 
+@long_only
 def test_float32_at_full_precision_is_no_mistake():
     cases, student = of("lda", "qda"), Student(dtype=np.float32)
     answers = {c.id: Answer.from_json(student.answer(json.loads(c.request()))) for c in cases}
@@ -245,6 +247,7 @@ def own_table(op):
     ("op", "name"),
     sample([("lda", "divide-by-n"), ("qda", "no-half"), ("knn", "manhattan-distance")], 3),
 )
+@long_only
 def test_one_case_of_the_users_own_is_enough(op, name):
     assert diagnose(hand_in([own_table(op)], name)) == {name: ["data"]}
     assert diagnose(hand_in([own_table(op)], "a-third", "fourth-powers")) == {}
@@ -297,6 +300,7 @@ def test_a_row_on_which_the_allowed_form_ties_accepts_either_class(label):
     assert report_on(run, "no-intercept").ok == (label != "z")
 
 
+@long_only
 def test_a_rule_for_ties_is_not_blamed_for_the_ties_that_a_mistake_makes():
     made = "nearest-row-skipped", "vote-tie-to-first-class"
     run = hand_in(of("knn", cases=CORE), *made, outputs=["predict"])

@@ -17,6 +17,7 @@ from discrim_ref.checker.check import check as check_classes
 from discrim_ref.checker.python.class_names import likely_models
 from discrim_ref.checker.python.loading import load
 from discrim_ref.cli.main import main
+from tests.conformance.conftest import long_only
 from tests.needs import need, sweep
 from tests.support import ROOT
 
@@ -96,7 +97,7 @@ def test_a_mistake_is_named(report, homework, source, change, name):
         (("import math", "from absent import math"), "No module named 'absent'"),
         (("import math", "while True: pass"), "still running"),
         (("import math", "import math)"), "SyntaxError"),
-    ][:: sweep(3, 1)],
+    ][:: sweep(4, 1)],
 )
 def test_homework_that_does_not_work_fails_with_the_reason(check, homework, change, words):
     path = homework(KNN, change)
@@ -119,6 +120,7 @@ def test_a_class_imported_for_comparison_is_not_marked(report, homework):
     assert alone["ok"] and "imported from discrim_ref" in alone["notes"][0]
 
 
+@long_only
 def test_a_hang_costs_only_its_own_model(report, homework):
     hang = (
         "self.rows = list(zip(X, y))\n\n    def predict_proba",
@@ -129,6 +131,7 @@ def test_a_hang_costs_only_its_own_model(report, homework):
     assert not result["ok"] and "KNNClassifier: it was still running" in result["unchecked"][0]
 
 
+@long_only
 def test_several_files_give_marks_in_which_names_stay_text(homework, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     names = ["=1+1.py", 'b, "c".py', "random.py", "dies.py", "absent.py"]
@@ -213,6 +216,7 @@ def test_a_class_is_recognised_by_its_name(name, op):
     assert likely_models(name)[:1] == ([op] if op else [])
 
 
+@long_only
 def test_it_needs_nothing_of_posix_and_runs_from_a_pyz(homework, tmp_path):
     assert main(["pack", "-o", str(tmp_path / "d.pyz")]) == 0
     code = f"""
@@ -236,6 +240,7 @@ def test_after_a_failure_only_definitions_run(homework, monkeypatch):
     assert "SystemExit" in problems[0] and "(line 2)" in problems[0]
 
 
+@long_only
 def test_the_library_call(capsys):
     right = classes_of(KNN.replace("self.k = k", "self.k = k; print(k)"))["KNNClassifier"]
     wrong = classes_of(KNN.replace("[:self.k]", "[-self.k:]"))["KNNClassifier"]

@@ -10,6 +10,7 @@ from discrim_ref.checker.check import CheckOptions, examine
 from discrim_ref.conformance.cases import suite
 from discrim_ref.conformance.cases.from_table import TableCases
 from discrim_ref.conformance.protocol import Answer, Transcript
+from tests.conformance.conftest import long_only
 from tests.conformance.generator.samples import iris
 from tests.needs import sweep
 
@@ -113,12 +114,13 @@ SHOWN = [("logistic", "predict"), ("linear", "predict"), ("logistic", "proba pre
 
 
 @pytest.mark.parametrize(("op", "outputs"), SHOWN)
-@pytest.mark.parametrize("habits", HABITS[: sweep(4, None)], ids=str)
+@pytest.mark.parametrize("habits", HABITS[: sweep(1, None)], ids=str)
 def test_right_descent_that_stops_early_is_not_converged(op, outputs, habits):
     assert_only_limited(Descent(op, **habits), op, outputs, "not-converged")
 
 
 @pytest.mark.parametrize(("op", "outputs"), SHOWN[:2])
+@long_only
 def test_descent_may_lack_an_intercept_too(op, outputs):
     assert_only_limited(Descent(op, how="no-ones"), op, outputs, "no-intercept", "not-converged")
     assert not checked(Descent(op, how="no-ones"), op, outputs, allow="not-converged").ok
@@ -144,6 +146,11 @@ def test_stopping_early_does_not_excuse_classes_that_contradict_the_probabilitie
     code = Descent("logistic", **{**habits, "how": f"{habits.get('how', '')} late-cut"})
     report = checked(code, "logistic", "proba predict", allow="not-converged")
     assert not report.ok and "contradict its own probabilities" in report.patterns["logistic"]
+
+
+def test_a_wrong_cut_off_after_a_long_descent_is_named_from_labels_alone():
+    code = Descent("logistic", rate=0.3, steps=2000, how="standardized cut-off")
+    assert list(checked(code, "logistic", allow="not-converged").diagnoses) == ["wrong-cut-off"]
 
 
 def test_a_direct_solver_with_an_unknown_ridge_is_not_called_descent():
@@ -206,7 +213,7 @@ def test_allowing_a_limit_hides_no_wrong_formula():
 
 
 @pytest.mark.parametrize("outputs", ["predict", "proba"])
-@pytest.mark.parametrize("size", [1e-6, 3.3e-5])
+@pytest.mark.parametrize("size", [3.3e-5, 1e-6][: sweep(1, None)])
 def test_a_tiny_constant_of_any_size_is_no_wrong_formula(outputs, size):
     class Stabilised(Student):
         def adjusted(self, S):
@@ -323,6 +330,7 @@ def test_a_mistake_is_named_on_top_of_dividing_by_n_and_a_tiny_constant(op, name
     assert {"divide-by-n", name} <= set(report.diagnoses)
 
 
+@long_only
 def test_the_ties_that_a_mistake_would_make_are_no_evidence_for_it():
     def code(X, y, Q, k):
         """The winner's position among the classes with a vote is looked up among all of them."""
@@ -333,6 +341,7 @@ def test_the_ties_that_a_mistake_would_make_are_no_evidence_for_it():
     assert not report.ok and report.diagnoses == {}
 
 
+@long_only
 def test_an_unnamed_failure_says_which_inputs_fail_and_works_the_smallest():
     report = checked(student("knn", "fourth-powers"), "knn")
     assert report.patterns["knn"].startswith("right with one column (4 cases); wrong with two or")

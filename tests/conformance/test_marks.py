@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from discrim_ref.cli.main import main
+from tests.conformance.conftest import long_only
 from tests.needs import need
 
 KNN = """
@@ -83,6 +84,7 @@ def test_files_of_one_name_each_get_their_feedback(hand_in, tmp_path):
     assert {name.replace("\\", "/") for name in headings} == set(files)
 
 
+@long_only
 def test_feedback_replaces_only_earlier_feedback(hand_in, tmp_path):
     assert [hand_in({"a.py": KNN}, "a.py", "--feedback", ".")[0] for _ in range(2)] == [0, 0]
     earlier = (tmp_path / "a.py.txt").read_text()

@@ -43,7 +43,7 @@ def cases_that_show(name, form):
                 yield clue
 
 
-@pytest.mark.parametrize(("name", "form"), FORMS)
+@pytest.mark.parametrize(("name", "form"), FORMS[:: sweep(4, 1)])
 def test_a_form_gives_the_students_answers(name, form):
     forms = frozenset({(name, form)})
     clues = list(cases_that_show(name, form))

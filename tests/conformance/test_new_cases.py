@@ -10,6 +10,7 @@ from discrim_ref.conformance.cases.fairness import features
 from discrim_ref.conformance.cases.random_cases import random_cases
 from discrim_ref.conformance.compare import compare
 from discrim_ref.conformance.protocol import Answer
+from tests.conformance.conftest import long_only
 from tests.conformance.generator.operations import answer as oracle_answer
 from tests.conformance.test_homework import BY_N
 from tests.needs import sweep
@@ -52,6 +53,7 @@ def test_this_package_passes(report, level):
     assert (result["ok"], result["passed"], list(result["levels"])) == (True, n, [level])
 
 
+@long_only
 def test_plain_floats_pass(report, homework):
     result = report("--random", sweep(4, 80), "--python", homework("with_lists"))
     assert (result["passed"], list(result["topics"])) == (
@@ -60,6 +62,7 @@ def test_plain_floats_pass(report, homework):
     )
 
 
+@long_only
 def test_a_failure_is_shrunk_to_a_case_that_can_be_kept(check, report, homework, tmp_path):
     wrong = "--python", homework("with_lists", ONLY_IN_WIDE_TABLES, name="wrong.py")
     assert report("--level", "core", "--only", "lda", *wrong)["ok"]
@@ -74,6 +77,7 @@ def test_a_failure_is_shrunk_to_a_case_that_can_be_kept(check, report, homework,
     assert check("--cases", kept, "--python", homework("with_lists"))[0] == 0
 
 
+@long_only
 def test_a_one_pass_variance_fails_only_at_hard_scales(report, homework, monkeypatch):
     monkeypatch.setattr(shrinking, "MAX_ROUNDS", sweep(1, shrinking.MAX_ROUNDS))
     one_pass = (
@@ -89,11 +93,13 @@ def test_a_one_pass_variance_fails_only_at_hard_scales(report, homework, monkeyp
 
 
 @pytest.mark.parametrize("table", sweep(["fuel"], ["iris", "wine", "mpg", "fuel"]))
+@long_only
 def test_right_code_passes_on_a_table(report, homework, table):
     result = report("--data", table, "--python", homework("with_lists"))
     assert result["ok"] and result["passed"] == (1 if table == "fuel" else 3)
 
 
+@long_only
 def test_a_mistake_is_named_on_a_table_with_text_and_a_redundant_column(report, homework, tmp_path):
     rows = [
         f"{i % 7},{i * i % 11 / 4},{2 * (i % 7)},{'uv'[i % 5 < 2]},{'abb'[i % 3]}"

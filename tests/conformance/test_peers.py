@@ -9,6 +9,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from tests.conformance.conftest import long_only
 from tests.needs import need, sweep
 from tests.support import ROOT
 
@@ -34,6 +35,7 @@ def need_r(*packages):
     )
 
 
+@long_only
 def test_scikit_learn_divides_by_n(report):
     need_scikit_learn()
     result = report("--timeout", 120, *SOME, "--", sys.executable, ADAPTERS / "scikit_learn.py")
@@ -51,13 +53,14 @@ def test_mass_does_not(report):
     assert result["levels"]["core"]["passed"] > sweep(10, 80)
 
 
+@long_only
 def test_mass_gives_numeric_labels_back_as_numbers(report):
     need_r("MASS", "class", "jsonlite")
     adapter = "--timeout", 120, "--", "Rscript", ADAPTERS / "mass.R"
     assert report("--data", "wine", "--only", "lda", *adapter)["passed"] == 1
 
 
-@pytest.mark.skipif(sweep(True, False), reason="only with DISCRIM_REF_LONG=1")
+@long_only
 def test_scikit_learn_passes_random_cases_with_its_divisor_allowed(report):
     need_scikit_learn()
     adapter = "--", sys.executable, ADAPTERS / "scikit_learn.py"

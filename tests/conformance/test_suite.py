@@ -15,10 +15,10 @@ from discrim_ref.conformance.exact import answers
 from discrim_ref.conformance.implementations import builtin
 from discrim_ref.conformance.implementations.builtin import OPERATIONS
 from discrim_ref.conformance.judge import judge
+from discrim_ref.conformance.protocol import REFUSALS
 from discrim_ref.mistakes.catalogue import MISTAKES
 from discrim_ref.models import MODELS, model_class
 from discrim_ref.models.base import Classifier
-from discrim_ref.conformance.protocol import REFUSALS
 from tests.conformance import catalogue
 from tests.conformance.generator.files import generate
 from tests.conformance.generator.pack import TOPICS

@@ -11,7 +11,7 @@ from typing import Any
 from ...conformance.protocol import is_finite_number, is_list
 from .calling import LABELS, MEANINGS, PROBABILITIES, Reading, UserFit
 
-MAX_ARRANGEMENTS = 24
+MAX_ARRANGEMENTS = 24  # of a fit's result, so that trials are left for other ways of calling
 
 
 class TrialFit(UserFit):
@@ -66,8 +66,8 @@ def _are_probabilities(rows: Any) -> bool:
 
 
 def _keys(value: Any) -> list[Any]:
-    """Those of a small tuple or dict, which may hold the answers among other things."""
-    if not isinstance(value, (tuple, dict)) or len(value) > 12:
+    """Those of a tuple or dict, which may hold the answers among other things."""
+    if not isinstance(value, (tuple, dict)):
         return []
     return list(value if isinstance(value, dict) else range(len(value)))
 

@@ -28,7 +28,7 @@ from ...errors import listing
 from ...models import MODELS, model_class
 from ...models.base import Classifier
 from . import arguments, calling
-from .arguments import ignores_k, roles_in
+from .arguments import Plan, ignores_k, roles_in
 from .calling import LABELS, Layout, Reading, Way, arbitrary_defaults
 from .class_names import Candidate, Evidence, predicting_methods
 from .readings import TrialFit, arrangements, possible_readings, predictions
@@ -39,6 +39,7 @@ from .watch import FAILURES, Stopped, Trace, Watch, describe_error
 SAME, NEAR, ANY = 0.005, 0.25, 1.0
 FIXED_K = range(1, 26, 2)  # An even k would agree with its neighbours wherever it has no tie.
 FIRST_ROWS = 9  # The other new rows are asked about only if these get usable answers.
+# These two cut the time for code that cannot be called to between a half and a fifth.
 MAX_ODDNESS = 9  # of a way of calling; see `_ways`
 MAX_WORK = 1000  # attempts on one table; one on all the new rows counts as 20
 
@@ -141,6 +142,7 @@ class Trials:
                 (2 * (cost - self.plans[0][0]) + 3 * layout.oddities, Way(layout, plan))
                 for layout in starmap(Layout, layouts)
                 for cost, plan in self.plans
+                if _can_pass(layout, plan)
             ]
             ways.sort(key=lambda pair: pair[0])
             yield from (way for oddness, way in ways if oddness <= max_oddness)
@@ -164,10 +166,7 @@ class Trials:
                 yield library
 
     def _is_worth_trying(self, way: Way) -> bool:
-        """Once the answers are near ours, one thing is changed at a time."""
-        has_plain_y = arguments.Y in roles_in(way.plan) and way.layout.coding != calling.ONE_HOT
-        if way.layout.y_is_table and not (has_plain_y and way.layout.library):
-            return False
+        """Once the answers are near ours, change one thing at a time. That saves most trials."""
         if not self.best or self.best.error > NEAR:
             return True
         known = self.best.way
@@ -237,7 +236,7 @@ class Trials:
     # 3. Which model it is.
 
     def _compare(self, fitted: TrialFit, readings: Sequence[Reading]) -> None:
-        """Keep a way only if it is clearly better, so that chance never favours an odd one."""
+        """Ask about all the new rows. Of two ways that do equally well, the plainer stays."""
         start, self.work = monotonic(), self.work + 19
         if not self._attempt(PREDICTING, fitted.predict):
             return
@@ -252,7 +251,7 @@ class Trials:
             elif got:
                 matches = self._matches(got, fitted.way._replace(reading=reading))
                 match = min(matches, key=lambda match: match.error, default=None)
-                if match and (not self.best or match.error < self.best.error / 2):
+                if match and (not self.best or match.error < self.best.error):
                     self.best, self.seconds = match, min(self.seconds, 1 + 5 * took)
 
     def _matches(self, got: list[object], way: Way) -> Iterator[Match]:
@@ -280,7 +279,7 @@ class Trials:
         table = self.table._replace(has_rare_class=True)
         fitted = TrialFit(self.candidate, self.op, way, request(self.op, table))
         got = self._attempt(PREDICTING, fitted.predict) and predictions(fitted, way.reading)
-        return bool(got and disagreement(got, our_predictions(op, table, k), table) <= 2 * SAME)
+        return bool(got and disagreement(got, our_predictions(op, table, k), table) <= SAME)
 
     def _tolerance(self, op: str, way: Way, lacks_a_parameter: bool) -> float:
         """The largest disagreement at which these predictions are still judged as this model's."""
@@ -306,3 +305,9 @@ class Trials:
         if any("zeros" in role for role in fit.roles.values()):
             return not any(re.search("iter|epoch|steps|tol", name) for name in fit.roles)
         return self.candidate.is_class and not re.match("fit|train|learn|.*scent", fit.name)
+
+
+def _can_pass(layout: Layout, plan: Plan) -> bool:
+    """Only an array or a frame of plain labels can be a column."""
+    has_plain_y = arguments.Y in roles_in(plan) and layout.coding != calling.ONE_HOT
+    return not layout.y_is_table or (has_plain_y and bool(layout.library))

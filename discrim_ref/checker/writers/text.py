@@ -26,7 +26,7 @@ from ...mistakes.catalogue import MISTAKES, Form, is_defensible
 from ...models import MODELS
 from ...text import printable
 from ..findings import Findings, counted
-from ..outcome import UNFINISHED, Outcome
+from ..outcome import NOT_CHECKED, Outcome
 
 NO_MISTAKE = "no known mistake fits"
 WIDTH = 100
@@ -193,13 +193,15 @@ def _closing(report: Findings) -> Iterator[str]:
     if report.why_not_checked:
         yield from wrapped(f"NOT CHECKED: {report.why_not_checked}")
         return
-    # A starter's empty functions have a note of their own, which says all of this.
+    # A starter's empty functions have a note of their own, which says what is missing.
     finished = [v for v in report.verdicts if not report.outcomes[v.case.op].unwritten]
     if never := [name for name in never_given(finished) if name.endswith((".predict", ".proba"))]:
         yield from wrapped(f"Never given, so not checked: {', '.join(never)}")
     yield from wrapped(report.transcript.stopped or "")
-    for gap in report.unchecked if report.result != UNFINISHED else ():
-        yield from wrapped(f"Not passed: {gap}")
+    started = [o for o in report.outcomes.values() if o.unwritten and o.result != NOT_CHECKED]
+    for gap in report.unchecked:
+        if not any(gap in outcome.gaps for outcome in started):
+            yield from wrapped(f"Not passed: {gap}")
     if report.checked_nothing:
         yield "No case passed, and a run that checks nothing does not pass."
     if report.allowed:

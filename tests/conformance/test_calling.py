@@ -315,6 +315,7 @@ def test_a_model_that_cannot_be_called_keeps_the_others_from_passing(module):
     assert not report.ok and "MyQDA: ZeroDivisionError" in report.unchecked[0]
 
 
+@long_only
 def test_a_name_has_wrong_code_judged(module):
     """Without a name, nothing says that it was meant to be LDA."""
     no_priors = "self.c[_delta(X, *self.e[:2], 1).argmax(1)]"
@@ -392,6 +393,7 @@ def test_a_function_that_only_scores_leaves_its_helper_to_be_checked(module):
 
 
 @pytest.mark.parametrize("predict", ["self.c[:1].repeat(len(X))", f"np.exp({DELTA}[:, 1])"])
+@long_only
 def test_a_stated_model_is_judged_whatever_it_predicts(module, predict):
     code = module(a_class("Mine", LDA_FIT, predict))
     assert check_code(code).result == "NOT CHECKED"
@@ -440,6 +442,7 @@ def knn(X, y, X_test, k):
 """
 
 
+@long_only
 def test_a_notebook_is_read_past_its_magics_and_failing_cells(report, homework):
     cells = ["%matplotlib inline\n!false\nimport absent, math", "this is prose", "open('a.csv')"]
     cells += ["try:\n    import statistics\nexcept ImportError:\n    pass", "%%time" + VOTE]
@@ -465,6 +468,7 @@ def test_an_experiment_that_is_slow_or_fatal_is_forgiven(report, homework, scrip
     assert result["ok"] and "script stopped" in result["notes"][0]
 
 
+@long_only
 def test_a_pool_of_processes_works_wherever_it_is_started(homework):
     """From Python 3.14 on, workers are not forked by default."""
     pooled = "with multiprocessing.Pool(1) as pool: return list(pool.map("

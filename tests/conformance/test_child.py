@@ -127,9 +127,8 @@ def was_held_and_is_free(path):
         return lock.read() == "held\n"
 
 
-@pytest.mark.parametrize(
-    "then", ["time.sleep(60)", f"for line in sys.stdin: print({DECLINE})"][sweep(1, 0) :]
-)
+@pytest.mark.parametrize("then", ["time.sleep(60)", f"for line in sys.stdin: print({DECLINE})"])
+@long_only
 def test_no_process_is_left_behind(check, script, tmp_path, then):
     check("--timeout", 1, *script(holding_a_lock(tmp_path / "lock", then)))
     eventually(lambda: was_held_and_is_free(tmp_path / "lock"))

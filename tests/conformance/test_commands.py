@@ -170,7 +170,8 @@ from discrim_ref.cli.main import main
 sys.exit(main(["check"]))"""
 
 
-@pytest.mark.parametrize("place", sweep(["copy.pyz"], ["copy", "copy.pyz"]))
+@pytest.mark.parametrize("place", ["copy", "copy.pyz"])
+@long_only
 def test_the_self_test_needs_only_the_package(tmp_path, place):
     copy = tmp_path / "copy"
     shutil.copytree(ROOT / "discrim_ref", copy / "discrim_ref", ignore=lambda *_: ["__pycache__"])
@@ -190,6 +191,7 @@ def test_junit_has_what_gitlab_and_jenkins_read(check, results, tmp_path):
     assert root.find("testcase/failure").text.startswith("determinant: expected 40.0, got -40")
 
 
+@long_only
 def test_the_levels_that_are_checked_unless_told(report, results, homework):
     def levels(*arguments):
         return list(report(*arguments)["verdicts"])

@@ -114,6 +114,7 @@ def test_probabilities_and_predictions_are_enough_to_name(name, op):
 
 
 @pytest.mark.parametrize("name", sample(OTHERS, 13))
+@long_only
 def test_every_other_mistake_is_named(name):
     cases = [case for case in CASES if MISTAKES[name].applies_to(case)]
     cases = [case for case in cases if case.input.get("model", "knn") in ("knn", "lda", "linear")]
@@ -178,6 +179,7 @@ def test_mistakes_made_together_are_all_named(made):
 @pytest.mark.parametrize(
     ("op", "name"), sample([(op, n) for op in UNKNOWN for n in UNKNOWN[op].split()], 16)
 )
+@long_only
 def test_a_mistake_that_is_not_in_the_catalogue_gets_no_name(op, name):
     assert name not in MISTAKES
     run = hand_in(of(op, cases=CORE), name, outputs=["predict"])
@@ -193,10 +195,12 @@ def test_answers_of_the_wrong_shape_get_no_name():
     assert diagnose(run) == {}
 
 
+@long_only
 def test_a_known_mistake_beside_an_unknown_one_gets_no_name():
     assert diagnose(hand_in(of("lda"), "divide-by-n", "a-third")) == {}
 
 
+@long_only
 def test_one_pass_that_the_mistake_would_have_failed_clears_it():
     wrong, right = (hand_in(of("lda", cases=CORE), *made) for made in (["divide-by-n"], []))
     pairs = zip(wrong, right)

@@ -97,8 +97,9 @@ def test_a_mistake_is_named(report, homework, source, change, name):
         (("import math", "from absent import math"), "No module named 'absent'"),
         (("import math", "while True: pass"), "still running"),
         (("import math", "import math)"), "SyntaxError"),
-    ][:: sweep(4, 1)],
+    ],
 )
+@long_only
 def test_homework_that_does_not_work_fails_with_the_reason(check, homework, change, words):
     path = homework(KNN, change)
     timeout = 1 if "running" in words else 30
@@ -185,6 +186,7 @@ def test_the_columns_of_the_marks_and_what_each_holds(capsys, homework):
     assert row[5:14] == list(map(str, [*counts, result["unsupported"]]))
 
 
+@long_only
 def test_a_copy_inside_another_package_can_run_homework(homework, tmp_path):
     shutil.copytree(ROOT / "discrim_ref", tmp_path / "vendor" / "discrim_ref")
     command = [

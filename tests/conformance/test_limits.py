@@ -148,6 +148,7 @@ def test_stopping_early_does_not_excuse_classes_that_contradict_the_probabilitie
     assert not report.ok and "contradict its own probabilities" in report.patterns["logistic"]
 
 
+@long_only
 def test_a_wrong_cut_off_after_a_long_descent_is_named_from_labels_alone():
     code = Descent("logistic", rate=0.3, steps=2000, how="standardized cut-off")
     assert list(checked(code, "logistic", allow="not-converged").diagnoses) == ["wrong-cut-off"]
@@ -176,6 +177,14 @@ def two_columns(code):
     return picky
 
 
+def with_ridge(size):
+    class Stabilised(Student):
+        def adjusted(self, S):
+            return S + size * np.eye(len(S))
+
+    return lambda X, y, Q: Stabilised().fit("qda", X, y, Q, {})
+
+
 def test_limits_are_named_alone_and_together():
     lda = student("lda")
     assert_only_limited(two_classes(lda), "lda", "predict", "two-classes-only")
@@ -186,6 +195,7 @@ def test_limits_are_named_alone_and_together():
     )
 
 
+@long_only
 def test_two_mistakes_are_not_taken_for_one_that_moves_the_boundary_about_as_far():
     """Together they weight the prior by (n − 2) / 2n, and base 10 weights it by 0.434.
 
@@ -215,13 +225,7 @@ def test_allowing_a_limit_hides_no_wrong_formula():
 @pytest.mark.parametrize("outputs", ["predict", "proba"])
 @pytest.mark.parametrize("size", [3.3e-5, 1e-6][: sweep(1, None)])
 def test_a_tiny_constant_of_any_size_is_no_wrong_formula(outputs, size):
-    class Stabilised(Student):
-        def adjusted(self, S):
-            return S + size * np.eye(len(S))
-
-    def code(X, y, Q):
-        return Stabilised().fit("qda", X, y, Q, {})
-
+    code = with_ridge(size)
     assert_only_limited(code, "qda", outputs, "hidden-ridge")
 
 
@@ -251,6 +255,7 @@ def test_a_softmax_that_has_barely_started_is_not_taken_for_two_classes():
     assert_only_limited(code, "logistic", "predict", "not-converged")
 
 
+@long_only
 def test_a_vote_among_values_is_not_taken_for_one_neighbour():
     def code(X, y, Q, k):
         nearest = [np.argsort(((np.array(X) - q) ** 2).sum(1))[:k] for q in Q]
@@ -286,19 +291,14 @@ def test_a_large_ridge_is_a_wrong_formula():
 
 
 @pytest.mark.parametrize("outputs", ["predict", "proba"])
-@pytest.mark.parametrize("size", sweep([1e-3, 3e-3], [1e-3, 2e-3, 3e-3, 0.03, 0.7, 1]))
+@pytest.mark.parametrize("size", sweep([3e-3], [1e-3, 2e-3, 3e-3, 0.03, 0.7, 1]))
 def test_allowing_a_ridge_covers_only_a_tiny_one(outputs, size):
-    class Stabilised(Student):
-        def adjusted(self, S):
-            return S + size * np.eye(len(S))
-
-    def code(X, y, Q):
-        return Stabilised().fit("qda", X, y, Q, {})
-
+    code = with_ridge(size)
     assert checked(code, "qda", outputs, allow="hidden-ridge").ok == (size <= 1e-3)
 
 
 @pytest.mark.parametrize(("fixed", "is_defensible"), [(1, False), (5, True)])
+@long_only
 def test_allowing_a_fixed_k_does_not_cover_one_neighbour(fixed, is_defensible):
     def code(X, y, Q, k):
         return Student().knn("knn", X, y, Q, min(fixed, len(y)))
@@ -313,6 +313,7 @@ def test_a_limit_earns_a_wrong_formula_no_marks():
     assert limited.mark.passed <= whole.mark.passed < whole.mark.cases
 
 
+@long_only
 def test_a_crash_beside_an_unnamed_formula_is_shown():
     report = checked(two_columns(student("lda", "a-third")), "lda")
     assert "crashes with one column" in report.patterns["lda"]

@@ -77,6 +77,7 @@ def test_a_file_that_was_not_checked_fails_no_case(hand_in):
     assert "SyntaxError" in result["not_checked"]
 
 
+@long_only
 def test_files_of_one_name_each_get_their_feedback(hand_in, tmp_path):
     files = dict.fromkeys(["a/b-c.py", "a-b/c.py", "a/b-c.ipynb", "d/c.py"], "(")
     hand_in(files, "a", "a-b", "d", "--feedback", "out")
@@ -106,6 +107,7 @@ def rows_of(out):
     return list(csv.DictReader(io.StringIO(out)))
 
 
+@long_only
 def test_code_that_cannot_run_has_no_marks_and_code_that_cannot_be_called_has_a_blank(hand_in):
     sources = {
         "a.py": KNN,
@@ -118,6 +120,7 @@ def test_code_that_cannot_run_has_no_marks_and_code_that_cannot_be_called_has_a_
     assert "cannot run: KNNClassifier: NameError" in rows[1]["verdict"]
 
 
+@long_only
 def test_a_fixed_k_is_named_in_the_row_and_forgiven_in_the_mark(hand_in):
     no_parameter = KNN.replace("(self, k):", "(self):").replace("self.k = k", "self.k = 5")
     ignored = KNN.replace("(self, k):", "(self, n=5):").replace("self.k = k", "self.k = 5")
@@ -149,6 +152,7 @@ def test_every_student_gets_a_row_and_other_files_get_a_note(hand_in):
     assert "old.py.txt" in notes and "hw.pdf" in notes
 
 
+@long_only
 def test_a_model_from_elsewhere_is_noted(hand_in):
     wraps = """
 class KNN:
@@ -167,6 +171,7 @@ class KNN:
     assert sources == [[], ["ann"], ["discrim_ref"]]
 
 
+@long_only
 def test_feedback_is_short_and_has_nothing_for_the_teacher(hand_in, tmp_path):
     unnamed = KNN.replace("[:self.k]", "[1::2][:self.k]") + KNN.replace("KNNClassifier", "OldKNN")
     hand_in({"a.py": unnamed}, "a.py", "--feedback", "out")

@@ -12,6 +12,7 @@ from discrim_ref.inputs import parameters
 from discrim_ref.maths import estimates, probability
 from discrim_ref.models.base import ScoringClassifier
 from discrim_ref.models.reference import Reference
+from tests.conformance.conftest import long_only
 
 
 class NearestCentroid(ScoringClassifier):
@@ -70,6 +71,7 @@ def test_check_covers_it(report, options, cases):
     assert (result["ok"], result["topics"]["centroid"]["passed"]) == (True, cases)
 
 
+@long_only
 def test_someone_elses_class_for_it_is_judged():
     class MyNearestMean:
         choose = min

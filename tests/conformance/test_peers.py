@@ -93,6 +93,7 @@ standardize = function(X) list(scaled = print(X)))""",
 
 
 @pytest.mark.parametrize("language", TEMPLATES)
+@long_only
 def test_a_template_passes_and_survives_arrays_prints_and_infinity(report, tmp_path, language):
     program, old, new = TEMPLATES[language]
     need(shutil.which(program), f"{program} is not installed")

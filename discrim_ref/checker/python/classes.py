@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -31,8 +32,7 @@ from .trials import CONSTANT, UNTRIED, Trials
 from .user_code import UserCode
 from .watch import FAILURES, Watch, describe_error
 
-SURELY_BROKEN = "SyntaxError", "NameError"  # No way of calling the code could avoid these.
-MISSING_MODULE = "ImportError", "ModuleNotFoundError"  # which may be all that a NameError means
+SURELY_BROKEN = re.compile("SyntaxError|NameError")  # No way of calling could avoid these.
 
 
 @contextmanager
@@ -169,8 +169,9 @@ class UserClasses:
         transcript.notes = [safe_text(note, 400) for note in [*problems, *self.notes]]
 
         def is_broken(faults: Sequence[str]) -> bool:
-            is_excused = any(word in text for text in problems for word in MISSING_MODULE)
-            return not is_excused and any(word in text for text in faults for word in SURELY_BROKEN)
+            """A name may be undefined only because a module or a file of data is missing here."""
+            is_excused = not all(map(SURELY_BROKEN.search, problems))
+            return not is_excused and any(map(SURELY_BROKEN.search, faults))
 
         if self.by_model or self.routines:
             transcript.cannot_run = [op for op, why in self.uncallable.items() if is_broken([why])]

@@ -68,7 +68,7 @@ class Routine:
     @property
     def is_present(self) -> bool:
         """The last function is the one that a user calls. The others' names may be chance."""
-        return functions_of(self.task)[-1].__name__ in self.functions
+        return functions_of(self.task)[-1].__name__ in self.functions and not self.misfits
 
     def answer(self, given: Json, want: list[str]) -> Answer:
         """The arguments are lists. Code that fails on those, and has NumPy, gets arrays."""
@@ -77,9 +77,11 @@ class Routine:
         except Exception as error:
             if "numpy" not in sys.modules or isinstance(error, NotImplementedError):
                 raise
-            wants_arrays = isinstance(error, (TypeError, AttributeError))
-            with suppress(*() if wants_arrays else (Exception,)):
+            try:
                 return self._answer(Layout("numpy"), given, want)
+            except Exception:
+                if isinstance(error, (TypeError, AttributeError)):  # It was written for arrays.
+                    raise
             raise
 
     def _answer(self, layout: Layout, given: Json, want: list[str]) -> Answer:

@@ -48,10 +48,8 @@ def _on_one_model(outcome: Outcome, worked: Verdict | None) -> Iterator[str]:
     mistakes_first = sorted(named, key=lambda name: all(map(is_defensible, named[name])))
     alike = {name for verdict in outcome.failures for name in outcome.alike(verdict)}
     for rank, name in enumerate(mistakes_first):
-        is_limit = not MISTAKES[name].forms
-        yield from _lines(
-            f"{'A limit:' if is_limit else 'Your answers match'} {summary(named[name])}.", 2
-        )
+        opening = "Your answers match" if MISTAKES[name].forms else "A limit:"
+        yield from _lines(f"{opening} {summary(named[name])}.", 2)
         if rank < MAX_EXPLAINED:
             yield from (line for text in MISTAKES[name].explanation for line in _lines(text, 4))
     for name in sorted(alike - {*named}):

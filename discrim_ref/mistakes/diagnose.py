@@ -152,6 +152,10 @@ def _formulas(subject: str, own: Sequence[Clue], followed: Forms) -> tuple[Expla
     exact = explained(own, Explanation(followed), suspects, "core")
     if account_for(exact.forms, core):
         return exact, None
+    # An allowed deviation may have put a few answers right by luck.
+    without = explained(own, Explanation(), suspects, "core") if followed else exact
+    if account_for(without.forms, core):
+        return without, None
     for digits in (FLOAT32_DIGITS, RIDGE_DIGITS) if ordinary else ():
         rough = _rounded(ordinary, digits)
         found = explained(rough, Explanation(followed), suspects, "core")

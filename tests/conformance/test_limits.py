@@ -177,12 +177,12 @@ def two_columns(code):
     return picky
 
 
-def with_ridge(size):
+def with_ridge(size, op="qda"):
     class Stabilised(Student):
         def adjusted(self, S):
             return S + size * np.eye(len(S))
 
-    return lambda X, y, Q: Stabilised().fit("qda", X, y, Q, {})
+    return lambda X, y, Q: Stabilised().fit(op, X, y, Q, {})
 
 
 def test_limits_are_named_alone_and_together():
@@ -305,6 +305,11 @@ def test_allowing_a_fixed_k_does_not_cover_one_neighbour(fixed, is_defensible):
 
     assert ("--allow fixed-k" in repr(checked(code, "knn"))) == is_defensible
     assert checked(code, "knn", allow="fixed-k").ok == is_defensible
+
+
+def test_a_large_ridge_keeps_its_name_when_a_tiny_one_is_allowed():
+    report = checked(with_ridge(1, "lda"), "lda", allow="hidden-ridge")
+    assert "variances: 1 (SPEC" in repr(report) and "formulas wrong" in repr(report)
 
 
 def test_a_limit_earns_a_wrong_formula_no_marks():

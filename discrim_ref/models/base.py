@@ -27,6 +27,7 @@ from .titles import decision_line, heading
 if TYPE_CHECKING:
     from .folds import Folds, Part
     from .reference import Exact, Reference
+    from .work import Size
 
 M = TypeVar("M", bound="Model")
 C = TypeVar("C", bound="Classifier")
@@ -54,6 +55,7 @@ class Model(scikit_learn.Estimator):
     parameters: ClassVar[dict[str, Parameter]] = {}  # collected from the class's body
     every_level: ClassVar[bool] = False  # whether a text column's first level gets a 0/1 column
     takes_text: ClassVar[bool] = False  # whether text columns are left as they are
+    may_be_left_out: ClassVar[bool] = False  # of `compare`, on a table where it would be slow
 
     saved_fields: ClassVar[Mapping[str, Field]] = {}  # the parts of `fit_` that a file holds
     __signature__ = Signature()
@@ -323,6 +325,15 @@ class Model(scikit_learn.Estimator):
     def contenders(cls, X: Frame, y: Sequence[Any]) -> list[Contender]:
         """This model's lines in `compare`, for these training rows."""
         return [Contender(cls(), {})]
+
+    @classmethod
+    def brief_contenders(cls, X: Frame, y: Sequence[Any]) -> list[Contender]:
+        """The same with only the likeliest and quickest candidates, for a heavy table."""
+        return cls.contenders(X, y)
+
+    def work(self, size: Size) -> float:
+        """Roughly that of one fold of a cross-validation."""
+        return 300 * size.columns * (size.rows / 4 + size.queries * size.classes)
 
     @classmethod
     def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:

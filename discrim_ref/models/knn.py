@@ -24,6 +24,7 @@ from .base import Classifier, Contender, Model, Regressor
 from .folds import Folds, Part
 from .reference import Exact, Reference
 from .saved_state import State, expect, labels, numbers
+from .work import Size
 
 WEIGHTS = ("equal", "distance")
 MIN_SHARING = 5  # folds; with fewer, an index for each is quicker than one over the whole table
@@ -150,6 +151,11 @@ class KNN(Model):
     def contenders(cls, X: Frame, y: Sequence[Any]) -> list[Contender]:
         grid = {"k": [*cls.k.usual, 45, 60]}
         return [Contender(cls(standardize=s), grid) for s in (False, True)]
+
+    def work(self, size: Size) -> float:
+        """Building the index, and searching it."""
+        search = 50_000 + 1_200 * size.coded + size.rows * min(size.columns, 30)
+        return 250 * size.rows * size.coded + size.queries * search
 
     @classmethod
     def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:

@@ -15,7 +15,7 @@ For `compare`, in the order of its steps:
 
 compare              the whole process
 rare_levels          the levels that it counts as missing
-large_tables         what it does where ten folds would be too many
+effort, validation_rows      what it does where the full search would take too long
 lines, baseline      a line for each model, and the guesses that ignore the predictors
 rare_class           what it does where accuracy misleads
 unseen_rows          the winner's answers for the rows that it had not seen

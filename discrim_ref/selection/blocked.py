@@ -24,7 +24,7 @@ from .significance import Finding, Rival, Unseen, judge
 if TYPE_CHECKING:
     from .cross_validate import CrossValidation
 
-STRETCHES = 5
+STRETCHES, FEWER_STRETCHES = 5, 3  # the second for a heavy table, which had fewer folds too
 MARGIN = 0.15  # of a stretch. So many rows on either side of it are kept out of training too.
 MAX_SCORED_ROWS = 2_000  # of a larger table, an even sample is scored
 NEAREST_KNOWN = "copying the target of the nearest training row in the file"
@@ -48,7 +48,8 @@ def blocked_test(result: CrossValidation, X: Frame, y: Sequence[Any]) -> Finding
     by_class = not regression and is_sorted(y)
     runs = list(checks.rows_by_label(y).values()) if by_class else [range(len(y))]
     whole, rows, answers, nearest = Folds(X, y, classes, [0] * len(y)), [], [], []
-    for stretch in stretches_of(runs, step=(len(y) - 1) // MAX_SCORED_ROWS + 1):
+    count = STRETCHES if len(result.plan.rows) >= STRETCHES else FEWER_STRETCHES
+    for stretch in stretches_of(runs, count, step=(len(y) - 1) // MAX_SCORED_ROWS + 1):
         fold = OneFold(whole, stretch.analysis, stretch.held)
         [offered] = fold.offers(shortcuts_of(model), [model])
         held_out = fold.held_out(model, offered)
@@ -64,17 +65,17 @@ def blocked_test(result: CrossValidation, X: Frame, y: Sequence[Any]) -> Finding
     return judge(Unseen(pick(y, rows), concatenated(answers), in_order, rival), scoring)
 
 
-def stretches_of(runs: Sequence[Sequence[int]], step: int) -> Iterator[Stretch]:
+def stretches_of(runs: Sequence[Sequence[int]], count: int, step: int) -> Iterator[Stretch]:
     """Each stretch takes the same part of every run of rows, and holds out every `step`-th row.
 
-    >>> [stretch.held for stretch in stretches_of([range(5), range(5, 15)], step=1)]
+    >>> [stretch.held for stretch in stretches_of([range(5), range(5, 15)], 5, step=1)]
     [[0, 5, 6], [1, 7, 8], [2, 9, 10], [3, 11, 12], [4, 13, 14]]
     """
-    for s in range(STRETCHES):
+    for s in range(count):
         stretch = Stretch([], [], [])
         for run in runs:
-            start, end = s * len(run) // STRETCHES, (s + 1) * len(run) // STRETCHES
-            margin = int(MARGIN * len(run) / STRETCHES)
+            start, end = s * len(run) // count, (s + 1) * len(run) // count
+            margin = int(MARGIN * len(run) / count)
             before, after = run[: max(start - margin, 0)], run[end + margin :]
             edges = [*before[-1:], *after[:1]] or run
             stretch.analysis.extend([*before, *after])

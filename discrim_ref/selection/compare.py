@@ -13,10 +13,11 @@ from ..maths.arithmetic import Label
 from ..models import MODELS, model_class
 from ..models.base import Classifier, Model
 from ..text import figure
-from . import large_tables, rare_class, verdict
+from . import rare_class, verdict
 from .baseline import best_guess
 from .comparison_tables import comparison_blocks
 from .cross_validate import CrossValidation
+from .effort import Effort, full_effort, within_budget
 from .evaluate import Answered, Evaluation, answered, evaluation_of
 from .groups import Grouping, checked_groups, grouping
 from .lines import Entry, Line, Settings, baseline_entry, best_entry
@@ -28,6 +29,7 @@ from .significance import Finding, judge
 from .splits import split_rows
 from .tune import RULES, refitted, value_lists
 from .unseen_rows import in_folds_and_test, passes_in_folds
+from .validation_rows import ValidationPlan, share_to_score, validation_rows
 
 TEST_SHARE = 0.25
 
@@ -124,7 +126,7 @@ def compare(
         together = grouping(given, y, groups)
     if test is None:
         if test_size is None:
-            test_size = usual_test_size(given, y, regression, together)
+            test_size = min(share_to_score(y, regression, together), TEST_SHARE)
         train_rows, test_rows = split_rows(y, test_size, seed, not regression, together)
     elif isinstance(test, (tuple, list)) and len(test) == 2:
         train_rows, test_rows = list(range(len(y))), []
@@ -135,7 +137,13 @@ def compare(
     test = test or (frame.take(test_rows), pick(y, test_rows))
     X_train, y_train = frame.take(train_rows), pick(y, train_rows)
     folds = pick(folds, train_rows) if shapes.is_row(folds) else folds
-    plan = training_plan(checker, X_train, y_train, folds, seed, together.take(train_rows), repeats)
+    own = together.take(train_rows)
+    if folds is None and repeats == 1:
+        held = validation_rows(y_train, regression, seed, own)
+        effort = within_budget(kinds, X_train, y_train, held, is_named=models is not None)
+    else:
+        effort = full_effort(kinds, X_train, y_train)
+    plan = training_plan(checker, X_train, y_train, folds, seed, own, repeats, effort)
 
     ks = None if k is None else value_lists({"k": k if shapes.is_row(k) else [k]})["k"]
     cut_offs = []
@@ -143,8 +151,7 @@ def compare(
         threshold, cut_offs = None, value_lists({"threshold": threshold})["threshold"]
     scoring = Scoring(plan, metric, positive, threshold)
     settings = Settings(rule, ks, priors, cut_offs, progress)
-    contenders = [line for kind in kinds for line in kind.contenders(X_train, y_train)]
-    lines = [Line(contender, plan, settings) for contender in contenders]
+    lines = [Line(contender, plan, settings) for contender in effort.contenders]
     entries, rare = assess(lines, scoring, settings, positive, may_switch=metric is None)
     plan.finish()
 
@@ -163,6 +170,7 @@ def compare(
         notices=[
             *together.notices,
             *pooling.notices,
+            *effort.notices,
             *best.fit_notices,
             *blanks_notices(X_train, y_train, regression),
         ],
@@ -186,12 +194,6 @@ def named(models: Any, kinds: Sequence[type[Model]]) -> list[type[Model]]:
     return [kinds[i] for i in sorted(positions)]
 
 
-def usual_test_size(X: Frame, y: Sequence[Any], regression: bool, together: Grouping) -> float:
-    if not large_tables.is_large(len(y) * (1 - TEST_SHARE), X):
-        return TEST_SHARE
-    return min(large_tables.share_to_score(y, regression, together), TEST_SHARE)
-
-
 def training_plan(
     model: Model,
     X: Frame,
@@ -200,15 +202,15 @@ def training_plan(
     seed: int,
     together: Grouping,
     repeats: int,
+    effort: Effort,
 ) -> Plan:
     groups, regression = together.size(len(y)), not isinstance(model, Classifier)
     if groups < 2:
         problem = "the test part leaves only one row, group or fold, and cross-validation needs two"
         raise DiscrimError("too-few-rows", problem)
-    if folds is None and repeats == 1 and large_tables.is_large(len(y), X):
-        held = large_tables.validation_rows(y, regression, seed, together)
-        if held:
-            return large_tables.ValidationPlan(X, y, regression, held, seed, together)
+    if effort.validation_rows:
+        return ValidationPlan(X, y, regression, effort.validation_rows, seed, together)
+    folds = effort.folds or folds
     folds = min(folds, max(groups - together.in_time, 2)) if isinstance(folds, int) else folds
     return Plan(model, X, y, folds, seed, together, repeats)
 

@@ -67,6 +67,13 @@ def multinomial():
     ]
 
 
+def ridge_of_one():
+    from sklearn import linear_model, pipeline, preprocessing
+
+    steps = preprocessing.StandardScaler(), linear_model.LogisticRegression(max_iter=1000)
+    return [cross_val_score(pipeline.make_pipeline(*steps), coded(), y, cv=folds).mean()]
+
+
 def ridges():
     from sklearn.linear_model import LogisticRegression
 

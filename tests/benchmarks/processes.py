@@ -28,12 +28,15 @@ PUBLISHED = {  # file: its target
     "loans.csv": "Class",
     "ohio.csv": "resp",
 }
-LARGE = {  # file: its target, and the command
+LARGE = {  # in rows, or in levels and classes. file: its target, and the command
     "diamonds.csv": ("price", "compare --regression"),
     "fraud.csv": ("FraudFound_P", "compare"),
     "bank-full.csv": ("term deposit", "compare"),
     "kc_house_data.csv": ("price", "compare --regression"),
     "letter.csv": ("lettr", "compare"),
+    "SeriesPost.csv": ("lgIDloser", "compare"),
+    "aus_accommodation.csv": ("State", "compare"),
+    "BirthsCDC.csv": ("wday", "compare"),
 }
 
 
@@ -82,7 +85,8 @@ def check_large(ours, means):
     if min(means) > 1:  # RMSE
         agree(max(ours()["chosen"]["mean"], min(means)), min(means), 0.1 * min(means))
     else:
-        agree(min(ours("--metric", "accuracy")["chosen"]["mean"], max(means)), max(means), 0.015)
+        chosen = ours("--metric", "accuracy", "--time", "none")["chosen"]
+        agree(min(chosen["mean"], max(means)), max(means), max(0.015, 2 * chosen["standard_error"]))
 
 
 def jobs(args):
@@ -130,6 +134,12 @@ def jobs(args):
         ("10,000 × 30, ten classes", *made_up(10_000, 30, 10)[1:]),
         {"scikit-learn": "multinomial"},
         lambda ours, sklearn: agree(ours()["train"]["accuracy"], sklearn, 0.001),
+    )
+    yield Job(
+        "cv logistic --standardize --ridge 1",
+        published("SeriesPost.csv", "lgIDloser"),
+        {"scikit-learn": "ridge_of_one"},
+        lambda ours, sklearn: agree(ours()["mean"], sklearn, 0.01),
     )
     towns = write_csv("towns.csv", *with_many_levels(7000, 770, args.seed))
     tables = [(published(name, target), command) for name, (target, command) in LARGE.items()]

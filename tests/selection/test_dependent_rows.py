@@ -135,7 +135,7 @@ def test_sorting_is_no_resemblance(make):
 
 def test_a_stretch_keeps_its_margins_out_of_training():
     """A fifth of 100 rows, and 15% of that on either side."""
-    stretch = list(stretches_of([range(100)], step=1))[1]
+    stretch = list(stretches_of([range(100)], 5, step=1))[1]
     assert stretch.held == list(range(20, 40))
     assert stretch.analysis == [*range(17), *range(43, 100)]
     assert stretch.nearest == [16] * 10 + [43] * 10

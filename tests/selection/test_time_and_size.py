@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from discrim_ref import LDA, compare, cross_validate, train_test_split
 from discrim_ref.inputs.frame import Frame
+from discrim_ref.models.discriminant.base import Discriminant
 from discrim_ref.models.stretches import stretches
-from discrim_ref.selection import large_tables
+from discrim_ref.selection import effort, validation_rows
 from tests.selection.test_verdict import shifted
 from tests.support import assert_close
 
@@ -55,10 +56,12 @@ def test_unrelated_random_walks_get_no_good_score():
 
 @pytest.fixture
 def small_limits(monkeypatch):
-    limits = {"FEW_ROWS": 200, "FEW_CELLS": 200, "ENOUGH_ROWS": 100, "ENOUGH_UNCOMMON": 10}
-    limits["MIN_UNCOMMON"] = 10
+    limits = {"MIN_ROWS": 100, "ENOUGH_ROWS": 100, "ENOUGH_UNCOMMON": 10, "MIN_UNCOMMON": 10}
     for name, value in limits.items():
-        monkeypatch.setattr(large_tables, name, value)
+        monkeypatch.setattr(validation_rows, name, value)
+    monkeypatch.setattr(effort, "LARGE_BUDGET", 0)
+    monkeypatch.setattr(effort, "LARGE_BUDGET_PER_ROW", 0)
+    monkeypatch.setattr(Discriminant, "may_be_left_out", False)
 
 
 @pytest.mark.usefixtures("small_limits")

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from math import fsum, sqrt
 from typing import NamedTuple
 
-from ...maths.estimates import blend
 from ..collinearity.redundant_columns import Groups, analyse_columns, holds_between
 from ..collinearity.residuals import ResidualStep
 from ..collinearity.rounding import DOUBLE, Storage
@@ -123,6 +122,12 @@ def covariances(summaries: Sequence[Summary], settings: Settings) -> list[Matrix
         sphere = sphere_variances(summaries, settings)
         sigmas = [shrink(S, settings.shrinkage, sphere) for S in sigmas]
     return sigmas * len(summaries) if pooling == 1 else sigmas
+
+
+def blend(own: Matrix, pooled: Matrix, pooling: float) -> list[list[float]]:
+    """`maths.estimates.blend`, without a call for each entry."""
+    rest = 1 - pooling
+    return [[rest * a + pooling * b for a, b in zip(*rows)] for rows in zip(own, pooled)]
 
 
 def shrink(S: Matrix, shrinkage: float, sphere: Vector) -> list[list[float]]:

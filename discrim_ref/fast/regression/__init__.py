@@ -4,6 +4,7 @@ design          the design matrix Z and its products
 basis           the centred, well-conditioned columns that Z is made of
 wide            a basis for more columns than rows
 clustered       standard errors for rows in groups or in time order
+level_blocks    a quick factor of ZᵀWZ, where a text column has many levels
 least_squares   linear regression
 logistic        logistic regression, which is made of the rest:
 likelihood      the logistic loss and its derivatives

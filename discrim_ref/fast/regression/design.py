@@ -140,6 +140,19 @@ class Design:
         return result
 
     @cached_property
+    def levels(self) -> list[int]:
+        """The longest run of sparse columns that share no row, as one text column's levels do."""
+        runs: list[list[int]] = [[]]
+        taken: set[int] = set()
+        for j, column in self.sparse.items():
+            if not taken.isdisjoint(column.rows):
+                runs.append([])
+                taken.clear()
+            runs[-1].append(j)
+            taken.update(column.rows)
+        return max(runs, key=len)
+
+    @cached_property
     def lengths(self) -> Vector:
         """Of each of Z's columns."""
         return [sqrt(self.n), *[hypot(*column) for column in self.columns]]

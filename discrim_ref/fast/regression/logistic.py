@@ -13,7 +13,7 @@ from . import newton
 from .basis import Basis, LinearFunctions
 from .clustered import Clusters, Sandwich
 from .design import skew
-from .hessian import needs_blocks
+from .hessian import is_too_large
 from .likelihood import Likelihood
 from .newton import Newton, NoMaximum
 from .separation import column_separates
@@ -92,7 +92,7 @@ def find_maximum(
 
 
 def check_size(likelihood: Likelihood, ridge: float) -> None:
-    if needs_blocks(likelihood) and ridge < MIN_BLOCK_RIDGE:
+    if is_too_large(likelihood) and ridge < MIN_BLOCK_RIDGE:
         raise TooManyCoefficients(likelihood.size - likelihood.K + 1)
 
 

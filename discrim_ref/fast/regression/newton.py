@@ -27,6 +27,7 @@ CHEAP_HESSIAN = 12  # its cost in steps, below which a fit from zero computes it
 QUICK_HESSIAN = 3e7  # ... provided that it also takes under this many nanoseconds
 EXTREME_SKEW = 1e4  # with such outliers, H changes too fast for an old one to be of use
 MIN_SAMPLED_PIVOT = 1e-9  # below this, a sample has missed the only rows that fix some direction
+MAX_SAMPLED = 3  # Hessians. Nearly separated classes need more, and then the exact H is quicker
 FRESH_RATE = 0.15  # the share of the error that each step leaves, soon after a new H
 
 
@@ -112,6 +113,9 @@ class Newton:
     def new_hessian(self, H: Matrix | None = None) -> Hessian:
         """The Hessian at the current θ."""
         self.history.clear()
+        if self.sample and len(self.path) > MAX_SAMPLED:
+            hessian_cost, step_cost = costs(self.likelihood)
+            self.sample = 0 if hessian_cost < CHEAP_HESSIAN * step_cost else self.sample
         if len(self.path) <= self.max_hessians:
             if self.sample and not H:
                 with suppress(Singular):

@@ -79,7 +79,7 @@ class AllRows:
         is_costly = search.steps_per_hessian > COSTLY_HESSIAN
         if (is_alike or is_costly) and can_steer(self.hessian, fold):
             search.solve = self.hessian.solve
-        elif not needs_blocks(fold):
+        elif not (needs_blocks(fold) or needs_blocks(whole.likelihood)):
             H = fold.penalised(list(map(minus, self.H, part.information(eta))))
             search.solve = self.hessian.factors[0].downdated(H).solve
         return search

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ...maths import qda
     from ...maths.boundary import Boundary
     from ..folds import Folds, Part
+    from ..work import Size
 
 UNBIASED = Parameter(True, parameters.flag, "divide by n - K, not by n", "dividing by n")
 MAX_COVARIANCE_COLUMNS = 12  # with more predictors, the covariances are not printed
@@ -36,6 +37,7 @@ class Discriminant(Fitting):
     """A subclass says how its covariances are made, by `_settings`."""
 
     is_linear: ClassVar[bool] = False  # whether it is stated with one covariance, as LDA is
+    may_be_left_out = True  # on very many columns, where logistic regression stands in for it
 
     @property
     def priors_(self) -> list[float]:
@@ -106,6 +108,17 @@ class Discriminant(Fitting):
 
     def _scores(self, X: Frame) -> Sequence[Vector]:
         return Frame(self.fit_.gaussians.scores(X.columns))
+
+    def work(self, size: Size) -> float:
+        """Summarising the rows, factoring each covariance, and scoring by it."""
+        pooling, shrinkage, *_ = self.for_columns(Frame([()]))._settings()
+        K, p = size.classes, min(size.coded, size.rows) if shrinkage else size.coded
+        factors = 1 if pooling == 1 else K
+        if not (pooling or shrinkage) and size.smallest_class <= p:  # it is refused at once
+            return 0.0
+        cubic = 4.5 * factors + (0 if shrinkage else 12)  # the second finds the redundant columns
+        scoring = 0 if pooling == 1 else 14 * K * size.queries
+        return cubic * p**3 + p * size.coded * (size.rows / 2 + 200 * K + 400 * factors + scoring)
 
     @classmethod
     def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:

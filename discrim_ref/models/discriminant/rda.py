@@ -79,3 +79,9 @@ class RDA(Discriminant):
             return [Contender(cls(), {})]
         grid = {"pooling": [0.5, 1.0], "shrinkage": [0.05, 0.4]}
         return [Contender(cls(standardize=True), grid)]
+
+    @classmethod
+    def brief_contenders(cls, X: Frame, y: Sequence[Any]) -> list[Contender]:
+        """One covariance for all the classes, in place of one for each."""
+        [(model, grid)] = cls.contenders(X, y)
+        return [Contender(model, {**grid, "pooling": [1.0]} if grid else grid)]

@@ -12,6 +12,7 @@ from ...fast.linalg import Cholesky, Singular, Vector, minus
 from ...fast.regression import least_squares, warm_start
 from ...fast.regression.basis import Basis, Penalty, penalised
 from ...fast.regression.design import Design
+from ...fast.regression.level_blocks import factored
 from ...fast.regression.likelihood import Likelihood
 from ...fast.regression.logistic import (
     Separated,
@@ -114,7 +115,7 @@ def linear_parts(designs: Designs, ridge: float) -> Iterator[Part]:
     basis = designs.whole
     G, R = basis.design.gram([1.0] * n), basis.penalty(ridge, designs.scales)
     try:
-        whole = Cholesky(penalised(G, R))
+        whole = factored(penalised(G, R), basis.design)
     except Singular:
         return
     if folds.leaves_one_out and not designs.standardize:

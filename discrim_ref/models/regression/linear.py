@@ -10,10 +10,11 @@ from ...blocks import Block
 from ...errors import DiscrimError
 from ...fast.collinearity.residuals import ResidualStep
 from ...fast.distributions import f_tail, t_tails
-from ...fast.linalg import Cholesky, Matrix, Singular, Vector
+from ...fast.linalg import Matrix, Singular, Vector
 from ...fast.regression.basis import Basis, penalised
 from ...fast.regression.clustered import Sandwich
 from ...fast.regression.least_squares import solve
+from ...fast.regression.level_blocks import factored
 from ...fast.summaries import spread
 from ...inputs.frame import Frame
 from ...inputs.limits import MAX_PREDICTORS
@@ -38,6 +39,7 @@ from .base import (
 
 if TYPE_CHECKING:
     from ..folds import Folds, Part
+    from ..work import Size
 
 AMPLE_ROWS = 10  # for each coefficient; with this many, a ridge seldom helps
 
@@ -137,7 +139,7 @@ class LinearRegression(Regression, Regressor):
         basis = Basis(X.columns, ridge, scales)
         design, R = basis.design, basis.penalty(ridge, scales)
         try:
-            factor = Cholesky(penalised(design.gram([1.0] * len(X)), R))
+            factor = factored(penalised(design.gram([1.0] * len(X)), R), design)
         except Singular:
             raise self._ridge_too_weak() from None
         theta, residuals = solve(design, y, factor, R)
@@ -196,6 +198,20 @@ class LinearRegression(Regression, Regressor):
             ridges = likely_ridges(X, 0.0005, 20)
             lines.append(Contender(cls(standardize=True), {"ridge": ridges}))
         return lines
+
+    @classmethod
+    def brief_contenders(cls, X: Frame, y: Sequence[float]) -> list[Contender]:
+        """Even a faint ridge saves the search for redundant columns, which is most of the work."""
+        ridges = (
+            likely_ridges(X, 0.0005, 0.5)[::2] if len(X) < AMPLE_ROWS * X.coded_width() else [0.1]
+        )
+        return [Contender(cls(standardize=True), {"ridge": ridges})]
+
+    def work(self, size: Size) -> float:
+        """Factoring ZᵀZ, which is quick for the levels of one text column if there is a ridge."""
+        p = size.coded
+        cubic = 4.5 * (p - size.levels) ** 2 * p if self.ridge else 12 * p**3
+        return cubic + 300 * p * p + size.rows * (40 * p + 300 * size.columns)
 
     @classmethod
     def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:

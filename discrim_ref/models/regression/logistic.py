@@ -14,7 +14,7 @@ from ...fast.collinearity.residuals import ResidualStep
 from ...fast.distributions import normal_tails
 from ...fast.linalg import Matrix, Vector, minus
 from ...fast.regression import logistic as engine
-from ...fast.regression.hessian import MAX_COEFFICIENTS
+from ...fast.regression.hessian import MAX_COEFFICIENTS, QUICK_COEFFICIENTS
 from ...fast.regression.logistic import Separated, TooManyCoefficients
 from ...inputs import checks
 from ...inputs.frame import Frame
@@ -39,6 +39,7 @@ from .base import (
 
 if TYPE_CHECKING:
     from ..folds import Folds, Part
+    from ..work import Size
 
 MANY_ROWS = 1_000  # with more, no ridge below 1 is worth trying
 AMPLE_ROWS = 20  # in the smallest class, for each coefficient; then a ridge seldom helps
@@ -254,6 +255,20 @@ class LogisticRegression(Regression, ScoringClassifier):
                 return [Contender(cls(ridge=1.0, standardize=True), {})]
             ridges = [ridge for ridge in ridges if ridge >= 1]
         return [Contender(cls(standardize=True), {"ridge": ridges})]
+
+    @classmethod
+    def brief_contenders(cls, X: Frame, y: Sequence[Label]) -> list[Contender]:
+        """The weakest ridges take the most steps."""
+        [(model, grid)] = cls.contenders(X, y)
+        return [Contender(model, {name: ridges[:2] for name, ridges in grid.items()})]
+
+    def work(self, size: Size) -> float:
+        """Up to 50 steps, which each go through the rows and solve by H; and factoring H."""
+        others, p = size.classes - 1, size.coded + 1
+        together = others if others * (p - size.levels) <= QUICK_COEFFICIENTS else 1  # classes
+        solve = others * p * (26 * together * (p - size.levels) + 2000)
+        step = others * size.rows * (500 + 30 * size.columns) + solve
+        return min(10 + 8 * others, 50) * step + solve * together * (p - size.levels) / 6
 
     @classmethod
     def fold_shortcuts(cls, candidates: Sequence[Any], folds: Folds) -> Iterable[Iterable[Part]]:

@@ -22,8 +22,8 @@ from ...models.titles import decision_line, model_title
 from ...selection.compare import Comparison, compare
 from ...selection.comparison_tables import cut_off_block, footnotes, ranking_block
 from ...selection.evaluate import class_blocks, score_rows
-from ...selection.large_tables import ValidationPlan
 from ...selection.predictor_strength import telling_block
+from ...selection.validation_rows import ValidationPlan
 from ...text import count, printable
 from . import figures, markup
 from .markup import block_html, section, tag, text_tag

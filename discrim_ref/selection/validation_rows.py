@@ -19,15 +19,11 @@ from .groups import Grouping
 from .plan import Plan
 from .splits import DEFAULT_FOLDS, assign_folds, split_rows
 
-FEW_ROWS, FEW_CELLS = 5_000, 30_000  # within either, the training rows are quick to cross-validate
 ENOUGH_ROWS = 3_000  # an accuracy on this many has a standard error of under 0.01
 ENOUGH_UNCOMMON = 300  # of those rows, outside the commonest class
 MIN_UNCOMMON = 50  # with fewer, every one in the training part is needed
+MIN_ROWS = 1_500  # with fewer, folds are needed, so that every row is scored
 ENOUGH_GROUPS = 30
-
-
-def is_large(rows: float, X: Frame) -> bool:
-    return rows > FEW_ROWS and rows * X.coded_width() > FEW_CELLS
 
 
 def uncommon_rows(y: Sequence[Any], regression: bool) -> int:
@@ -42,8 +38,10 @@ def share_to_score(y: Sequence[Any], regression: bool, together: Grouping) -> fl
 
 
 def validation_rows(y: Sequence[Any], regression: bool, seed: int, together: Grouping) -> list[int]:
-    """The rows to hold out of a large training part; or none, if they could not be scored well."""
+    """The rows to hold out of the training part; or none, if they could not be scored well."""
     share = min(share_to_score(y, regression, together), 1 / 3)
+    if share * len(y) < MIN_ROWS:
+        return []
     _, rows = split_rows(y, share, seed, not regression, together)
     has_groups = together.take(rows).size(len(rows)) >= DEFAULT_FOLDS
     return rows if has_groups and uncommon_rows(pick(y, rows), regression) >= MIN_UNCOMMON else []

@@ -86,6 +86,8 @@ class Fit:
 class CountingBayes(Classifier):
     """P(X = x | Y = k) is the share of class k's rows that equal x. Values may be text.
 
+    Read the method in maths/probability.py. This class runs that file, and needs none in fast/.
+
     >>> rates = [140, 124, 140, 98, 102, 140, 101]
     >>> CountingBayes().fit(rates, ["Yes"] * 3 + ["No"] * 4).predict_fractions([140])
     [[Fraction(1, 3), Fraction(2, 3)]]

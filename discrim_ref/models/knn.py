@@ -180,6 +180,9 @@ class KNN(Model):
 class KNNClassifier(KNN, Classifier):
     """The k nearest training rows vote. `standardize` first gives each column a spread of 1.
 
+    Read the method in maths/knn.py. This class gets the same answers from fast/knn/search.py and
+    fast/knn/votes.py.
+
     >>> KNNClassifier(k=1).fit([0.1, 0.3], ["a", "b"]).predict_proba([0.2])
     [[0.5, 0.5]]
     >>> KNNClassifier(k=2, weights="distance").fit([1, 5], ["a", "b"]).predict_proba([2])
@@ -196,6 +199,9 @@ class KNNClassifier(KNN, Classifier):
 
 class KNNRegressor(KNN, Regressor):
     """The mean of the k nearest training rows' targets.
+
+    Read the method in maths/knn.py. This class gets the same answers from fast/knn/search.py and
+    fast/knn/votes.py.
 
     >>> KNNRegressor(k=4).fit([26, 28, 28, 29, 33, 35], [35, 33, 37, 41, 44, 44]).predict([30])
     [38.75]

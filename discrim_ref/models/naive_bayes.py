@@ -63,6 +63,9 @@ def are_level_counts(value: Any) -> bool:
 class NaiveBayes(ScoringClassifier):
     """Within a class, numbers are normal, text is counted, and the columns are independent.
 
+    Read the method in maths/naive_bayes.py. This class gets the same answers from
+    fast/gaussian/naive_bayes.py.
+
     `priors` is as in LDA. Each count is raised by 1, and a level never seen in training is ignored.
     Boolean columns, and pandas' categorical ones, are counted like text.
 

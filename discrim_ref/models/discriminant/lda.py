@@ -17,6 +17,9 @@ from .base import UNBIASED, Discriminant
 class LDA(Discriminant):
     """Linear discriminant analysis: the classes share one covariance.
 
+    Read the method in maths/lda.py. This class gets the same answers from fast/gaussian/fit.py and
+    fast/gaussian/scores.py.
+
     `priors` maps each class to its probability (default: its share of the rows).
     `unbiased=False` divides by n instead of n − K.
 

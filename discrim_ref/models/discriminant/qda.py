@@ -12,6 +12,9 @@ from .base import UNBIASED, Discriminant
 class QDA(Discriminant):
     """Quadratic discriminant analysis: each class has its own covariance.
 
+    Read the method in maths/qda.py. This class gets the same answers from fast/gaussian/fit.py and
+    fast/gaussian/scores.py.
+
     `priors` is as in LDA. `unbiased=False` divides by n_k instead of n_k − 1.
     """
 

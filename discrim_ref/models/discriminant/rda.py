@@ -24,6 +24,9 @@ AMPLE_ROWS = 8  # in the smallest class, per predictor; with this many, shrinkag
 class RDA(Discriminant):
     """Regularised discriminant analysis (Friedman, 1989), from QDA to LDA.
 
+    Read the method in maths/rda.py. This class gets the same answers from fast/gaussian/fit.py and
+    fast/gaussian/scores.py.
+
     `pooling` moves each class's covariance towards the pooled one, and `shrinkage` then moves
     it towards a multiple of the identity. Both run from 0 to 1. With `standardize`, the shrinkage
     acts on columns of equal spread, so that their units do not matter.

@@ -58,6 +58,9 @@ class Fit(NamedTuple):
 class LinearRegression(Regression, Regressor):
     """ŷ = `intercept_` + `coef_` · x, with the least sum of squared errors + ridge · ‖coef‖².
 
+    Read the method in maths/least_squares.py. This class gets the same answers from
+    fast/regression/least_squares.py.
+
     With `standardize`, the ridge acts on the coefficients of the standardised columns.
 
     >>> model = LinearRegression().fit([26, 28, 28, 29, 33, 35], [35, 33, 37, 41, 44, 44])

@@ -63,6 +63,9 @@ class Fit(NamedTuple):
 class LogisticRegression(Regression, ScoringClassifier):
     """With two classes, the log-odds of `classes_[1]` are `intercept_` + `coef_` · x.
 
+    Read the method in maths/logistic.py and maths/multinomial.py. This class gets the same answers
+    from fast/regression/logistic.py.
+
     With more, each class has a row of `coef_` and an entry of `intercept_`. Without a ridge the
     first class's are 0, as in R's multinom; with one they sum to 0, as in scikit-learn.
 

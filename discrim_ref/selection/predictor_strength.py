@@ -112,14 +112,14 @@ def telling_block(shares: Sequence[tuple[str, float]]) -> Block:
     return Block(title, rows, header=False) if rows else Block("")
 
 
-def leak_warning(shares: Sequence[tuple[str, float]], is_series: bool = False) -> str:
+def leak_warning(shares: Sequence[tuple[str, float]], is_dependent: bool = False) -> str:
     suspects = [name for name, share in shares if share >= LEAK]
     if not suspects:
         return ""
-    trend = ", unless both just follow a trend" if is_series else ""
+    unless = ", unless it only marks the subject or the period" if is_dependent else ""
     others = f" So may {listing(suspects[1:])}." if suspects[1:] else ""
     return (
         f"Possible leak: {quote(suspects[0])} alone explains {shares[0][1]:.0%} of the target's "
-        f"variation, so it probably gives the answer away{trend}.{others} Use --ignore for any "
+        f"variation, so it probably gives the answer away{unless}.{others} Use --ignore for any "
         "column that will not be known when a prediction is needed."
     )

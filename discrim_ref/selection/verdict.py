@@ -31,8 +31,8 @@ def sentences(comparison: Comparison) -> str:
         parts = [*about_winner, both_ways(finding, comparison.blocked_finding, best.measure)]
     else:
         parts = [*about_winner, of_use(finding, best.measure)]
-    is_series = not best.classes and bool(best.plan.grouping.in_time or comparison.blocked_finding)
-    everything = [warning_from_test(comparison), *parts, leak_warning(best.telling, is_series)]
+    is_dependent = bool(best.plan.grouping.in_time or comparison.blocked_finding)
+    everything = [warning_from_test(comparison), *parts, leak_warning(best.telling, is_dependent)]
     return " ".join(filter(None, everything))
 
 

@@ -1,4 +1,4 @@
-"""Cluster-robust standard errors, for rows that depend on each other within clusters (SPEC 5.2).
+"""Cluster-robust standard errors, for rows that depend on each other within clusters.
 
 The covariance is the sandwich c H⁻¹ (Σ_g s_g s_gᵀ) H⁻¹, where s_g is the part of the gradient that
 comes from cluster g. For G clusters, n rows and d coefficients, c = G/(G − 1) × (n − 1)/(n − d).

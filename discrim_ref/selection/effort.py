@@ -72,7 +72,9 @@ def within_budget(
     if is_named:
         return effort
     brief = [line for kind in kinds for line in kind.brief_contenders(X, y)]
-    savings = [*effort.savings, *["tries fewer candidates"] * (brief != full.contenders)]
+    savings = list(effort.savings)
+    if repr(brief) != repr(full.contenders):  # models are equal only to themselves
+        savings.append("tries fewer candidates")
     kept = [
         line for line in brief if not line.model.may_be_left_out or work([line], effort) <= budget
     ]

@@ -116,7 +116,8 @@ class ExactCrossValidation:
             score = (metrics.log_loss if metric.name == "log_loss" else auc)(numbers, logs)
         else:
             answers = as_answers(outputs, self.classes)
-            answers.predictions = self.decided(outputs)
+            predictions = self.decided(outputs)
+            answers.predictions = predictions if self.classes else list(map(float, predictions))
             score = as_fraction(self.score_answers(actual, answers))
         if score is None:
             raise refusal("the metric", "defined in every fold", metric.name)

@@ -82,6 +82,14 @@ def test_each_fold_is_a_fresh_fit_to_the_earlier_rows(model, folds, oddity):
             assert_close(result.probabilities[i], [known.get(c, 0) for c in result.classes], 1e-8)
 
 
+def test_one_row_at_a_time_with_a_class_that_has_not_come_yet():
+    y = [*"bc" * 9, "a", "b"]
+    X = Frame([[i % 2 + i / 50 for i in range(20)]], groups=range(20), time="day")
+    result = cross_validate(LDA(), X, y, "loo")
+    assert result.predictions[8:18] == y[8:18]
+    assert [p[0] for p in result.probabilities[8:19]] == [0] * 11
+
+
 def test_the_picture_of_forward_folds_trains_on_earlier_rows_only():
     data = read(simulated.dated(simulated.line(random.Random(0), 50)))
     figure = plots.folds(cross_validate(LinearRegression(), data.X, data.y, 3))

@@ -57,6 +57,11 @@ def test_folds_go_first_and_then_candidates_and_then_discriminants():
     assert "leaves out LDA, QDA, RDA" in widest.notices[0]
 
 
+def test_no_saving_is_claimed_that_was_not_made():
+    effort = planned(*table(15_000, 26, numbers=16))
+    assert effort.validation_rows and not effort.notices
+
+
 def test_what_the_user_asks_for_is_done_in_full():
     X, y = table(330, 8, [50, 50, 50])
     named = planned(X, y, is_named=True)

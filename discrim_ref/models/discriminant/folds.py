@@ -75,6 +75,8 @@ def by_downdating(model: Fitting, folds: Folds) -> Part | None:
     """Leave-one-out from one fit to all the rows, for every row where that keeps its digits."""
     if not folds.leaves_one_out or len(folds.rows) * len(folds.classes) > MAX_CELLS:
         return None
+    if len(set(folds.y)) < len(folds.classes):  # in time order, a class may not have come yet
+        return None
     from ...fast.gaussian.leave_one_out import left_out_scores
 
     X, order = folds.coded(model), sorted(folds.assessed_rows, key=folds.y.__getitem__)

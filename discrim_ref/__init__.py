@@ -14,7 +14,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 if sys.hexversion < 0x03090000:
     raise ImportError("discrim_ref needs Python 3.9 or later")

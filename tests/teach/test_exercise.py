@@ -11,10 +11,11 @@ from statistics import mean, variance
 import pytest
 
 from discrim_ref.teach.exercises import KINDS, exercise
+from discrim_ref.teach.exercises.kinds import drawn
 from tests import oracle
 from tests.needs import need, sweep
 from tests.support import refused
-from tests.teach.test_explain_text import check, prose, table
+from tests.teach.test_explain_text import check, prose
 
 SEEDS = range(sweep(12, 100))
 GAUSSIAN = ["lda", "lda2", "qda"]
@@ -154,6 +155,41 @@ def test_the_priors_are_unequal_and_often_decide(kind):
     assert 0.25 <= mean(decided) <= 0.6
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_class_of_60_has_55_keys(kind):
+    for start in range(0, sweep(60, 300), 60):
+        papers = [drawn(kind, seed) for seed in range(start, start + 60)]
+        assert len({tuple(part.answer for part in paper.parts) for paper in papers}) >= 55
+
+
+def test_the_pooled_variance_varies():
+    assert len({key("lda", seed).result["parts"][1]["answer"] for seed in range(40)}) >= 5
+
+
+def test_several_kinds_make_one_sheet_whose_key_has_the_same_numbers(run):
+    for answers in False, True:
+        sheet = exercise("lda, KNN,cv", 1, answers)
+        headings = re.findall(r"(?m)^\d.*", str(sheet))
+        assert headings == ["1. Question: LDA", "2. Question: KNN", "3. Question: cross-validation"]
+        alone = [exercise(kind, 1, answers).result for kind in ("lda", "knn", "cv")]
+        assert [{**r, "seed": 1} for r in sheet.result["exercises"]] == alone
+    assert run("exercise", "lda,knn,cv", "--seed", 1, "--answers").out == f"{sheet}\n"
+
+
+def test_no_page_break_falls_inside_a_question(tmp_path):
+    """TeX logs the page of each question's heading, and that of each of its parts."""
+    need(shutil.which("pdflatex"), "needs pdflatex")
+    text = exercise(",".join(KINDS), 1).latex()
+    marks = r"(?m)^\\subsection.*|^\([a-h]\).*"
+    text = re.sub(marks, lambda m: m[0] + rf"\write16{{at {m[0][1]} \thepage}}", text)
+    (tmp_path / "all.tex").write_text(text)
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex"]
+    log = subprocess.check_output(command, cwd=tmp_path, text=True)
+    questions = re.split(r"(?m)^(?=at s )", log)[1:]
+    pages = [set(re.findall(r"(?m)^at \w (\d+)", question)) for question in questions]
+    assert list(map(len, pages)) == [1] * len(KINDS) and pages[0] != pages[-1]
+
+
 def test_the_votes_vary():
     assert len({key("knn", seed).result["probabilities"][1] for seed in range(40)}) == 6
 
@@ -175,7 +211,9 @@ def test_the_question_states_its_numbers_and_parts_but_no_answer(kind):
     [step] = question.to_dict()["steps"]
     assert "line" not in [block["kind"] for block in step["blocks"]]
     if r["y"]:
-        shown = [row[1:] for row in table(question, "Question")[1 : 2 + len(r["predictors"])]]
+        strips = [block["rows"] for block in step["blocks"] if block["kind"] == "table"]
+        shown = [[cell for piece in row for cell in piece[1:]] for row in zip(*strips)]
+        shown = shown[1 : 2 + len(r["predictors"])]
         assert [list(map(float, row)) for row in zip(*shown[:-1])] == r["X"]
         assert shown[-1] == list(map(str, r["y"]))
 
@@ -195,14 +233,14 @@ def test_a_key_fits_one_page(kind, tmp_path):
 @pytest.mark.parametrize(
     ("kind", "numbers"),
     [
-        ("bayes", [[3], [3], [4], [1]]),
-        ("lda", [[15], [10], [7], [12]]),
+        ("bayes", [[4], [3], [2], [2]]),
+        ("lda", [[9], [7], [9], [8]]),
         ("lda2", [[6, 3], [6, 8], [10, 6], [5, 10]]),
         ("qda", [[10], [16], [8], [9]]),
         ("knn", [[6, 2], [1, 2], [8, 9], [5, 7], 5]),
         ("logistic", [[6, 7], [-8.73, 0.43, 0.73], 0.7]),
-        ("threshold", [[0.45], [0.63], [0.98], [], 0.7]),
-        ("cv", [[2], [6], [7], [], 1]),
+        ("threshold", [[0.89], [0.08], [0.26], [], 0.7]),
+        ("cv", [[1], [6], [7], [], 1]),
     ],
 )
 def test_a_seed_keeps_its_sheet(kind, numbers):

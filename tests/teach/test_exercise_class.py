@@ -60,7 +60,7 @@ def test_a_sheet_in_any_format_gives_nothing_away(set_class, words, suffix, star
     set_class("ann", *words)
     text = contents()[f"ann.{suffix}"]
     assert text.startswith(start)
-    assert not re.search(rf"seed\b|sheet|Answers|tolerance|\d{{5}}|{SECRET}", text)
+    assert not re.search(rf"seed\b|sheet|answers|tolerance|\d{{5}}|{SECRET}", text)
 
 
 def test_other_students_change_no_sheet_and_another_secret_does(set_class):
@@ -69,7 +69,7 @@ def test_other_students_change_no_sheet_and_another_secret_does(set_class):
     set_class("ann", secret="other", folder="resit")
     set_class("ann", "--answers", folder="worked")
     assert contents()["ann.txt"] == contents("late")["ann.txt"] != contents("resit")["ann.txt"]
-    assert key_rows("worked") == key_rows()[:11] and "Answers" in contents("worked")["ann.txt"]
+    assert key_rows("worked") == key_rows()[:11] and "sigma^2 = (" in contents("worked")["ann.txt"]
 
 
 def test_odd_ids_stay_text_and_inside_the_folder(set_class):
@@ -96,6 +96,36 @@ def test_odd_ids_stay_text_and_inside_the_folder(set_class):
 def test_a_bad_list_writes_nothing(set_class, ids, words):
     done = set_class(ids)
     assert done.status == 2 and words in done.err and not Path("out").exists()
+
+
+@pytest.mark.parametrize(
+    ("roster", "words", "ids"),
+    [
+        ('\ufeffName,Student ID\r\n"Ng, Zoë",007\r\nBob Ray,12\r\n,\r\n', [], ["007", "12"]),
+        ("Name;E-Mail\nAnn;a@x.edu\nBob;b@x.edu\n", ["--id", "e-mail"], ["a@x.edu", "b@x.edu"]),
+        ("Week 3\n\nSurname,Email\nNg,a@x.edu\nRay,b@x.edu\n", [], ["a@x.edu", "b@x.edu"]),
+        ("name\nAnn Lee\nBob Ray\n", [], ["Ann Lee", "Bob Ray"]),
+        ("Student ID\ns1\ns2\n", [], ["s1", "s2"]),
+    ],
+)
+def test_a_roster_gives_the_sheets_of_its_ids(run, set_class, roster, words, ids):
+    set_class("\n".join(ids), folder="listed")
+    Path("roster.csv").write_bytes(roster.encode())
+    run("exercise", "lda,knn", "--students", "roster.csv", "--secret", SECRET, "-o", "out", *words)
+    assert contents() == contents("listed")
+
+
+@pytest.mark.parametrize(
+    ("roster", "problem"),
+    [
+        ("ann\nbob\n", "if there is no header"),
+        ("Nummer,Vorname\n1,Ann\n2,Bob\n", "name the column of ids with --id"),
+        ("id,name\n1,Ann\n,Bob\n", "line 3: 'id' is empty"),
+    ],
+)
+def test_a_roster_without_clear_ids_is_refused(run, roster, problem):
+    Path("roster.csv").write_text(roster)
+    assert problem in run("exercise", "knn", "--students", "roster.csv", "-o", "out").err
 
 
 def test_another_encoding(set_class):
@@ -126,7 +156,7 @@ def test_a_failure_leaves_no_half_of_a_class(set_class, monkeypatch):
 @pytest.mark.parametrize(
     ("words", "problem"),
     [
-        (["lda,knn"], "need --students"),
+        (["lda", "--id", "email"], "need --students"),
         (["lda", "--secret", "x"], "need --students"),
         (["lda", "--students", "ids"], "-o FOLDER"),
         (["lda", "--students", "ids", "-o", "out", "--seed", "0"], "--seed is for one sheet"),

@@ -7,7 +7,7 @@ from fractions import Fraction
 from ...maths import estimates, probability
 from ..sheet.notation import fill
 from .paper import Paper
-from .problem import Dice, Problem, Story
+from .problem import LONG_TABLE, Dice, Problem, Story
 
 
 def counted(problem: Problem) -> tuple[list[int], list[int]]:
@@ -17,24 +17,30 @@ def counted(problem: Problem) -> tuple[list[int], list[int]]:
 
 
 def draw(dice: Dice, story: Story) -> Problem:
+    """The four counts decide every answer, so they are drawn first, and the rows made to fit."""
     while True:
-        y = dice.labels(story, dice.choice([(4, 5), (4, 6), (4, 7), (5, 6)]))
-        X = [[dice.integer(1, 4)] for _ in y]
-        problem = Problem(story, story.columns[:1], X, y, at=[dice.integer(1, 4)])
-        (m_a, m_b), (n_a, n_b) = counted(problem)
-        # Were the likelihoods equal, the posteriors would be the priors.
-        if 0 < m_a < n_a and 0 < m_b < n_b and m_a != m_b and m_a * n_b != m_b * n_a:
-            return problem
+        (m_a, m_b), (rest_a, rest_b) = dice.integers(2, 1, 8), dice.integers(2, 1, 9)
+        n_a, n_b = m_a + rest_a, m_b + rest_b
+        # The posterior must not pass for the prior, nor for the likelihood.
+        posterior = Fraction(m_b, m_a + m_b)
+        gap = min(abs(posterior - Fraction(n_b, n_a + n_b)), abs(posterior - Fraction(m_b, n_b)))
+        if n_a + n_b in LONG_TABLE and n_a != n_b and m_a != m_b and gap > Fraction(1, 100):
+            break
+    (a, b), (new, *others) = story.classes, dice.shuffled([1, 2, 3, 4])
+    rows = [([new], label) for label in [a] * m_a + [b] * m_b]
+    rows += [([dice.choice(others)], label) for label in [a] * rest_a + [b] * rest_b]
+    X, y = zip(*dice.shuffled(rows))
+    return Problem(story, story.columns[:1], X, y, at=[new])
 
 
 def write(paper: Paper) -> None:
     problem = paper.problem
-    (a, b), new = problem.story.classes, problem.new_row()
+    (a, b), new = problem.story.classes, problem.new_values()
     matches, counts = counted(problem)
     priors = estimates.class_priors(list(map(Fraction, counts)))
     likelihoods = list(map(Fraction, matches, counts))
     posteriors = probability.bayes_rule(priors, likelihoods)
-    paper.state(f"A new one has {new}. Estimate each probability by counting rows.")
+    paper.state(f"{problem.new_row()} Estimate each probability by counting rows.")
 
     paper.ask(f"Find the prior probability of {b}.")
     paper.answer(f"pi_{b}", fill("{} / {}", counts[1], sum(counts)), priors[1])

@@ -11,28 +11,50 @@ from pathlib import Path
 
 from ...data.cells import csv_line, folded, tidy
 from ...data.files import name_of, read_lines, write_atomically
+from ...data.recipe import Format
+from ...data.table import Table
 from ...errors import DiscrimError, quote
-from ..sheet.explanation import Explanation
-from .kinds import KINDS, drawn, result
+from .kinds import drawn
 from .paper import Paper
 
 KEY_HEADER = ("student", "file", "exercise", "part", "answer", "tolerance", "question")
+# The columns of a roster that can hold the ids, the best first.
+ID_COLUMNS = ("student id", "student_id", "id", "username", "email", "student", "name")
 MAX_ID_LENGTH = 60  # Even at 4 bytes a character, this makes a legal file name.
 UNSAFE = re.compile(r"^[-.@+]|[^\w.@+\x80-\U0010ffff-]")  # in a file name or on a command line
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
 
 
-def read_students(source: str, encoding: str | None) -> list[str]:
-    """The ids in a file, one on each line. No two may lead to the same sheet."""
+def roster_ids(source: str, encoding: str | None, column: str | None) -> list[tuple[int, str]]:
+    """The line and the id of each row of a table with a header."""
+    table = Table(source, Format(encoding), [column] if column else ID_COLUMNS)
+    column = column or next(filter(table.has, ID_COLUMNS), None)
+    if column is None:
+        advice = "name the column of ids with --id; if there is no header, add one with 'id'"
+        raise table.error(f"no column is called 'id' or the like; {advice}")
+    ids = list(zip(table.lines, table.cells(table.find(column))))
+    for line, student in ids:
+        if not student.strip():
+            raise table.error(f"{quote(column)} is empty; fill it in, or use another --id", line)
+    return ids
+
+
+def read_students(source: str, encoding: str | None, column: str | None) -> list[str]:
+    """The ids in a roster, or in a file with one on each line. No two may share a sheet."""
+    if column or source.lower().endswith((".csv", ".tsv")):
+        lines = roster_ids(source, encoding, column)
+    else:
+        lines = list(enumerate(read_lines(source, encoding), 1))
     seen: dict[str, tuple[int, str]] = {}
-    for number, line in enumerate(read_lines(source, encoding), 1):
+    for number, line in lines:
         student = " ".join(filter(None, re.split("[ \xa0]", tidy(line))))
         if not student:
             continue
         where = f"{name_of(source)}, line {number}: {quote(student)}"
         if len(student) > MAX_ID_LENGTH or not student.isprintable():
             rule = f"at most {MAX_ID_LENGTH} characters, without tabs or hidden characters"
-            raise DiscrimError("bad-file", f"{where} is not an id; give each line one id of {rule}")
+            advice = f"give each line one id of {rule}, or name a table's column with --id"
+            raise DiscrimError("bad-file", f"{where} is not an id; {advice}")
         first, other = seen.setdefault(folded(file_stem(student)), (number, student))
         if first != number:
             problem = f"would share a file with {quote(other)} on line {first}"
@@ -58,17 +80,6 @@ def papers_for(student: str, names: Sequence[str], secret: str) -> dict[str, Pap
         digest = hmac.digest(key, f"{name}:{student}".encode(), "sha256")
         papers[name] = drawn(name, int.from_bytes(digest, "big"))
     return papers
-
-
-def student_sheet(student: str, papers: Mapping[str, Paper], answers: bool) -> Explanation:
-    steps = [
-        step._replace(title=f"{step.title}: {KINDS[name].title}")
-        for name, paper in papers.items()
-        for step in paper.steps(answers)
-    ]
-    title = f"Exercises for {student}, with answers" if answers else f"Exercises for {student}"
-    results = [result(name, paper, answers) for name, paper in papers.items()]
-    return Explanation(title, steps, {"student": student, "exercises": results})
 
 
 def key_lines(student: str, file: str, papers: Mapping[str, Paper]) -> list[str]:

@@ -18,7 +18,7 @@ from .paper import Paper
 from .problem import Dice, Problem, Story
 
 SIZES = [(3, 4), (3, 5), (3, 6), (4, 5), (4, 6)]
-POOLED_VARIANCES = (2, 2.5, 4, 5, 8)
+POOLED_VARIANCES = (2, 2.5, 4, 5, 6.25, 8, 10, 12.5)
 CLASS_VARIANCES = (2, 4, 5, 8, 10)
 PRIORS_DECIDE = 0.4  # the share of sheets on which equal priors would predict the other class
 
@@ -38,28 +38,33 @@ def is_instructive(method: Any, problem: Problem, priors_decide: bool) -> bool:
     return bool(max(without) > Fraction(52, 100) and is_reversed == priors_decide)
 
 
-def normal_class(dice: Dice, n: int) -> tuple[list[int], int]:
-    """Deviations from a mean, and their variance, which is whole."""
+def variance_of(gaps: list[int]) -> Fraction:
+    return Fraction(dot(gaps, gaps), len(gaps) - 1)
+
+
+def normal_class(dice: Dice, n: int, most: int) -> list[int]:
+    """Deviations from a mean, with a whole variance."""
     while True:
-        gaps = dice.deviations(n, most=4)
-        variance, remainder = divmod(dot(gaps, gaps), n - 1)
-        if variance and not remainder:
-            return gaps, variance
+        gaps = dice.deviations(n, most)
+        if any(gaps) and dot(gaps, gaps) % (n - 1) == 0:
+            return gaps
 
 
 def draw(method: Any, dice: Dice, story: Story) -> Problem:
     priors_decide = dice.random() < PRIORS_DECIDE
     while True:
+        most = dice.integer(2, 6) if method is lda else 4  # the largest deviation from a mean
         y = dice.labels(story, dice.choice(SIZES))
-        (gaps_a, s2_a), (gaps_b, s2_b) = (normal_class(dice, y.count(c)) for c in story.classes)
         if method is lda:
-            pooled = Fraction(dot(gaps_a, gaps_a) + dot(gaps_b, gaps_b), len(y) - 2)
-            is_tidy = pooled in POOLED_VARIANCES
+            gaps_a, gaps_b = (dice.deviations(y.count(c), most) for c in story.classes)
+            squares = dot(gaps_a, gaps_a), dot(gaps_b, gaps_b)
+            is_tidy = all(squares) and Fraction(sum(squares), len(y) - 2) in POOLED_VARIANCES
         else:
-            is_tidy = s2_a in CLASS_VARIANCES and s2_b in CLASS_VARIANCES
-        if s2_a == s2_b or not is_tidy:
+            gaps_a, gaps_b = (normal_class(dice, y.count(c), most) for c in story.classes)
+            is_tidy = all(variance_of(gaps) in CLASS_VARIANCES for gaps in (gaps_a, gaps_b))
+        if not is_tidy or abs(variance_of(gaps_a) - variance_of(gaps_b)) < 1:
             continue
-        a = dice.integer(5, 13)
+        a = most + dice.integer(1, 9)
         b = a + dice.integer(3, 7)
         X = [[a + gaps_a.pop()] if c == story.classes[0] else [b + gaps_b.pop()] for c in y]
         problem = Problem(story, story.columns[:1], X, y, at=[dice.integer(a + 1, b - 1)])
@@ -74,7 +79,7 @@ def write_lda(paper: Paper) -> None:
     fit, [x] = fitted(lda, problem), problem.at
     ([mu_a], [mu_b]), [[variance]] = fit.means, fit.covariance
     paper.state(
-        f"A new one has {problem.new_row()}. Classify it by linear discriminant analysis, with "
+        f"{problem.new_row()} Classify it by linear discriminant analysis, with "
         "the score above and natural logarithms.",
         "delta_k = x * mu_k / sigma^2 - mu_k^2 / (2 * sigma^2) + log(pi_k)",
     )
@@ -101,7 +106,7 @@ def write_qda(paper: Paper) -> None:
     fit, [x] = fitted(qda, problem), problem.at
     variances = [variance for [[variance]] in fit.covariances]
     paper.state(
-        f"A new one has {problem.new_row()}. Classify it by quadratic discriminant analysis, with "
+        f"{problem.new_row()} Classify it by quadratic discriminant analysis, with "
         "the score above and natural logarithms.",
         "delta_k = -(x - mu_k)^2 / (2 * sigma_k^2) - log(sigma_k^2) / 2 + log(pi_k)",
     )
@@ -152,7 +157,7 @@ def ask_for_scores(paper: Paper, method: Any, fit: Any, workings: list[str]) -> 
     x, positive = as_written(paper.problem.at), fit.classes[1]
     scores, posteriors = method.scores(fit, x), method.posteriors(fit, x)
     for label, working, score in zip(fit.classes, workings, scores):
-        paper.ask(f"Find the new one's score for {label}.")
+        paper.ask(f"Find the discriminant score of the class {label}.")
         paper.answer(f"delta_{label}", working, score)
     paper.ask(f"Find the posterior probability of {positive}.")
     paper.answer(f"p_{positive}", fill("1 / (1 + exp({} - {}))", *scores), posteriors[1])

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from ...errors import DiscrimError
 from ...inputs import parameters
 from ...maths import lda, qda
 from ...maths.exact import long_decimals
@@ -37,24 +38,39 @@ KINDS = {
 def exercise(model: str, seed: int = 0, answers: bool = False) -> Explanation:
     """A question on "bayes", "lda", "lda2", "qda", "knn", "logistic", "threshold" or "cv".
 
-    A seed gives the same sheet everywhere.
+    Several kinds, as in "lda,knn", give a question each. A seed gives the same sheet anywhere.
 
     >>> sheet = exercise("knn", seed=1, answers=True)
-    >>> [step.title for step in sheet.steps], [part["label"] for part in sheet.result["parts"]]
-    (['Question', 'Answers'], ['a', 'b', 'c', 'd'])
+    >>> [part["label"] for part in sheet.result["parts"]]
+    ['a', 'b', 'c', 'd']
+    >>> [step.title for step in exercise("lda,knn").steps]
+    ['Question: LDA', 'Question: KNN']
     """
-    name, seed = kind_named(model), parameters.whole("seed", seed, least=0)
-    paper = drawn(name, seed)
-    title = f"Exercise: {KINDS[name].title} (sheet {seed})"
-    if answers:
-        title += ", with answers"
-    return Explanation(title, paper.steps(answers), {**result(name, paper, answers), "seed": seed})
+    names, seed = kinds_named(model), parameters.whole("seed", seed, least=0)
+    papers = {name: drawn(name, seed) for name in names}
+    if len(names) > 1:
+        return sheet_of(f"Exercises (sheet {seed})", papers, answers, seed=seed)
+    [(name, paper)] = papers.items()
+    sheet = sheet_of(f"Exercise: {KINDS[name].title} (sheet {seed})", papers, answers)
+    return Explanation(sheet.title, sheet.steps, {**result(name, paper, answers), "seed": seed})
 
 
-def kind_named(model: str) -> str:
-    name = "bayes" if model == "counting" else model
-    parameters.one_of("exercise", name, list(KINDS))
-    return name
+def sheet_of(title: str, papers: Mapping[str, Paper], answers: bool, **about: Any) -> Explanation:
+    """One numbered question for each paper. `about` goes into the result, beside them."""
+    steps = [papers[name].step(f"Question: {KINDS[name].title}", answers) for name in papers]
+    results = [result(name, paper, answers) for name, paper in papers.items()]
+    title = f"{title}, with answers" if answers else title
+    return Explanation(title, steps, {**about, "exercises": results})
+
+
+def kinds_named(models: str) -> list[str]:
+    names = [name.strip() for name in str(models).lower().split(",")]
+    names = ["bayes" if name == "counting" else name for name in names]
+    for name in names:
+        parameters.one_of("exercise", name, list(KINDS))
+    if len(set(names)) < len(names):
+        raise DiscrimError("bad-parameter", "name each kind of exercise once")
+    return names
 
 
 def drawn(name: str, seed: int) -> Paper:

@@ -40,13 +40,13 @@ def write(paper: Paper) -> None:
     eta = logistic.log_odds(beta, at)
     posteriors = logistic.posteriors(logistic.Fit(story.classes, beta), at)
     paper.state(
-        f"The logistic model above gives the probability p of {positive} for {story.things}, with "
+        f"The logistic model above gives the probability p of {positive} for {story.thing}s, with "
         f"natural logarithms. It predicts {positive} where p is above {cut_off}, and otherwise "
-        f"{story.classes[0]}. A new one has {problem.new_row()}.",
+        f"{story.classes[0]}. {problem.new_row()}",
         f"log(p / (1 - p)) = {stated[0]} + {stated[1]} * {first} + {stated[2]} * {second}",
     )
 
-    paper.ask(f"Find the new one's log-odds of {positive}.")
+    paper.ask(f"Find the new {story.thing}'s log-odds of {positive}.")
     paper.answer("eta", fill("{0} + {1} * {3} + {2} * {4}", *beta, *at), eta)
     paper.ask(f"Find its odds of {positive}.")
     paper.answer("odds", fill("exp({})", eta), exp(eta))

@@ -34,11 +34,11 @@ def write(paper: Paper) -> None:
     shares = knn.shares(d2, k)
     neighbours = sorted((i for i, share in enumerate(shares) if share), key=d2.__getitem__)
     paper.state(
-        f"A new one has {problem.new_row()}. Classify it by its k = {k} nearest neighbours, "
+        f"{problem.new_row()} Classify it by its k = {k} nearest neighbours, "
         "with the Euclidean distance on the numbers as they stand."
     )
 
-    paper.ask("Which row is nearest to the new one?")
+    paper.ask(f"Which row is nearest to the new {problem.story.thing}?")
     paper.key.full_table([["row", *range(1, len(y) + 1)], ["squared distance", *d2]])
     paper.answer_count("row", neighbours[0] + 1)
     paper.ask(f"Find the distance to the farthest of its {k} nearest neighbours.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import ceil
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -10,8 +11,9 @@ from ...maths.arithmetic import Number, Vector
 from ..sheet.steps import Remark, Sheet, Step
 from .problem import Problem
 
-PRECISION = "Keep 4 decimal places in your working, and give answers to 3."
+PRECISION = "Keep 4 decimal places in your working, and give each answer to 3 decimal places."
 TOLERANCE = 0.005  # The kinds draw numbers for which that rounding stays within this.
+MAX_ACROSS = 10  # rows of data side by side; a longer table is cut into equal strips
 
 
 class Part(NamedTuple):
@@ -42,8 +44,10 @@ class Paper:
             rows.append([target or problem.story.target, *problem.y])
             if problem.folds:
                 rows.append(["fold", *problem.folds])
-            sheet.full_table(rows)
-            task = f"The table describes {len(problem.y)} {problem.story.things}. {task}"
+            width = ceil(len(problem.y) / ceil(len(problem.y) / MAX_ACROSS))
+            for start in range(1, len(problem.y) + 1, width):
+                sheet.full_table([[row[0], *row[start : start + width]] for row in rows])
+            task = f"The table describes {len(problem.y)} {problem.story.thing}s. {task}"
         sheet.say(f"{task} {PRECISION}")
 
     def ask(self, question: str) -> None:
@@ -82,10 +86,9 @@ class Paper:
             positive=classes[1],
         )
 
-    def steps(self, answers: bool) -> list[Step]:
+    def step(self, title: str, answers: bool) -> Step:
         """The statement, and then the parts: alone, or each followed by its working."""
-        [statement] = self.statement.steps
-        if answers:
-            return [statement, *self.key.steps]
+        [statement], [key] = self.statement.steps, self.key.steps
         questions = [Remark(f"({part.label}) {part.question}", []) for part in self.parts]
-        return [statement._replace(blocks=[*statement.blocks, *questions])]
+        blocks = [*statement.blocks, *(key.blocks if answers else questions)]
+        return statement._replace(title=title, blocks=blocks, on_one_page=True)

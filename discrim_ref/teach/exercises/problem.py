@@ -11,21 +11,23 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
+# The numbers of rows for a question whose answers are counts. With fewer, students share keys.
+LONG_TABLE = range(10, 25)
 
 
 class Story(NamedTuple):
-    things: str
+    thing: str  # what one row is; an s makes the plural
     columns: tuple[str, str]
     target: str
     classes: tuple[str, str]  # in sorted order; the second is the positive one
 
 
 STORIES = [
-    Story("students", ("hours", "quizzes"), "result", ("fail", "pass")),
-    Story("customers", ("visits", "items"), "outcome", ("lost", "loyal")),
-    Story("seedlings", ("height", "leaves"), "site", ("shade", "sun")),
-    Story("emails", ("links", "images"), "kind", ("genuine", "spam")),
-    Story("machines", ("age", "repairs"), "state", ("sound", "worn")),
+    Story("student", ("hours", "quizzes"), "result", ("fail", "pass")),
+    Story("customer", ("visits", "items"), "outcome", ("lost", "loyal")),
+    Story("seedling", ("height", "leaves"), "site", ("shade", "sun")),
+    Story("email", ("links", "images"), "kind", ("genuine", "spam")),
+    Story("machine", ("age", "repairs"), "state", ("sound", "worn")),
 ]
 
 
@@ -40,8 +42,11 @@ class Problem(NamedTuple):
     folds: Sequence[int] = ()
     params: Mapping[str, Any] = {}
 
-    def new_row(self) -> str:
+    def new_values(self) -> str:
         return " and ".join(f"{name} = {value}" for name, value in zip(self.predictors, self.at))
+
+    def new_row(self) -> str:
+        return f"A new {self.story.thing} has {self.new_values()}."
 
 
 class Dice:

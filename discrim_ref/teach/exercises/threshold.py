@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...maths import metrics
 from ..sheet.notation import fill
 from .paper import Paper
-from .problem import Dice, Problem, Story
+from .problem import LONG_TABLE, Dice, Problem, Story
 
 CUT_OFFS = (0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75)
 
@@ -17,20 +17,20 @@ def outcomes_at(problem: Problem, cut_off: float) -> metrics.Outcomes:
 
 
 def draw(dice: Dice, story: Story) -> Problem:
-    cut_off = dice.choice(CUT_OFFS)
+    """The four counts decide every answer, so they are drawn first, and the rows made to fit."""
+    (negative, positive), cut_off = story.classes, dice.choice(CUT_OFFS)
+    percent = round(100 * cut_off)
     while True:
-        y = dice.labels(story, dice.choice([(3, 7), (4, 6)]))
-        ranges = dict(zip(story.classes, [(2, 85), (15, 98)]))
-        p = [dice.integer(*ranges[label]) / 100 for label in y]
-        if len({*p, cut_off, 0.5}) < len(p) + 2:
-            continue
-        X = [[p_i] for p_i in p]
-        problem = Problem(story, ["probability"], X, y, params={"threshold": cut_off})
-        n = outcomes_at(problem, cut_off)
-        # No rate may pass for another, nor the usual cut-off for this one.
+        n = metrics.Outcomes(*[dice.integer(1, most) for most in (11, 7, 7, 11)])
+        # No rate may pass for another, and the model must be right more often than wrong.
         rates = {n.sensitivity(), n.specificity(), n.precision()}
-        is_useful = n.tp + n.tn > n.fp + n.fn
-        if all(n) and is_useful and len(rates) == 3 and n != outcomes_at(problem, 0.5):
+        if sum(n) not in LONG_TABLE or len(rates) < 3 or n.tp + n.tn <= n.fp + n.fn:
+            continue
+        above = zip([positive] * n.tp + [negative] * n.fp, dice.shuffled(range(percent + 1, 99)))
+        below = zip([positive] * n.fn + [negative] * n.tn, dice.shuffled(range(2, percent)))
+        y, X = zip(*dice.shuffled([(label, [p / 100]) for label, p in [*above, *below]]))
+        problem = Problem(story, ["probability"], X, y, params={"threshold": cut_off})
+        if [0.5] not in X and n != outcomes_at(problem, 0.5):  # using 0.5 by mistake must show
             return problem
 
 

@@ -65,7 +65,7 @@ def write(paper: Paper) -> None:
     u, v = zip(*[gap for rows in groups for gap in estimates.deviations(rows)])
     weights = [times(inverse(fit.covariance), mu_k) for mu_k in fit.means]
     paper.state(
-        f"A new one has {problem.new_row()}. Classify it by linear discriminant analysis, with "
+        f"{problem.new_row()} Classify it by linear discriminant analysis, with "
         "the score above and natural logarithms.",
         "delta_k = x^T * Sigma^-1 * mu_k - mu_k^T * Sigma^-1 * mu_k / 2 + log(pi_k)",
     )

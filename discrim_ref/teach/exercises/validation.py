@@ -27,7 +27,7 @@ def score(problem: Problem, predictions: dict[int, Number]) -> Number:
 def draw(dice: Dice, story: Story) -> Problem:
     while True:
         x, folds = sorted(dice.integers(6, 1, 20)), dice.shuffled(FOLDS * 2)
-        y = [x_i // 2 + dice.integer(1, 6) for x_i in x]
+        y = [x_i // 2 + dice.integer(1, 9) for x_i in x]
         gaps = [[abs(u - v) for v, g in zip(x, folds) if g != f] for u, f in zip(x, folds)]
         if any(len(set(values)) < len(values) for values in [x, y, *gaps]):
             continue

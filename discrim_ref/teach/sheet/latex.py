@@ -56,6 +56,9 @@ def section(number: int, step: Step) -> str:
     parts += map(paragraph, step.blocks)
     if step.functions:
         parts.append(rf"{{\footnotesize Computed by {escaped(step.short_function_names())}.}}")
+    if step.on_one_page:  # a minipage resets the spacing and the alignment
+        start = r"\begin{minipage}{\linewidth}\raggedright\setlength{\parskip}{1ex}"
+        parts = [start, *parts, r"\end{minipage}\bigskip"]
     return "\n".join(parts)
 
 

@@ -65,6 +65,7 @@ class Step(NamedTuple):
     formulas: list[str]
     blocks: list[Item]
     functions: Sequence[Any]  # the functions that computed the results
+    on_one_page: bool = False  # whether no page break may fall inside it
 
     def function_names(self) -> list[str]:
         return [f"{function.__module__}.{function.__qualname__}" for function in self.functions]

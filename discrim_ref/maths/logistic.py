@@ -104,7 +104,11 @@ def newton(X: Matrix, y: Labels, start: Vector = ()) -> Iterator[Fit]:
 
 
 def fit(X: Matrix, y: Labels, max_steps: int = 100, start: Vector = ()) -> Fit:
-    """The β with the largest ℓ. If a plane separates the classes, there is none  (SPEC 5.4)"""
+    """The β with the largest ℓ. If a plane separates the classes, there is none  (SPEC 5.4)
+
+    A steeper curve then always fits better, so β grows until the steps run out, or until every p_i
+    rounds to 0 or 1 and solving for the step divides by zero. A ridge cures that.
+    """
     path = list(islice(newton(X, y, start), 1 + max_steps))
     return path[-1]
 

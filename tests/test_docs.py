@@ -6,6 +6,7 @@ import inspect
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -50,6 +51,28 @@ def test_the_notebook_is_the_tutorial_and_shows_the_same(tmp_path, monkeypatch, 
 
 def test_the_readme_quotes_the_code():
     assert inspect.getsource(lda.scores) in PAGES[0].read_text("utf-8")
+
+
+def test_a_copy_of_maths_runs_alone_and_is_as_short_as_the_readme_says(tmp_path):
+    """Every file's examples pass in a Python that cannot import this package, or any other."""
+    files = list(shutil.copytree(ROOT / "discrim_ref" / "maths", tmp_path / "maths").glob("*.py"))
+    script = """import doctest, importlib, sys
+sys.path.insert(0, ".")
+results = [doctest.testmod(importlib.import_module("maths." + name)) for name in sys.argv[1:]]
+print(sum(r.failed for r in results), sum(r.attempted for r in results) > 50)"""
+    command = [sys.executable, "-I", "-S", "-c", script, *[file.stem for file in files]]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True) == "0 True\n"
+    lines = sum(len(file.read_text("utf-8").splitlines()) for file in files)
+    assert f"about {round(lines, -2):,} lines" in PAGES[0].read_text("utf-8")
+
+
+def test_each_step_of_the_guide_ends_with_a_task_that_runs(run):
+    guide = (ROOT / "docs" / "guide.md").read_text("utf-8")
+    steps = re.findall(r"(?ms)^## \d.*?(?=^##)", guide)
+    assert len(steps) == 15
+    assert all(step.strip().split("\n\n")[-1].startswith("**Your turn:**") for step in steps)
+    for command in set(re.findall(r"`discrim-ref ((?:exercise|starter) [\w,-]+)", guide)):
+        assert run(*command.split()).status == 0, command
 
 
 def needs_a_shell(command):

@@ -12,6 +12,7 @@ import sys
 
 import pytest
 
+from discrim_ref import plots
 from discrim_ref.maths import lda
 from tests import notebook
 from tests.needs import sweep
@@ -73,6 +74,16 @@ def test_each_step_of_the_guide_ends_with_a_task_that_runs(run):
     assert all(step.strip().split("\n\n")[-1].startswith("**Your turn:**") for step in steps)
     for command in set(re.findall(r"`discrim-ref ((?:exercise|starter) [\w,-]+)", guide)):
         assert run(*command.split()).status == 0, command
+
+
+def test_the_page_of_plots_gives_each_one_its_parameters():
+    calls = dict(
+        re.findall(r"(?m)^\| `(\w+)\((.*?)\)`", (ROOT / "docs/plots.md").read_text("utf-8"))
+    )
+    assert set(calls) == set(plots.__all__) - {"Figure"}
+    for name, shown in calls.items():
+        parameters = inspect.signature(getattr(plots, name)).parameters
+        assert [*re.findall(r"(?:^|, )(\w+)", shown), "title"] == list(parameters)
 
 
 def needs_a_shell(command):

@@ -89,6 +89,8 @@ def test_odd_ids_stay_text_and_inside_the_folder(set_class):
         ("a/b\na:b", "would share a file"),
         ("\n \n", "has no ids"),
         ("ann\tSmith", "is not an id"),
+        ("Surname,Student ID\nNg,7", "header; name the column of ids with --id"),
+        ("Name\nAnn", "looks like a table's header"),
         ("x" * 61, "is not an id"),
         ("Zoë".encode("cp1252"), "--encoding"),
     ],

@@ -51,6 +51,9 @@ def read_students(source: str, encoding: str | None, column: str | None) -> list
         if not student:
             continue
         where = f"{name_of(source)}, line {number}: {quote(student)}"
+        if not seen and set(ID_COLUMNS) & set(map(folded, re.split('[,;"]', student))):
+            advice = "name the column of ids with --id"
+            raise DiscrimError("bad-file", f"{where} looks like a table's header; {advice}")
         if len(student) > MAX_ID_LENGTH or not student.isprintable():
             rule = f"at most {MAX_ID_LENGTH} characters, without tabs or hidden characters"
             advice = f"give each line one id of {rule}, or name a table's column with --id"

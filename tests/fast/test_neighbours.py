@@ -92,7 +92,7 @@ def test_the_oracle_is_a_witness(kind):
 
 
 @by_kind
-@pytest.mark.parametrize("folds", [3, 7, "loo"])
+@pytest.mark.parametrize("folds", sweep([3, "loo"], [3, 7, "loo"]))
 def test_one_search_for_every_k_and_fold(kind, folds):
     for model, params, X, y in problems(kind, 13):
         assert_tuned_as_reference(model, params, X, y, kfold(y, folds), [7, 2])

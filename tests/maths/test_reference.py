@@ -27,6 +27,7 @@ from discrim_ref.maths import (
 )
 from discrim_ref.maths.exact import as_written, long_decimals
 from tests import oracle
+from tests.needs import sweep
 from tests.support import KINDS, ROOT, assert_close, attempt, problems
 
 IRIS = load_dataset("iris")
@@ -95,7 +96,7 @@ def test_nearest_neighbours(problem, k):
         ) == regressor.predict(x)
 
 
-@pytest.mark.parametrize("kind", [Decimal, float])
+@pytest.mark.parametrize("kind", sweep([float], [Decimal, float]))
 def test_logistic_regression_with_three_classes(kind):
     """The figures are scikit-learn 1.9's, with C = 1, for the 71st iris."""
     X = as_written(IRIS.X, kind)

@@ -143,7 +143,7 @@ def test_a_student_who_rounds_as_told_passes(kind):
             assert answer == pytest.approx(part["answer"], abs=part["tolerance"]), (seed, part)
 
 
-@pytest.mark.parametrize("kind", GAUSSIAN)
+@pytest.mark.parametrize("kind", sweep(["lda"], GAUSSIAN))
 def test_the_priors_are_unequal_and_often_decide(kind):
     decided = []
     for seed in range(sweep(40, 100)):
@@ -155,7 +155,7 @@ def test_the_priors_are_unequal_and_often_decide(kind):
     assert 0.25 <= mean(decided) <= 0.6
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", sweep([k for k in KINDS if k not in GAUSSIAN], KINDS))
 def test_a_class_of_60_has_55_keys(kind):
     for start in range(0, sweep(60, 300), 60):
         papers = [drawn(kind, seed) for seed in range(start, start + 60)]
@@ -221,7 +221,7 @@ def test_the_question_states_its_numbers_and_parts_but_no_answer(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_key_fits_one_page(kind, tmp_path):
     need(shutil.which("pdflatex"), "needs pdflatex")
-    seeds, start, end = range(sweep(3, 100)), "\\begin{document}", "\\end{document}"
+    seeds, start, end = range(sweep(2, 100)), "\\begin{document}", "\\end{document}"
     bodies = [key(kind, seed).latex().split(start)[1].removesuffix(end) for seed in seeds]
     preamble = key(kind, 0).latex().split(start)[0]
     (tmp_path / "keys.tex").write_text(preamble + start + "\\clearpage".join(bodies) + end)

@@ -139,7 +139,7 @@ def test_the_explanation_is_the_models_own_answer_or_its_own_refusal(
         assert result.result["probabilities"] == pytest.approx(answers.probabilities[0], abs=1e-7)
 
 
-@pytest.mark.parametrize("seed", range(sweep(4, 40)))
+@pytest.mark.parametrize("seed", range(sweep(2, 40)))
 def test_rounding_is_never_taken_for_an_edit(seed):
     rng = random.Random(seed)
     shift, unit = rng.choice([(0, 1), (0, 0.1), (1.7e9, 0.1), (1e12, 0.01), (0, 1e-90), (0, 1e80)])

@@ -28,7 +28,7 @@ def test_the_factor_solves_as_elimination_does():
     design = Design(X.coded(False).columns)
     A, b = design.gram([1.0] * len(y)), design.transposed_times(y)
     factor = level_blocks.factored(A, design)
-    assert isinstance(factor, level_blocks.LevelBlocks) and len(factor.blocks) == 24
+    assert isinstance(factor, level_blocks.LevelBlocks) and len(factor.levels[0]) == 24
     assert_close(factor.solve(b), linalg.solve(A, b), 1e-9)
     assert factor.standard_error(b) ** 2 == pytest.approx(linalg.dot(b, linalg.solve(A, b)))
     A[5][5] = 0.0

@@ -9,12 +9,21 @@ almost nothing, and leaves only the Schur complement, which has a row for each o
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
-from math import hypot
-from typing import Any
+from math import hypot, sqrt
+from operator import truediv
 
-from ..linalg import MIN_PIVOT_RATIO, ROUNDING, Cholesky, Matrix, Products, Vector, minus
+from ..linalg import (
+    MIN_PIVOT_RATIO,
+    ROUNDING,
+    Cholesky,
+    Matrix,
+    Products,
+    Singular,
+    Vector,
+    minus,
+)
 from .design import Design, picker
 
 MIN_LEVELS = 20  # with fewer, the plain factor is as quick
@@ -26,55 +35,75 @@ def factored(A: Matrix, design: Design, tolerance: float = ROUNDING) -> Cholesky
     # The penalty ties levels together if some column is nearly a combination of them.
     if len(levels) < MIN_LEVELS or any(any(picker(levels[:a])(A[j])) for a, j in enumerate(levels)):
         return Cholesky(A, tolerance)
-    blocks = [range(j, len(A), design.width) for j in levels]
-    return LevelBlocks(A, blocks, [tolerance * row[j] for j, row in enumerate(A)])
+    by_class = [[start + j for j in levels] for start in range(0, len(A), design.width)]
+    return LevelBlocks(A, by_class, [tolerance * row[j] for j, row in enumerate(A)])
 
 
 class LevelBlocks(Cholesky):
-    """A pivot counts as 0 if it is at most its entry of `floors`. Only A's lower half is read."""
+    """Each level's block has a row for each class. All the blocks are worked on together, so
+    `L[k][m]` lists their entries (k, m), and `levels[k]` lists the rows of A that class k has.
 
-    def __init__(self, A: Matrix, blocks: Sequence[Sequence[int]], floors: Vector) -> None:
-        def factor(M: Matrix, rows: Sequence[int]) -> Cholesky:
-            return Cholesky(M, 0.0, [floors[i] for i in rows])
+    A pivot counts as 0 if it is at most its entry of `floors`. Only A's lower half is read.
+    """
 
-        def part(rows: Sequence[int]) -> Matrix:
-            return [[A[i][j] for j in rows[: a + 1]] for a, i in enumerate(rows)]
-
-        self.blocks, first = blocks, list(chain.from_iterable(blocks))
+    def __init__(self, A: Matrix, levels: Sequence[Sequence[int]], floors: Vector) -> None:
+        self.levels, first = levels, list(chain.from_iterable(levels))
         self.rest = sorted(set(range(len(A))) - set(first))
-        self.order = [*first, *self.rest]
-        self.L = [factor(part(block), block) for block in blocks]
-        W = [self._by_blocks({j: A[max(i, j)][min(i, j)] for j in first}) for i in self.rest]
+        order = [*first, *self.rest]
+        self.in_place = picker(sorted(range(len(A)), key=order.__getitem__))
+        self.L: list[list[Vector]] = []
+        for k, own in enumerate(levels):
+            *left, squares = ([A[i][j] for i, j in zip(own, other)] for other in levels[: k + 1])
+            row = self._substituted(left)
+            pivots = less_products(squares, zip(row, row))
+            for j, pivot in zip(own, pivots):
+                if not pivot > floors[j]:
+                    raise Singular(j)
+            self.L.append([*row, list(map(sqrt, pivots))])
+        W = [
+            joined(
+                self._substituted([[A[i][j] if j < i else A[j][i] for j in own] for own in levels])
+            )
+            for i in self.rest
+        ]
         self.W, self.W_rows = Products(W), Products(list(zip(*W)))
-        self.M = factor(list(map(minus, part(self.rest), self.W.gram())), self.rest)
-        self.diagonal = self._in_place([d for L in (*self.L, self.M) for d in L.diagonal])
+        C = [[A[i][j] for j in self.rest[: a + 1]] for a, i in enumerate(self.rest)]
+        self.M = Cholesky(list(map(minus, C, self.W.gram())), 0.0, picker(self.rest)(floors))
+        self.diagonal = list(self.in_place(joined([*(row[-1] for row in self.L), self.M.diagonal])))
 
-    def _by_blocks(self, b: Any) -> list[float]:
-        """L⁻¹b, over the levels' entries of b."""
-        z: list[float] = []
-        for block, L in zip(self.blocks, self.L):
-            own = [b[j] for j in block]
-            z += L.forward(own) if any(own) else own
+    def _substituted(self, b: Matrix) -> list[Vector]:
+        """L⁻¹b, given and returned class by class."""
+        z: list[Vector] = []
+        for row, b_k in zip(self.L, b):
+            z.append(list(map(truediv, less_products(b_k, zip(row, z)), row[-1])))
         return z
 
-    def _in_place(self, values: Vector) -> list[float]:
-        """From the order of the factor to that of A."""
-        return [value for _, value in sorted(zip(self.order, values))]
-
     def forward(self, b: Vector) -> list[float]:
-        z = self._by_blocks(b)
-        return z + self.M.forward(minus([b[j] for j in self.rest], self.W.times(z)))
+        z = joined(self._substituted([picker(own)(b) for own in self.levels]))
+        return z + self.M.forward(minus(picker(self.rest)(b), self.W.times(z)))
 
     def backward(self, z: Vector) -> list[float]:
-        size, last = len(self.blocks[0]), self.M.backward(z[-len(self.rest) :])
-        left = minus(z, self.W_rows.times(last))
-        first = [
-            x for a, L in enumerate(self.L) for x in L.backward(left[a * size : (a + 1) * size])
-        ]
-        return self._in_place(first + last)
+        last, m = self.M.backward(z[-len(self.rest) :]), len(self.levels[0])
+        left, x = minus(z, self.W_rows.times(last)), list[Vector]()
+        for k in reversed(range(len(self.L))):
+            below = [row[k] for row in self.L[k + 1 :]]
+            x_k = less_products(left[k * m : (k + 1) * m], zip(below, x))
+            x.insert(0, list(map(truediv, x_k, self.L[k][k])))
+        return list(self.in_place(joined([*x, last])))
 
     def standard_error(self, c: Vector) -> float:
         return hypot(*self.forward(c))
 
     def downdated(self, A: Matrix) -> Cholesky:
-        return LevelBlocks(A, self.blocks, [MIN_PIVOT_RATIO * d * d for d in self.diagonal])
+        return LevelBlocks(A, self.levels, [MIN_PIVOT_RATIO * d * d for d in self.diagonal])
+
+
+def less_products(total: Vector, pairs: Iterable[tuple[Vector, Vector]]) -> Vector:
+    """total − Σ a × b, entry by entry"""
+    for a, b in pairs:
+        total = [t - u * v for t, u, v in zip(total, a, b)]
+    return total
+
+
+def joined(parts: Iterable[Vector]) -> list[float]:
+    return list(chain.from_iterable(parts))

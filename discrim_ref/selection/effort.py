@@ -14,6 +14,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ..inputs.frame import Frame
+from ..models import model_class
 from ..models.base import Classifier, Contender, Model
 from ..models.work import Size
 from .splits import DEFAULT_FOLDS
@@ -81,6 +82,12 @@ def within_budget(
     if left_out := [line.model.title for line in brief if line not in kept]:
         savings.append(f"leaves out {', '.join(dict.fromkeys(left_out))}")
     return effort._replace(contenders=kept, savings=savings)
+
+
+def is_quick_to_fit(X: Frame, y: Sequence[Any], regression: bool) -> bool:
+    """Whether the briefest search, which makes about ten fits with a ridge, keeps to the budget."""
+    model = model_class("linear" if regression else "logistic")(ridge=1.0)
+    return 10 * model.work(Size.of(X, y, regression)) <= BUDGET
 
 
 def candidates_work(line: Contender, size: Size) -> list[float]:

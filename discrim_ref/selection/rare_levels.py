@@ -1,7 +1,8 @@
 """Rare levels that `compare` pools into one, which saves a coded column for each.
 
 Pooling is only there to save time. So a column keeps its rare levels if they are few, if the user
-named it, or if they tell something about the target in the training rows.
+named it, or if they tell something about the target in the training rows. The levels of one
+column cost little, but each further column's are kept only while a fit stays quick.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from ..inputs.frame import MANY_RARE_LEVELS, MISSING, RARE, Frame, is_too_rare, 
 from ..inputs.limits import MAX_CELLS, MAX_PREDICTORS
 from ..models import model_class
 from ..text import count
+from .effort import is_quick_to_fit
 
 ALPHA = 0.001  # how often each F test keeps levels that tell nothing, which only costs time
 LEAST_SHARE = 0.01  # of the variation over all training rows, that the rare levels must explain
@@ -27,7 +29,7 @@ Targets = list[Sequence[float]]  # a column of numbers, or a 0/1 column for each
 
 class Pooling(NamedTuple):
     rare: Mapping[str, set[str]]  # the levels that are pooled, by their column
-    too_many: Sequence[str] = ()  # the columns that are pooled only to stay within the limits
+    too_many: Sequence[str] = ()  # the columns that are pooled only for their size
 
     def applied(self, X: Frame) -> Frame:
         if not self.rare:
@@ -45,9 +47,7 @@ class Pooling(NamedTuple):
         levels = count(sum(map(len, self.rare.values())), "rare level")
         reason = "they tell little about the target; a column in --features is kept whole"
         if self.too_many:
-            reason = (
-                f"those of {listing(self.too_many)} tell about the target, but are too many to fit"
-            )
+            reason = f"those of {listing(self.too_many)} tell about the target, but are too many to fit soon"
         return [f"pooled {levels} of {listing(self.rare, max_items=4)} as {RARE}: {reason}"]
 
 
@@ -63,12 +63,16 @@ def choose_pooling(
                 rare[name] = levels - {MISSING}
     if not rare:
         return Pooling({})
-    telling = telling_columns(X.take(train_rows), pick(y, train_rows), regression, rare)
-    room = min(MAX_PREDICTORS, MAX_CELLS // len(X)) - Pooling(rare).applied(X).coded_width(True)
+    X_train, y_train = X.take(train_rows), pick(y, train_rows)
+    telling = telling_columns(X_train, y_train, regression, rare)
+    is_first, most_columns = True, min(MAX_PREDICTORS, MAX_CELLS // len(X))
     for name in sorted(telling, key=lambda name: len(rare[name])):
-        room -= len(rare[name])
-        if room >= 0:
-            del rare[name]
+        others = {other: levels for other, levels in rare.items() if other != name}
+        wider = Pooling(others).applied(X_train)
+        if wider.coded_width(True) <= most_columns and (
+            is_first or is_quick_to_fit(wider, y_train, regression)
+        ):
+            rare, is_first = others, False
     return Pooling(rare, [name for name in telling if name in rare])
 
 

@@ -9,6 +9,7 @@ from discrim_ref.inputs.frame import Frame
 from discrim_ref.models import model_class
 from discrim_ref.selection.effort import within_budget
 from discrim_ref.selection.groups import Grouping
+from discrim_ref.selection.rare_levels import choose_pooling
 from discrim_ref.selection.validation_rows import validation_rows
 
 KINDS = [model_class(name) for name in ("lda", "qda", "rda", "logistic", "naive-bayes", "knn")]
@@ -55,6 +56,15 @@ def test_folds_go_first_and_then_candidates_and_then_discriminants():
     widest = planned(*table(3000, 2, [900]))
     assert list(candidates(widest)) == ["logistic", "naive-bayes", "knn"]
     assert "leaves out LDA, QDA, RDA" in widest.notices[0]
+
+
+def test_a_second_column_of_telling_levels_is_kept_only_while_fits_stay_quick():
+    def pooled(levels):
+        X, _ = table(8 * levels, 2, [levels, levels], numbers=1)
+        y = [float(int(a[6:]) % 5 + int(b[6:]) % 5) for a, b, _ in X]
+        return choose_pooling(X, y, True, range(len(y))).too_many
+
+    assert pooled(150) == [] and len(pooled(450)) == 1
 
 
 def test_no_saving_is_claimed_that_was_not_made():

@@ -114,8 +114,8 @@ class Discriminant(Fitting):
         pooling, shrinkage, *_ = self.for_columns(Frame([()]))._settings()
         K, p = size.classes, min(size.coded, size.rows) if shrinkage else size.coded
         factors = 1 if pooling == 1 else K
-        if not (pooling or shrinkage) and size.smallest_class <= p:  # it is refused at once
-            return 0.0
+        if not (pooling or shrinkage) and size.smallest_class <= p:  # refused before any factor
+            return p * p * (size.rows / 2 + 200 * K + 2 * p)
         cubic = 4.5 * factors + (0 if shrinkage else 12)  # the second finds the redundant columns
         scoring = 0 if pooling == 1 else 14 * K * size.queries
         return cubic * p**3 + p * size.coded * (size.rows / 2 + 200 * K + 400 * factors + scoring)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from ...fast.gaussian.fit import Settings
+from ...inputs.frame import Frame
 from ...inputs.parameters import PRIORS
+from ..base import Contender
 from .base import UNBIASED, Discriminant
 
 
@@ -36,3 +40,8 @@ class QDA(Discriminant):
 
     def _settings(self) -> Settings:
         return Settings(pooling=0.0, unbiased=self.params_["unbiased"])
+
+    @classmethod
+    def brief_contenders(cls, X: Frame, y: Sequence[Any]) -> list[Contender]:
+        """None if some class has fewer rows than there are columns: it would be refused, slowly."""
+        return cls.contenders(X, y) if min(Counter(y).values()) > X.coded_width() else []

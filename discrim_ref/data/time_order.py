@@ -43,7 +43,7 @@ def row_times(variables: Variables, j: int | None, is_named: bool) -> Times:
 
     Where the rows are in order, one without a time takes that of the last.
     """
-    effect = "held-out rows are predicted from earlier rows only, and standard errors allow for it"
+    effect = "held-out rows are predicted from earlier rows only, and fit allows for the order"
     if j is None:
         variables.table.notices.append(f"the order of the file is the time: {effect}")
         return list(variables.table.positions)

@@ -47,7 +47,8 @@ class Pooling(NamedTuple):
         levels = count(sum(map(len, self.rare.values())), "rare level")
         reason = "they tell little about the target; a column in --features is kept whole"
         if self.too_many:
-            reason = f"those of {listing(self.too_many)} tell about the target, but are too many to fit soon"
+            names = listing(self.too_many)
+            reason = f"those of {names} tell about the target, but are too many to fit soon"
         return [f"pooled {levels} of {listing(self.rare, max_items=4)} as {RARE}: {reason}"]
 
 

@@ -152,6 +152,10 @@ class KNN(Model):
         grid = {"k": [*cls.k.usual, 45, 60]}
         return [Contender(cls(standardize=s), grid) for s in (False, True)]
 
+    @classmethod
+    def brief_contenders(cls, X: Frame, y: Sequence[Any]) -> list[Contender]:
+        return [Contender(model, {"k": cls.k.usual}) for model, _ in cls.contenders(X, y)]
+
     def work(self, size: Size) -> float:
         """Building the index, and searching it."""
         search = 50_000 + 1_200 * size.coded + size.rows * min(size.columns, 30)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 STRETCHES, FEWER_STRETCHES = 5, 3  # the second for a heavy table, which had fewer folds too
 MARGIN = 0.15  # of a stretch. So many rows on either side of it are kept out of training too.
-MAX_SCORED_ROWS = 2_000  # of a larger table, an even sample is scored
+MAX_FITTED_ROWS, MAX_SCORED_ROWS = 20_000, 2_000  # of a larger table, even samples are taken
 NEAREST_KNOWN = "copying the target of the nearest training row in the file"
 ADVICE = (
     "If you can, name the subjects with --group COL, or the order with --time COL or --time rows; "
@@ -50,7 +50,7 @@ def blocked_test(result: CrossValidation, X: Frame, y: Sequence[Any]) -> Finding
     whole, rows, answers, nearest = Folds(X, y, classes, [0] * len(y)), [], [], []
     count = STRETCHES if len(result.plan.rows) >= STRETCHES else FEWER_STRETCHES
     for stretch in stretches_of(runs, count, step=(len(y) - 1) // MAX_SCORED_ROWS + 1):
-        fold = OneFold(whole, stretch.analysis, stretch.held)
+        fold = OneFold(whole, stretch.analysis[:: len(y) // MAX_FITTED_ROWS + 1], stretch.held)
         [offered] = fold.offers(shortcuts_of(model), [model])
         held_out = fold.held_out(model, offered)
         if not isinstance(held_out, DiscrimError):

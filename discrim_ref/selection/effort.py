@@ -19,9 +19,7 @@ from ..models.base import Classifier, Contender, Model
 from ..models.work import Size
 from .splits import DEFAULT_FOLDS
 
-# In nanoseconds of work. Validation rows cost a large table little accuracy, so it is cut sooner.
-BUDGET = 4e9
-LARGE_BUDGET, LARGE_BUDGET_PER_ROW = 1.5e9, 1.5e5
+BUDGET = 2.4e9  # nanoseconds of work
 FEWER_FOLDS = (5, 3)
 
 
@@ -53,7 +51,6 @@ def within_budget(
     """`held` are the rows that could serve for validation. Models that the user named get their
     whole grids, and on a small table all the folds.
     """
-    budget = LARGE_BUDGET + LARGE_BUDGET_PER_ROW * len(y) if held else BUDGET
     full, size = full_effort(kinds, X, y), Size.of(X, y, not issubclass(kinds[0], Classifier))
 
     def work(lines: Sequence[Contender], effort: Effort) -> float:
@@ -68,7 +65,7 @@ def within_budget(
         fewer = [Effort(full.contenders, F, (), [f"uses {F} folds"]) for F in FEWER_FOLDS]
         ways = [full] if is_named else [full, *fewer]
     for effort in ways:
-        if work(effort.contenders, effort) <= budget:
+        if work(effort.contenders, effort) <= BUDGET:
             return effort
     if is_named:
         return effort
@@ -77,7 +74,7 @@ def within_budget(
     if repr(brief) != repr(full.contenders):  # models are equal only to themselves
         savings.append("tries fewer candidates")
     kept = [
-        line for line in brief if not line.model.may_be_left_out or work([line], effort) <= budget
+        line for line in brief if not line.model.may_be_left_out or work([line], effort) <= BUDGET
     ]
     if left_out := [line.model.title for line in brief if line not in kept]:
         savings.append(f"leaves out {', '.join(dict.fromkeys(left_out))}")
@@ -85,9 +82,9 @@ def within_budget(
 
 
 def is_quick_to_fit(X: Frame, y: Sequence[Any], regression: bool) -> bool:
-    """Whether the briefest search, which makes about ten fits with a ridge, keeps to the budget."""
+    """Whether the briefest search, three folds with two ridges, keeps to the budget."""
     model = model_class("linear" if regression else "logistic")(ridge=1.0)
-    return 10 * model.work(Size.of(X, y, regression)) <= BUDGET
+    return 6 * model.work(Size.of(X, y, regression)) <= BUDGET
 
 
 def candidates_work(line: Contender, size: Size) -> list[float]:

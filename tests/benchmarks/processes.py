@@ -28,15 +28,17 @@ PUBLISHED = {  # file: its target
     "loans.csv": "Class",
     "ohio.csv": "resp",
 }
-LARGE = {  # in rows, or in levels and classes. file: its target, and the command
+LARGE = {  # file: its target, and the command
     "diamonds.csv": ("price", "compare --regression"),
     "fraud.csv": ("FraudFound_P", "compare"),
     "bank-full.csv": ("term deposit", "compare"),
     "kc_house_data.csv": ("price", "compare --regression"),
     "letter.csv": ("lettr", "compare"),
-    "SeriesPost.csv": ("lgIDloser", "compare"),
-    "aus_accommodation.csv": ("State", "compare"),
-    "BirthsCDC.csv": ("wday", "compare"),
+}
+HEAVY = {  # small, but with several classes and many levels
+    "SeriesPost.csv": "lgIDloser",
+    "aus_accommodation.csv": "State",
+    "BirthsCDC.csv": "wday",
 }
 
 
@@ -85,8 +87,13 @@ def check_large(ours, means):
     if min(means) > 1:  # RMSE
         agree(max(ours()["chosen"]["mean"], min(means)), min(means), 0.1 * min(means))
     else:
-        chosen = ours("--metric", "accuracy", "--time", "none")["chosen"]
-        agree(min(chosen["mean"], max(means)), max(means), max(0.015, 2 * chosen["standard_error"]))
+        agree(min(ours("--metric", "accuracy")["chosen"]["mean"], max(means)), max(means), 0.015)
+
+
+def check_heavy(ours, means):
+    """These tables are small, and we use fewer folds, so the scores differ more."""
+    chosen = ours("--metric", "accuracy", "--time", "none")["chosen"]
+    agree(min(chosen["mean"], max(means)), max(means), 0.04)
 
 
 def jobs(args):
@@ -141,6 +148,8 @@ def jobs(args):
         {"scikit-learn": "ridge_of_one"},
         lambda ours, sklearn: agree(ours()["mean"], sklearn, 0.01),
     )
+    for name, target in HEAVY.items():
+        yield Job("compare", published(name, target), {"scikit-learn": "short_search"}, check_heavy)
     towns = write_csv("towns.csv", *with_many_levels(7000, 770, args.seed))
     tables = [(published(name, target), command) for name, (target, command) in LARGE.items()]
     for table, command in [*tables, (("7,000 rows, 770 levels", towns, "y"), "compare")]:

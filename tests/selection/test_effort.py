@@ -48,7 +48,7 @@ def test_width_alone_brings_validation_rows():
 
 
 def test_folds_go_first_and_then_candidates_and_then_discriminants():
-    fewer = planned(*table(450, 8, [70]))
+    fewer = planned(*table(450, 6, [55]))
     assert fewer.folds == 5 and len(candidates(fewer)["logistic"]["ridge"]) == 3
     brief = planned(*table(330, 8, [50, 50, 50]))
     assert brief.folds == 3 and candidates(brief)["rda"]["pooling"] == [1]
@@ -68,7 +68,9 @@ def test_a_second_column_of_telling_levels_is_kept_only_while_fits_stay_quick():
 
 
 def test_no_saving_is_claimed_that_was_not_made():
-    effort = planned(*table(15_000, 26, numbers=16))
+    X, y = table(15_000, 26, numbers=16)
+    logistic = [model_class("logistic")]  # which has one candidate here in any case
+    effort = within_budget(logistic, X, y, range(3000), is_named=False)
     assert effort.validation_rows and not effort.notices
 
 

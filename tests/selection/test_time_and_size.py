@@ -59,8 +59,7 @@ def small_limits(monkeypatch):
     limits = {"MIN_ROWS": 100, "ENOUGH_ROWS": 100, "ENOUGH_UNCOMMON": 10, "MIN_UNCOMMON": 10}
     for name, value in limits.items():
         monkeypatch.setattr(validation_rows, name, value)
-    monkeypatch.setattr(effort, "LARGE_BUDGET", 0)
-    monkeypatch.setattr(effort, "LARGE_BUDGET_PER_ROW", 0)
+    monkeypatch.setattr(effort, "BUDGET", 0)
     monkeypatch.setattr(Discriminant, "may_be_left_out", False)
 
 

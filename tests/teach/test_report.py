@@ -172,7 +172,7 @@ def test_a_tuned_threshold_is_drawn_at_the_chosen_k():
 
 
 def test_one_set_of_validation_rows_is_not_drawn_as_folds(monkeypatch):
-    for name in "effort.LARGE_BUDGET", "effort.LARGE_BUDGET_PER_ROW", "validation_rows.MIN_ROWS":
+    for name in "effort.BUDGET", "validation_rows.MIN_ROWS":
         monkeypatch.setattr(f"discrim_ref.selection.{name}", 0)
     page = report(*blobs("ab", "ny", 480), models="lda")  # 60 of each class are held out
     assert "validation rows" in page.html and "The folds" not in page.html

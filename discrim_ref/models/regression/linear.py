@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from ..folds import Folds, Part
     from ..work import Size
 
+MANY_COLUMNS = 100  # with fewer, the search for redundant ones is quick
 AMPLE_ROWS = 10  # for each coefficient; with this many, a ridge seldom helps
 
 
@@ -205,6 +206,8 @@ class LinearRegression(Regression, Regressor):
     @classmethod
     def brief_contenders(cls, X: Frame, y: Sequence[float]) -> list[Contender]:
         """Even a faint ridge saves the search for redundant columns, which is most of the work."""
+        if X.coded_width() < MANY_COLUMNS:
+            return cls.contenders(X, y)
         ridges = (
             likely_ridges(X, 0.0005, 0.5)[::2] if len(X) < AMPLE_ROWS * X.coded_width() else [0.1]
         )

@@ -94,26 +94,29 @@ class Folds:
         """
         if self.forward:
             folds = (OneFold(self, self.analysis_rows(f), rows) for f, rows in enumerate(self.rows))
-            return self._collected(fold.offers_in_whole(shortcuts, candidates) for fold in folds)
+            by_fold = (fold.offers_in_whole(shortcuts, candidates) for fold in folds)
+            return self._collected(by_fold, len(self.rows))
         if not self.given.gaps:
             return shortcuts(candidates, self)
         alike = checks.rows_by_label(self.medians).values()
         if len(alike) == 1:
             return shortcuts(candidates, self.shared("filled", lambda: FilledFolds(self, *alike)))
-        return self._collected(shortcuts(candidates, FilledFolds(self, folds)) for folds in alike)
+        by_set = (shortcuts(candidates, FilledFolds(self, folds)) for folds in alike)
+        return self._collected(by_set, len(alike))
 
-    def _collected(self, offers: Iterable[Iterable[Iterable[Part]]]) -> Iterable[list[Part]]:
-        """Several sets of folds' offers, by candidate. Only one set's table is held at a time."""
+    def _collected(
+        self, offers: Iterable[Iterable[Iterable[Part]]], sets: int
+    ) -> Iterable[list[Part]]:
+        """So many sets of folds' offers, by candidate. Only one set's table is held at a time."""
         found: dict[int, list[Part]] = {}
         refused: set[int] = set()
-        for by_candidate in offers:
+        for done, by_candidate in enumerate(offers, 1):
             for c, parts in enumerate(by_candidate):
                 try:
                     found.setdefault(c, []).extend(() if c in refused else parts)
                 except DiscrimError:
                     refused.add(c)
-            done = max(sum(len(part.rows) for part in parts) for parts in found.values())
-            self.progress(done / len(self.assessed_rows) * len(found))
+            self.progress(done / sets * len(found))
         return found.values()
 
     def held_out(self, model: Model, shortcut: Iterable[Part] = ()) -> HeldOut | DiscrimError:

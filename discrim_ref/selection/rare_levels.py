@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from ..errors import DiscrimError, listing
 from ..fast.distributions import f_tail
+from ..fast.summaries import spread
 from ..inputs.checks import rows_by_label
 from ..inputs.frame import MANY_RARE_LEVELS, MISSING, RARE, Frame, is_too_rare, pick
 from ..inputs.limits import MAX_CELLS, MAX_PREDICTORS
@@ -117,5 +118,4 @@ def means_differ(groups: Sequence[Sequence[int]], targets: Targets) -> bool:
 
 
 def squares(values: Sequence[float]) -> float:
-    mean = fsum(values) / len(values)
-    return fsum((x - mean) ** 2 for x in values)
+    return spread(values) ** 2
